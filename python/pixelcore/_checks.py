@@ -1,0 +1,104 @@
+"""Turns users' arguments into plain values, or raises an error that names the argument."""
+
+import math
+import numbers
+import os
+import reprlib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
+
+MAX_COORDINATE = 2**30
+MAX_SIDE = 16_384
+MAX_CELLS = 64 * 2**20
+
+Point = tuple[float, float]
+PathLike = str | os.PathLike[str]
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, whatever its size."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return f"a number of {value.bit_length()} bits"
+    return reprlib.repr(value)
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, numbers.Real) or isinstance(value, bool):
+        raise BadTypeError(f"{name} must be a number, not {shown(value)}")
+    try:
+        result = float(value)
+    except OverflowError:
+        result = math.inf
+    if not math.isfinite(result):
+        raise BadValueError(f"{name} must be finite, not {shown(value)}")
+    if not low <= result <= high:
+        raise BadValueError(f"{name} must be {_span(low, high)}, not {shown(value)}")
+    return result
+
+
+def integer(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> int:
+    """Accepts 3.0 as well as 3, since sizes often come out of a division."""
+    if not number(name, value, low, high).is_integer():
+        raise BadValueError(f"{name} must be a whole number, not {shown(value)}")
+    return int(value)
+
+
+def coordinate(name: str, value: Any) -> float:
+    return number(name, value, -MAX_COORDINATE, MAX_COORDINATE)
+
+
+def point(name: str, value: Any, limit: float = MAX_COORDINATE) -> Point:
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise BadTypeError(f"{name} must be a pair of numbers, not {shown(value)}") from None
+    return number(f"{name}[0]", x, -limit, limit), number(f"{name}[1]", y, -limit, limit)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise BadTypeError(f"{name} must be True or False, not {shown(value)}")
+    return bool(value)
+
+
+def choice(name: str, value: Any, allowed: Collection[str]) -> str:
+    """One of `allowed`, which are lower case, given in any letter case."""
+    if not isinstance(value, str):
+        raise BadTypeError(f"{name} must be one of {', '.join(allowed)}, not {shown(value)}")
+    word = value.casefold()
+    if word not in allowed:
+        raise UnknownNameError(f"unknown {name} {shown(value)}; {suggestion(word, allowed)}")
+    return word
+
+
+def path(name: str, value: Any) -> Path:
+    if not isinstance(value, str | bytes | os.PathLike):
+        raise BadTypeError(f"{name} must be a file path, not {shown(value)}")
+    text = os.fsdecode(value)
+    if not text or "\0" in text:
+        raise BadValueError(f"{name} is not a usable file path: {shown(text)}")
+    return Path(text)
+
+
+def area(name: str, width: int, height: int) -> None:
+    """Refuses a window or an image past the limits, before any memory is taken for it."""
+    if max(width, height) > MAX_SIDE or width * height > MAX_CELLS:
+        raise BadValueError(
+            f"{name} is {width}×{height}; the limit is {MAX_SIDE:,} cells a side"
+            f" and {MAX_CELLS:,} cells in all"
+        )
+
+
+def _span(low: float, high: float) -> str:
+    if high == math.inf:
+        return f"at least {low:,.12g}"
+    if low == -math.inf:
+        return f"at most {high:,.12g}"
+    return f"from {low:,.12g} to {high:,.12g}"

@@ -1,0 +1,33 @@
+"""Writes a file whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pixelcore.errors import FileError, MissingFileError, PixelcoreError
+
+
+def check_destination(path: Path) -> None:
+    """Fails before any long work is done, where the file could never be written."""
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        raise MissingFileError(f"cannot write {path}: the folder {path.parent} does not exist")
+    if os.path.isdir(path):  # noqa: PTH112
+        raise FileError(f"cannot write {path}: it is a folder")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a scratch path beside `path`, which takes its place if the block succeeds."""
+    check_destination(path)
+    scratch = path.with_name(f".pixelcore-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    except OSError as error:
+        if isinstance(error, PixelcoreError):
+            raise
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The C++ kernels: one submodule for each folder of cpp/."""
