@@ -1,0 +1,1 @@
+"""Turns worlds into pictures and animations."""

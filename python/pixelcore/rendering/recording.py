@@ -1,0 +1,80 @@
+"""Writes pictures and animations, whole or not at all, holding only a few frames at a time."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from pixelcore import _checks
+from pixelcore._files import check_destination, replacing
+from pixelcore.errors import BadValueError, suggestion
+from pixelcore.rendering.apng import write_apng
+from pixelcore.rendering.frames import Frame, flattened
+from pixelcore.rendering.gif import write_gif
+from pixelcore.rendering.webp import write_webp
+
+_WRITERS = {".gif": write_gif, ".png": write_apng, ".apng": write_apng, ".webp": write_webp}
+_PICTURE_SUFFIXES = (".png", ".webp", ".gif", ".bmp", ".jpg", ".jpeg")
+_MAX_SIDE = 65_500
+_MAX_WEBP_SIDE = 16_383
+
+
+def check(path: _checks.PathLike, *, fps: float = 30) -> Path:
+    """Refuses an animation that could never be written, before any frame is made for it."""
+    _checks.number("fps", fps, 0.01, 1000)
+    return _destination(path, _WRITERS)
+
+
+def check_picture(path: _checks.PathLike) -> Path:
+    return _destination(path, _PICTURE_SUFFIXES)
+
+
+def write_animation(path: _checks.PathLike, frames: Iterable[Frame], *, fps: float) -> None:
+    """Writes a looping GIF, APNG or WebP. A GIF is opaque, and keeps at most 50 frames a second."""
+    target = check(path, fps=fps)
+    with replacing(target) as scratch, scratch.open("wb") as file:
+        checked = _checked(frames, target)
+        first = next(checked, None)
+        if first is None:
+            raise BadValueError(f"cannot write {target}: an animation needs at least one frame")
+        _WRITERS[target.suffix.lower()](file, chain([first], checked), float(fps))
+
+
+def write_picture(path: _checks.PathLike, rgba: Frame) -> None:
+    """PNG and WebP are exact. The other formats show what is transparent over black."""
+    target = check_picture(path)
+    (frame,) = _checked([rgba], target)
+    exact = target.suffix.lower() in (".png", ".webp")
+    with replacing(target) as scratch:
+        image = Image.fromarray(frame) if exact else Image.fromarray(flattened(frame)[..., :3])
+        image.save(scratch, lossless=True, exact=True, quality=90)
+
+
+def _destination(path: _checks.PathLike, suffixes: Collection[str]) -> Path:
+    target = _checks.path("path", path)
+    suffix = target.suffix.lower()
+    if suffix not in suffixes:
+        problem = f"unknown suffix {target.suffix!r}" if suffix else "it has no suffix"
+        raise BadValueError(f"cannot write {target}: {problem}; {suggestion(suffix, suffixes)}")
+    check_destination(target)
+    return target
+
+
+def _checked(frames: Iterable[Frame], target: Path) -> Iterator[Frame]:
+    limit = _MAX_WEBP_SIDE if target.suffix.lower() == ".webp" else _MAX_SIDE
+    shape = None
+    for given in frames:
+        frame = np.array(given, order="C")  # A copy, since the caller may draw over its own.
+        shape = shape or frame.shape
+        if frame.dtype != np.uint8 or frame.shape[2:] != (4,) or frame.size == 0:
+            problem = f"a frame must be RGBA uint8, not {frame.dtype} of shape {frame.shape}"
+        elif frame.shape != shape:
+            problem = f"a frame has the shape {frame.shape}, but the first had {shape}"
+        elif max(shape) > limit:
+            problem = f"it is {shape[1]}×{shape[0]}, and the format's limit is {limit:,} a side"
+        else:
+            yield frame
+            continue
+        raise BadValueError(f"cannot write {target}: {problem}")
