@@ -1,0 +1,68 @@
+#include "arrays.hpp"
+#include "geometry/components.hpp"
+#include "geometry/pieces.hpp"
+#include "geometry/terrain.hpp"
+#include "module.hpp"
+
+namespace pixelcore::bindings {
+namespace {
+
+using MaskArray = Array<std::uint8_t>;
+
+geometry::Mask checked(const MaskArray& mask) {
+  require(mask.ndim() == 2, "expected a two-dimensional array");
+  require(std::max(mask.shape(0), mask.shape(1)) <= geometry::kLargestMask,
+          "a mask may be at most 4096 cells wide and high");
+  return view(mask);
+}
+
+template <class Kernel, class... Arguments>
+auto without_gil(Kernel kernel, Arguments... arguments) {
+  py::gil_scoped_release released;
+  return kernel(arguments...);
+}
+
+py::tuple in_cells(const geometry::Paths& paths) {
+  Array<float> vertices({static_cast<py::ssize_t>(paths.points.size()), py::ssize_t{2}});
+  float* out = vertices.mutable_data();
+  for (const geometry::Point point : paths.points) {
+    *out++ = static_cast<float>(point.x) / geometry::kCell;
+    *out++ = static_cast<float>(point.y) / geometry::kCell;
+  }
+  return py::make_tuple(vertices, to_array(paths.starts));
+}
+
+py::tuple components(const MaskArray& mask) {
+  const geometry::Mask cells = checked(mask);
+  Array<std::int32_t> labels({mask.shape(0), mask.shape(1)});
+  const auto found = without_gil(geometry::components, cells, writable_view(labels));
+  return py::make_tuple(labels, to_array(found.boxes, 4), to_array(found.counts));
+}
+
+py::tuple triangles(const MaskArray& mask) {
+  return in_cells(without_gil(geometry::triangles, checked(mask)));
+}
+
+py::tuple convex_pieces(const MaskArray& mask) {
+  return in_cells(without_gil(geometry::convex_pieces, checked(mask)));
+}
+
+py::tuple terrain_chains(const MaskArray& solid, int margin) {
+  const geometry::Mask cells = checked(solid);
+  require(margin >= geometry::kTerrainMargin, "the margin must be at least TERRAIN_MARGIN");
+  require(cells.width == cells.height &&
+              cells.width == geometry::kTerrainTile + 2 * std::int64_t{margin},
+          "expected a 32×32 tile with its margin on every side");
+  return in_cells(without_gil(geometry::terrain_chains, cells, margin));
+}
+
+const Submodule submodule("geometry", [](py::module_& module) {
+  module.attr("TERRAIN_MARGIN") = geometry::kTerrainMargin;
+  module.def("components", components, py::arg("mask"));
+  module.def("triangles", triangles, py::arg("mask"));
+  module.def("convex_pieces", convex_pieces, py::arg("mask"));
+  module.def("terrain_chains", terrain_chains, py::arg("solid"), py::arg("margin"));
+});
+
+}  // namespace
+}  // namespace pixelcore::bindings
