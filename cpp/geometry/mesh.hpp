@@ -15,7 +15,8 @@ class Mesh {
     for (std::size_t loop = 0; loop + 1 < loops.starts.size(); ++loop) {
       const int first = loops.starts[loop], last = loops.starts[loop + 1] - 1;
       for (int i = first; i <= last; ++i) {
-        edges_.push_back({loops.points[i], i == last ? first : i + 1, i == first ? last : i - 1});
+        edges_.push_back(
+            {loops.points[i], i, i == last ? first : i + 1, i == first ? last : i - 1});
       }
     }
   }
@@ -25,6 +26,7 @@ class Mesh {
   int next(int edge) const { return edges_[edge].next; }
   int previous(int edge) const { return edges_[edge].previous; }
   int opposite(int diagonal) const { return outline_size_ + ((diagonal - outline_size_) ^ 1); }
+  int vertex(int edge) const { return edges_[edge].vertex; }
   Point from(int edge) const { return edges_[edge].from; }
   Point to(int edge) const { return from(next(edge)); }
   bool is_removed(int edge) const { return next(edge) < 0; }
@@ -54,7 +56,7 @@ class Mesh {
  private:
   struct Edge {
     Point from;
-    int next, previous;
+    int vertex, next, previous;
   };
 
   void link(int a, int b) { edges_[a].next = b, edges_[b].previous = a; }
@@ -62,6 +64,7 @@ class Mesh {
   void insert(int diagonal, int a, int b) {
     const int back = opposite(diagonal), before_a = previous(a), before_b = previous(b);
     edges_[diagonal].from = from(a), edges_[back].from = from(b);
+    edges_[diagonal].vertex = vertex(a), edges_[back].vertex = vertex(b);
     link(before_a, diagonal), link(diagonal, b);
     link(before_b, back), link(back, a);
   }

@@ -11,6 +11,11 @@ namespace pixelcore::geometry {
 namespace {
 
 constexpr int kMostVertices = 8;
+// A piece is the hull of a face. Covering shallow dents saves a quarter of the pieces, and the
+// outline, itself within half a cell of the mask, stays within one.
+constexpr int kDeepestDent = kHalfCell;
+constexpr int kLongFlat = 4 * kCell;
+constexpr int kLargestFace = 32;
 // Flips only improve the shapes, so a budget can rule out their quadratic worst case.
 constexpr int kFlipsPerEdge = 8;
 
@@ -37,49 +42,75 @@ void fatten_triangles(Mesh& mesh) {
   }
 }
 
-int face_size(const Mesh& mesh, int first) {
-  int size = 1;
-  for (int edge = mesh.next(first); edge != first; edge = mesh.next(edge)) ++size;
-  return size;
+// Which vertices end a long level or upright stretch of outline.
+std::vector<std::uint8_t> flat_ends(const Paths& loops) {
+  std::vector<std::uint8_t> ends(loops.points.size());
+  for (std::size_t loop = 0; loop + 1 < loops.starts.size(); ++loop) {
+    for (int b = loops.starts[loop], a = loops.starts[loop + 1] - 1; b < loops.starts[loop + 1];
+         a = b++) {
+      const Point line = loops.points[b] - loops.points[a];
+      if (line.x * line.y == 0 && std::abs(line.x + line.y) >= kLongFlat) ends[a] = ends[b] = 1;
+    }
+  }
+  return ends;
 }
 
-bool start_stays_convex(const Mesh& mesh, int diagonal) {
-  return turn(mesh.from(mesh.previous(diagonal)), mesh.from(diagonal),
-              mesh.to(mesh.next(mesh.opposite(diagonal)))) >= 0;
+// A face's edges from its leftmost vertex round to it again, and which of them start a hull edge.
+struct Face {
+  int edges[2 * kLargestFace];
+  int hull[2 * kLargestFace];
+  int size = 0, corners = 0;
+
+  void extend(const Mesh& mesh, int first, int end) {
+    for (int edge = first; edge != end; edge = mesh.next(edge)) edges[size++] = edge;
+  }
+
+  void find_hull(const Mesh& mesh) {
+    const auto position = [&](int edge) { return std::pair(mesh.from(edge).x, mesh.from(edge).y); };
+    std::rotate(edges, std::ranges::min_element(edges, edges + size, {}, position), edges + size);
+    edges[size] = edges[0];
+    const auto at = [&](int i) { return mesh.from(edges[i]); };
+    hull[0] = 0;
+    for (int i = 1; i <= size; hull[++corners] = i++) {
+      while (corners > 0 && turn(at(hull[corners - 1]), at(hull[corners]), at(i)) <= 0) --corners;
+    }
+  }
+};
+
+// Whether the hull covers only dents that are shallow, and leaves long flats where they are.
+bool hull_fits(const Mesh& mesh, const Face& face, std::span<const std::uint8_t> flat_end) {
+  for (int corner = 0; corner < face.corners; ++corner) {
+    const int first = face.hull[corner], last = face.hull[corner + 1];
+    const Point from = mesh.from(face.edges[first]), line = mesh.from(face.edges[last]) - from;
+    for (int i = first + 1; i < last; ++i) {
+      const Point offset = mesh.from(face.edges[i]) - from;
+      const std::int64_t depth = cross(line, offset), along = dot(line, offset);
+      const int allowed = flat_end[mesh.vertex(face.edges[i])] ? 0 : kDeepestDent;
+      if (depth < 0 || depth * depth > allowed * allowed * dot(line, line)) return false;
+      if (along < 0 || along > dot(line, line)) return false;
+    }
+  }
+  return true;
 }
 
-// Removes every diagonal that convexity can spare, longest first.
-void merge_faces(Mesh& mesh) {
-  std::vector<std::pair<std::int64_t, int>> diagonals;
+// Removes every diagonal that it can. Shortest first gathers the small triangles along the rim.
+void merge_faces(Mesh& mesh, std::span<const std::uint8_t> flat_end) {
+  std::vector<std::int64_t> order;
   for (int edge = mesh.outline_size(); edge < mesh.size(); edge += 2) {
     const Point line = mesh.to(edge) - mesh.from(edge);
-    diagonals.emplace_back(-dot(line, line), edge);
+    order.push_back(dot(line, line) << 32 | edge);
   }
-  std::ranges::sort(diagonals);
-  for (const auto& [_, edge] : diagonals) {
-    const int back = mesh.opposite(edge);
-    if (start_stays_convex(mesh, edge) && start_stays_convex(mesh, back) &&
-        face_size(mesh, edge) + face_size(mesh, back) - 2 <= kMostVertices) {
+  std::ranges::sort(order);
+  for (const std::int64_t key : order) {
+    const int edge = static_cast<int>(key & 0xffffffff), back = mesh.opposite(edge);
+    Face face;
+    face.extend(mesh, mesh.next(edge), edge);
+    if (std::find(face.edges, face.edges + face.size, back) != face.edges + face.size) continue;
+    face.extend(mesh, mesh.next(back), back);
+    if (face.size > kLargestFace) continue;
+    face.find_hull(mesh);
+    if (face.corners >= 3 && face.corners <= kMostVertices && hull_fits(mesh, face, flat_end))
       mesh.remove(edge);
-    }
-  }
-}
-
-// Calls `visit` with the corners of each face.
-template <class Visit>
-void for_each_face(const Mesh& mesh, Visit visit) {
-  std::vector<std::uint8_t> seen(mesh.size());
-  for (int first = 0; first < mesh.size(); ++first) {
-    if (seen[first] || mesh.is_removed(first)) continue;
-    Point corners[kMostVertices];
-    std::size_t count = 0;
-    for (int edge = first; !seen[edge]; edge = mesh.next(edge)) {
-      seen[edge] = 1;
-      if (turn(mesh.from(mesh.previous(edge)), mesh.from(edge), mesh.to(edge)) != 0) {
-        corners[count++] = mesh.from(edge);
-      }
-    }
-    visit(std::span<const Point>(corners, count));
   }
 }
 
@@ -128,14 +159,24 @@ Paths triangles(Mask mask) {
 }
 
 Paths convex_pieces(Mask mask) {
-  Mesh mesh = triangulate(outlines(mask));
+  const Paths loops = outlines(mask);
+  Mesh mesh = triangulate(loops);
   fatten_triangles(mesh);
-  merge_faces(mesh);
+  merge_faces(mesh, flat_ends(loops));
   Paths found;
-  for_each_face(mesh, [&](std::span<const Point> face) {
-    append_thickened(face, found.points);
+  std::vector<std::uint8_t> seen(mesh.size());
+  for (int first = 0; first < mesh.size(); ++first) {
+    if (seen[first] || mesh.is_removed(first)) continue;
+    Face face;
+    face.edges[face.size++] = first;
+    face.extend(mesh, mesh.next(first), first);
+    face.find_hull(mesh);
+    for (int i = 0; i < face.size; ++i) seen[face.edges[i]] = 1;
+    Point corners[kMostVertices];
+    for (int i = 0; i < face.corners; ++i) corners[i] = mesh.from(face.edges[face.hull[i]]);
+    append_thickened(std::span(corners, face.corners), found.points);
     found.end_path();
-  });
+  }
   return found;
 }
 

@@ -61,6 +61,14 @@ def random_masks(seed, count, largest):
         yield solid * rng.integers(1, 256, solid.shape, np.uint8)
 
 
+def plank_with_a_sliver():
+    """A rare mask that leaves one face too thin for Box2D after merging."""
+    mask = np.ones((7, 143), np.uint8)
+    mask[4:6, 112:118] = mask[6:, 48:55] = mask[4:, 86:100] = 0
+    mask[3:, 19] = mask[5:, 50:55] = mask[4:, 132:136] = 0
+    return mask
+
+
 def split(paths):
     vertices, starts = paths
     return [vertices[a:b].astype(float) for a, b in pairwise(starts)]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from geometry.masks import random_masks
+from geometry.masks import plank_with_a_sliver, random_masks
 from pixelcore._native import geometry as native
 from pixelcore.reference import geometry as reference
 
@@ -17,7 +17,7 @@ def assert_same(ours, theirs):
 @pytest.mark.parametrize("kernel", ["components", "triangles", "convex_pieces"])
 def test_mask_kernels_match_their_twins(kernel):
     plain = [np.zeros((0, 0)), np.zeros((3, 0)), np.zeros((4, 5)), np.ones((2, 64)), np.tri(128)]
-    masks = [*random_masks(1, 150, 24), *random_masks(2, 6, 140)]
+    masks = [*random_masks(1, 150, 24), *random_masks(2, 6, 140), plank_with_a_sliver()]
     for mask in masks + [mask.astype(np.uint8) for mask in plain]:
         assert_same(getattr(native, kernel)(mask), getattr(reference, kernel)(mask))
 

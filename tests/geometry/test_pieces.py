@@ -4,7 +4,7 @@ import pytest
 import shapely
 from scipy import ndimage
 
-from geometry.masks import random_masks, split
+from geometry.masks import plank_with_a_sliver, random_masks, split
 from pixelcore._native.geometry import convex_pieces, triangles
 
 CELLS_PER_METRE = 16
@@ -43,7 +43,11 @@ def assert_fit_for_box2d(paths):
 
 
 def assert_follows(mask):
-    shape, solid = cover(mask), solid_area(mask)
+    # Pieces may overlap, and the rounding of their crossings would leave hairline cracks.
+    shape = shapely.union_all(
+        shapely.buffer(polygons(convex_pieces(mask)), 1e-6, join_style="bevel")
+    )
+    solid = solid_area(mask)
     outline = shapely.points(shapely.get_coordinates(shape.boundary.segmentize(0.5)))
     edge = solid.boundary
     shapely.prepare(edge)
@@ -74,6 +78,11 @@ def test_triangles_tile_without_gap_or_overlap():
             assert covers_centres(union, mask)[mask != 0].all()
 
 
+def test_a_sliver_is_thickened_for_box2d():
+    assert_fit_for_box2d(convex_pieces(plank_with_a_sliver()))
+    assert_follows(plank_with_a_sliver())
+
+
 def test_an_empty_mask_has_no_pieces():
     vertices, starts = convex_pieces(np.zeros((3, 4), np.uint8))
     assert vertices.shape == (0, 2)
@@ -93,6 +102,22 @@ def test_a_bucket_keeps_its_walls_exactly(wall):
     mask[:-wall, wall:-wall] = 0
     assert cover(mask).equals(solid_area(mask))
     assert len(split(convex_pieces(mask))) == 3
+
+
+@pytest.mark.parametrize("wall", [1, 2])
+@pytest.mark.parametrize("tread", [1, 3, 4.5, 20])
+def test_a_slanted_wall_keeps_its_thickness(wall, tread):
+    y, x = np.indices((64, 64))
+    shape = cover(((y >= x // tread) & (y < (x + 1) // tread + wall)).astype(np.uint8))
+    probes = [shapely.LineString([(x, 0), (x, 64)]) for x in np.arange(3, 58, 0.5)]
+    assert shapely.length(shapely.intersection(shape, probes)).min() >= wall - 1e-6
+
+
+def test_long_flats_beside_a_step_stay_on_cell_edges():
+    mask = np.ones((10, 60), np.uint8)
+    mask[0, :30] = 0
+    for flat in ([(0, 1), (26, 1)], [(34, 0), (60, 0)]):
+        assert cover(mask).boundary.covers(shapely.LineString(flat))
 
 
 def test_a_crate_with_chipped_corners_lies_flush():

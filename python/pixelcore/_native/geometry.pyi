@@ -17,9 +17,16 @@ def triangles(mask: NDArray[np.uint8]) -> tuple[NDArray[np.float32], NDArray[np.
     """Triangles that tile the simplified outline exactly. Some may be too thin for Box2D."""
 
 def convex_pieces(mask: NDArray[np.uint8]) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """Convex polygons of 3 to 8 vertices and positive area, all of which Box2D accepts."""
+    """Convex polygons of 3 to 8 vertices and positive area, all of which Box2D accepts.
+
+    They cover every solid cell's centre and may overlap slightly. Holes under three cells wide or
+    high are filled.
+    """
 
 def terrain_chains(
     solid: NDArray[np.uint8], margin: int
 ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """The surfaces that face a tile's open cells, as chains with a ghost vertex at each end."""
+    """The surfaces that face a tile's open cells, as chains with a ghost vertex at each end.
+
+    Islands come in the same form, so no chain is a Box2D loop.
+    """

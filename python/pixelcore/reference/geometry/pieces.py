@@ -1,12 +1,29 @@
 """Triangles and convex pieces of a mask."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from .mesh import Mesh, triangulate
 from .outline import outlines
-from .points import HALF_CELL, Mask, Paths, Point, cross, in_cells, minus, moved, squared, turn
+from .points import (
+    CELL,
+    HALF_CELL,
+    Mask,
+    Paths,
+    Point,
+    cross,
+    dot,
+    in_cells,
+    minus,
+    moved,
+    squared,
+    turn,
+)
 
 _MOST_VERTICES = 8
+# A piece is the hull of a face, and may cover dents this deep.
+_DEEPEST_DENT = HALF_CELL
+_LONG_FLAT = 4 * CELL
+_LARGEST_FACE = 32
 # Flips only improve the shapes, so a budget can rule out their quadratic worst case.
 _FLIPS_PER_EDGE = 8
 
@@ -18,10 +35,11 @@ def triangles(mask: Mask) -> Paths:
 
 def convex_pieces(mask: Mask) -> Paths:
     """Convex polygons of 3 to 8 vertices and positive area, all of which Box2D accepts."""
-    mesh = triangulate(outlines(mask))
+    loops = outlines(mask)
+    mesh = triangulate(loops)
     _fatten_triangles(mesh)
-    _merge_faces(mesh)
-    return in_cells([_thickened(_corners(face)) for face in mesh.faces()])
+    _merge_faces(mesh, _flat_ends(loops))
+    return in_cells([_thickened([side[0] for side in _hull(face)]) for face in mesh.faces()])
 
 
 def _in_circle(a: Point, b: Point, c: Point, point: Point) -> bool:
@@ -43,22 +61,50 @@ def _fatten_triangles(mesh: Mesh) -> None:
             pending += [other for other in rim if other >= mesh.outline_size]
 
 
-def _merge_faces(mesh: Mesh) -> None:
-    """Remove every diagonal that convexity can spare, longest first."""
+def _flat_ends(loops: list[list[Point]]) -> set[Point]:
+    """The vertices that end a long level or upright stretch of outline."""
+    ends = set()
+    for loop in loops:
+        for a, b in pairwise([*loop, loop[0]]):
+            if 0 in minus(a, b) and squared(minus(a, b)) >= _LONG_FLAT**2:
+                ends |= {a, b}
+    return ends
 
-    def start_stays_convex(edge: int) -> bool:
-        after = mesh.end(mesh.next[mesh.opposite(edge)])
-        return turn(mesh.start[mesh.previous[edge]], mesh.start[edge], after) >= 0
 
-    for edge in sorted(mesh.diagonals(), key=lambda e: -squared(minus(mesh.end(e), mesh.start[e]))):
-        back = mesh.opposite(edge)
-        size = len(mesh.face(edge)) + len(mesh.face(back)) - 2
-        if size <= _MOST_VERTICES and start_stays_convex(edge) and start_stays_convex(back):
+def _hull(face: list[Point]) -> list[list[Point]]:
+    """For each edge of the hull, the face's vertices from one end of it to the other."""
+    leftmost = face.index(min(face))
+    ring = face[leftmost:] + face[: leftmost + 1]
+    corners: list[int] = []
+    for i, point in enumerate(ring):
+        while len(corners) > 1 and turn(ring[corners[-2]], ring[corners[-1]], point) <= 0:
+            corners.pop()
+        corners.append(i)
+    return [ring[a : b + 1] for a, b in pairwise(corners)]
+
+
+def _is_shallow(side: list[Point], flat_ends: set[Point]) -> bool:
+    """Whether a hull edge covers only a shallow dent, and leaves long flats where they are."""
+    line = minus(side[-1], side[0])
+
+    def is_near(point: Point) -> bool:
+        offset = minus(point, side[0])
+        depth, allowed = cross(line, offset), 0 if point in flat_ends else _DEEPEST_DENT
+        is_beside = 0 <= dot(line, offset) <= squared(line)
+        return is_beside and depth >= 0 and depth**2 <= allowed**2 * squared(line)
+
+    return all(map(is_near, side[1:-1]))
+
+
+def _merge_faces(mesh: Mesh, flat_ends: set[Point]) -> None:
+    """Remove every diagonal that can go. Shortest first gathers the small triangles on the rim."""
+    for edge in sorted(mesh.diagonals(), key=lambda e: squared(minus(mesh.end(e), mesh.start[e]))):
+        merged = mesh.face(edge)[1:] + mesh.face(mesh.opposite(edge))[1:]
+        if edge in merged or len(merged) > _LARGEST_FACE:
+            continue
+        hull = _hull([mesh.start[other] for other in merged])
+        if 3 <= len(hull) <= _MOST_VERTICES and all(_is_shallow(side, flat_ends) for side in hull):
             mesh.remove(edge)
-
-
-def _corners(face: list[Point]) -> list[Point]:
-    return [p for i, p in enumerate(face) if turn(face[i - 1], p, face[(i + 1) % len(face)])]
 
 
 def _thickened(face: list[Point]) -> list[Point]:
