@@ -1,0 +1,243 @@
+// Signs are packed into bits along each column, so the work follows the surface and not the volume.
+// Every vertex is made first, and the cells then only look theirs up.
+#include <bit>
+#include <cstring>
+
+#include "diorama/mesher.hpp"
+#include "diorama/walls.hpp"
+
+namespace pixelcore::diorama {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+// Rows taken at once: a word holds them and the row above, and starts on a byte.
+constexpr int kRun = 56;
+constexpr int kSlots = 4, kOnNode = 3;
+
+std::uint64_t load_word(const std::uint8_t* bytes) {
+  std::uint64_t word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+// A chunk's rows of columns lie far apart, and the processor does not foresee the jumps.
+void prefetch([[maybe_unused]] const float* values, [[maybe_unused]] std::size_t count) {
+#if defined(__GNUC__)
+  for (std::size_t at = 0; at < count; at += 16) __builtin_prefetch(values + at);
+#endif
+}
+
+std::uint64_t signs_from(const std::uint8_t* signs, int row) { return load_word(signs + row / 8); }
+
+// Calls `visit` with each set bit of a run that begins `left` rows from the end.
+template <class Visit>
+void for_each_bit(std::uint64_t bits, int left, Visit visit) {
+  bits &= (std::uint64_t{1} << std::min(left, kRun)) - 1;
+  for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+}  // namespace
+
+// The cells between four columns. Bits 0, 1 and 2 of a cell's node are its x, y and z.
+struct RegularMesher::Stack {
+  const Column *back, *front;
+  int first_row, last_row;
+
+  // Calls `visit(row, pattern, vertices)` for the cells that the surface crosses, and for the solid
+  // ones too if `with_solid`.
+  template <class Visit>
+  void for_each_cell(bool with_solid, Visit visit) const {
+    for (int run = with_solid ? 0 : first_row; run < last_row; run += kRun) {
+      const auto a = signs_from(back[0].signs, run), b = signs_from(back[1].signs, run);
+      const auto c = signs_from(front[0].signs, run), d = signs_from(front[1].signs, run);
+      const auto any = a | b | c | d, all = with_solid ? 0 : a & b & c & d;
+      for_each_bit((any | any >> 1) & ~(all & all >> 1), last_row - run, [&](int bit) {
+        const auto pair = [&](std::uint64_t signs) { return unsigned(signs >> bit & 3); };
+        const unsigned pairs = pair(a) | pair(b) << 2 | pair(c) << 4 | pair(d) << 6;
+        // That has y in bit 0 of a node, and x in bit 1, so swap the two.
+        const unsigned pattern = (pairs & 0x99) | (pairs & 0x22) << 1 | (pairs & 0x44) >> 1;
+        visit(run + bit, pattern, back->vertices + kSlots * (run + bit));
+      });
+    }
+  }
+};
+
+void RegularMesher::add_cells(const Chunk& chunk, Patch& patch) {
+  load(chunk);
+  find_surface(chunk);
+  for (int k = 0; k <= chunk.cells_z(); ++k) {
+    for (int i = 0; i <= chunk.cells_x(); ++i) add_vertices(chunk, i, k, patch);
+  }
+  const CellShape& shape = CellShape::get(1, 1);
+  const int column = kSlots * int(chunk.ys.size()), row = column * int(chunk.xs.size());
+  const auto offset = [&](int node) {
+    return (node & 1) * column + (node >> 1 & 1) * kSlots + (node >> 2) * row;
+  };
+  for (int node = 0; node < 8; ++node) node_slots_[node] = offset(node) + kOnNode;
+  for (int edge = 0; edge < 12; ++edge) {
+    const CellEdge& ends = shape.edges[edge];
+    edge_slots_[edge] = offset(ends.from) + (ends.to - ends.from) / 2;
+  }
+
+  for (int k = 0; k < chunk.cells_z(); ++k) {
+    for (int i = 0; i < chunk.cells_x(); ++i) add_top(stack(chunk, i, k), patch);
+  }
+  patch.kinds.pad(patch.faces.size(), kTop);
+  for (int k = 0; k < chunk.cells_z(); ++k) {
+    for (int i = 0; i < chunk.cells_x(); ++i) {
+      const unsigned walls = (chunk.xs[i] == 0) << kLowU | (chunk.zs[k] == 0) << kLowW |
+                             (chunk.xs[i + 1] == lattice_.size_x) << kHighU |
+                             (chunk.zs[k + 1] == lattice_.size_z) << kHighW;
+      if (!walls) continue;
+      for (const CellFace& face : shape.faces) {
+        if (walls >> face.side & 1) add_walls(stack(chunk, i, k), face, patch);
+      }
+    }
+  }
+}
+
+void RegularMesher::load(const Chunk& chunk) {
+  const std::size_t height = chunk.ys.size(), count = chunk.xs.size() * chunk.zs.size();
+  const std::size_t bytes = (height + 7) / 8;
+  if (chunk.stride > 1) coarse_values_.resize(count * height);
+  // The last run reads past its column, into bits that are masked away.
+  signs_.resize(count * bytes + sizeof(std::uint64_t));
+  vertices_.resize(std::max(vertices_.size(), kSlots * count * height));
+  columns_.clear();
+
+  std::vector<std::uint8_t> unpacked(8 * bytes);
+  std::uint8_t* solid = unpacked.data();
+  for (int k = 0; k <= chunk.cells_z(); ++k) {
+    for (int i = 0; i <= chunk.cells_x(); ++i) {
+      const auto [x, z] = chunk.place(i, k);
+      const std::size_t first = columns_.size() * height;
+      const float* values = lattice_.column(int(x), int(z));
+      if (chunk.stride > 1) {
+        values = &coarse_values_[first];
+        for (std::size_t j = 0; j < height; ++j) {
+          coarse_values_[first + j] = float(lattice_.node(x, chunk.ys[j], z).value);
+        }
+      } else if (k < chunk.cells_z()) {
+        prefetch(lattice_.column(int(x), int(z) + 1), height);
+      }
+      std::uint8_t* signs = &signs_[columns_.size() * bytes];
+      for (std::size_t j = 0; j < height; ++j) solid[j] = values[j] < 0;
+      for (std::size_t at = 0; at < bytes; ++at) {
+        // The product gathers the low bit of each of eight bytes into the top byte.
+        signs[at] = std::uint8_t(load_word(solid + 8 * at) * 0x0102040810204080u >> 56);
+      }
+      columns_.push_back({x, z, values, signs, &vertices_[kSlots * first]});
+    }
+  }
+}
+
+void RegularMesher::find_surface(const Chunk& chunk) {
+  int first_empty = chunk.cells_y(), last_solid = 0;
+  for (int run = 0; run <= chunk.cells_y(); run += kRun) {
+    std::uint64_t any = 0, all = ~std::uint64_t{0};
+    for (const Column& column : columns_) {
+      any |= signs_from(column.signs, run);
+      all &= signs_from(column.signs, run);
+    }
+    const int left = chunk.cells_y() + 1 - run;
+    for_each_bit(~all, left, [&](int bit) { first_empty = std::min(first_empty, run + bit); });
+    for_each_bit(any, left, [&](int bit) { last_solid = run + bit; });
+  }
+  first_row_ = std::max(first_empty - 1, 0) / 8 * 8;
+  last_row_ = std::min(last_solid + 1, chunk.cells_y());
+}
+
+void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch) {
+  const Column* here = &columns_[k * chunk.xs.size() + i];
+  const int* ys = chunk.ys.data();
+  const int height = int(chunk.ys.size());
+  const auto node = [&](const Column* column, int j) {
+    return Node{column->x, double(ys[j]), column->z, column->values[j]};
+  };
+
+  int* slots = here->vertices;
+  int id = int(patch.vertices.size());
+  Vec3* out = patch.vertices.room(kSlots * height);
+  std::uint8_t* shared = patch.shared.room(kSlots * height);
+  const auto add = [&](int j, int slot, Vec3 position, bool is_shared) {
+    slots[kSlots * j + slot] = id++;
+    *out++ = position;
+    *shared++ = is_shared;
+  };
+  const auto cross_to = [&](const Column* there, int axis, bool is_shared) {
+    const int up = axis == 1;
+    const int end = last_row_ + 1 - up;
+    for (int run = first_row_; run < end; run += kRun) {
+      const auto differs = signs_from(here->signs, run) ^ signs_from(there->signs, run) >> up;
+      for_each_bit(differs, end - run, [&](int bit) {
+        const Node a = node(here, run + bit), b = node(there, run + bit + up);
+        add(run + bit, axis, chunk.stride > 1 ? lattice_.crossing(a, b) : short_crossing(a, b),
+            is_shared);
+      });
+    }
+  };
+
+  const bool on_rim = chunk.on_rim(i, k);
+  if (i < chunk.cells_x()) cross_to(here + 1, 0, on_rim && chunk.on_rim(i + 1, k));
+  cross_to(here, 1, on_rim);
+  if (k < chunk.cells_z()) cross_to(here + chunk.xs.size(), 2, on_rim && chunk.on_rim(i, k + 1));
+  if (here->x == 0 || here->z == 0 || here->x == lattice_.size_x || here->z == lattice_.size_z) {
+    const bool at_corner = (i == 0 || i == chunk.cells_x()) && (k == 0 || k == chunk.cells_z());
+    const float x = float(here->x), z = float(here->z);
+    for (int run = 0; run <= last_row_; run += kRun) {
+      for_each_bit(signs_from(here->signs, run), last_row_ + 1 - run, [&](int bit) {
+        add(run + bit, kOnNode, {x, float(ys[run + bit]), z}, at_corner);
+      });
+    }
+  }
+  patch.vertices.keep(out);
+  patch.shared.keep(shared);
+}
+
+RegularMesher::Stack RegularMesher::stack(const Chunk& chunk, int i, int k) const {
+  const Column* back = &columns_[k * chunk.xs.size() + i];
+  return {back, back + chunk.xs.size(), first_row_, last_row_};
+}
+
+void RegularMesher::add_top(const Stack& cells, Patch& patch) const {
+  const auto& cases = regular_cases();
+  Face* out = patch.faces.room(RegularCase::kMaxTriangles * cells.last_row);
+  cells.for_each_cell(false, [&](int, unsigned pattern, const int* vertices) {
+    const RegularCase& cell = cases[pattern];
+    // Writing some that are not kept costs less than a branch that cannot be predicted.
+    const int written = cell.count > 3 ? RegularCase::kMaxTriangles : 3;
+    for (int at = 0; at < written; ++at) {
+      for (int corner = 0; corner < 3; ++corner) {
+        out[at][corner] = vertices[edge_slots_[cell.triangles[at][corner]]];
+      }
+    }
+    out += cell.count;
+  });
+  patch.faces.keep(out);
+}
+
+void RegularMesher::add_walls(const Stack& cells, const CellFace& face, Patch& patch) const {
+  unsigned whole = 0;
+  int slots[4];
+  for (int at = 0; at < 4; ++at) {
+    whole |= 1u << face.nodes[at];
+    slots[at] = node_slots_[face.nodes[at]];
+  }
+  cells.for_each_cell(true, [&](int row, unsigned pattern, const int* vertices) {
+    if (row > 0 && (pattern & whole) == whole) {
+      Face* out = patch.faces.room(2);
+      out[0] = {vertices[slots[0]], vertices[slots[1]], vertices[slots[2]]};
+      out[1] = {vertices[slots[0]], vertices[slots[2]], vertices[slots[3]]};
+      patch.faces.keep(out + 2);
+      return;
+    }
+    patch.kinds.pad(patch.faces.size(), kWall);
+    add_wall(
+        patch, lattice_, face, pattern, [&](int node) { return vertices[node_slots_[node]]; },
+        [&](int edge) { return vertices[edge_slots_[edge]]; });
+  });
+  patch.kinds.pad(patch.faces.size(), kWall);
+}
+
+}  // namespace pixelcore::diorama

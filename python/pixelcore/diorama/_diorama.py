@@ -1,0 +1,132 @@
+"""The public front: checks arguments and hands them on."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pixelcore import _checks
+from pixelcore.diorama import _arguments
+from pixelcore.diorama._camera import Camera
+from pixelcore.diorama._chunks import Chunks, choose_levels
+from pixelcore.diorama._ground import Ground
+from pixelcore.diorama._landscape import sample_landscape
+from pixelcore.diorama._mesh import Mesh
+from pixelcore.diorama._picture import Picture
+from pixelcore.diorama._sources import Field, sample_field, sample_heightmap
+from pixelcore.diorama._volume import Volume
+from pixelcore.errors import BadValueError
+from pixelcore.images import ImageSource
+
+
+class Diorama:
+    """A box of ground that spans 0 to `size` on each axis. y is up, and the floor is at y = 0.
+
+    The ground comes from one of three sources:
+
+    - noise, by default, shaped by `seed`, `height` (of the peak, in cells), `roughness` and
+      `overhang` (both from 0 to 1);
+    - `heightmap`, an image or an array whose rows run along z, with white at `height`;
+    - `field(x, y, z)`, which takes arrays and is negative inside the ground.
+    """
+
+    def __init__(
+        self,
+        size: ArrayLike = (128, 64, 128),
+        *,
+        seed: int = 0,
+        field: Field | None = None,
+        heightmap: ImageSource | ArrayLike | None = None,
+        height: float | None = None,
+        roughness: float | None = None,
+        overhang: float | None = None,
+    ) -> None:
+        box = _arguments.size(size)
+        seed = _checks.integer("seed", seed) % 2**32
+        if height is not None:
+            height = _checks.number("height", height, 0, _checks.MAX_COORDINATE)
+        if field is not None:
+            _refuse(
+                "field", heightmap=heightmap, height=height, roughness=roughness, overhang=overhang
+            )
+            samples = sample_field(box, field)
+        elif heightmap is not None:
+            _refuse("heightmap", roughness=roughness, overhang=overhang)
+            samples = sample_heightmap(box, heightmap, box[1] if height is None else height)
+        else:
+            samples = sample_landscape(
+                box,
+                _spread(seed),
+                0.98 * box[1] if height is None else height,
+                0.5 if roughness is None else _checks.number("roughness", roughness, 0, 1),
+                0.5 if overhang is None else _checks.number("overhang", overhang, 0, 1),
+            )
+        self._volume = Volume(samples)
+        self._ground = Ground.of(self._volume, _spread(seed))
+        self._chunks = Chunks(self._volume)
+        self._mesh: Mesh | None = None
+
+    @property
+    def size(self) -> _arguments.Size:
+        return self._volume.size
+
+    def mesh(self, *, viewpoint: ArrayLike | None = None) -> Mesh:
+        """A closed solid: at full detail, or coarser with distance from `viewpoint`."""
+        eye = None if viewpoint is None else _arguments.point("viewpoint", viewpoint)
+        levels = choose_levels(self.size, eye)
+        if self._mesh is None or not np.array_equal(levels, self._mesh._chunk_levels):
+            self._mesh = Mesh(self._chunks.patches(levels), levels, self._ground)
+        return self._mesh
+
+    def sculpt(self, center: ArrayLike, radius: float, *, add: bool = True) -> None:
+        """Adds a ball of ground, or carves one out. What is outside the box is ignored."""
+        at = _arguments.point("center", center)
+        radius = _checks.number("radius", radius, 0, _checks.MAX_COORDINATE)
+        add = _checks.flag("add", add)
+        footprint = self._volume.sculpt(at, radius, add) if radius else None
+        if footprint is None:
+            return
+        self._chunks.touch(footprint)
+        self._mesh = None
+        if add:
+            self._ground = self._ground.raised(self._volume, footprint)
+
+    def render(
+        self,
+        size: ArrayLike = (400, 272),
+        *,
+        azimuth: float = math.pi / 4,
+        elevation: float = math.pi / 6,
+        zoom: float = 1,
+        scale: int = 1,
+        viewpoint: ArrayLike | None = None,
+    ) -> NDArray[np.uint8]:
+        """An RGBA picture, `size` pixels wide and high, on a transparent background.
+
+        Angles are in radians, and `scale` repeats each pixel. `viewpoint` is as for `mesh`.
+        """
+        scale = _checks.integer("scale", scale, 1, _checks.MAX_SIDE)
+        camera = Camera.fitting(
+            self.size,
+            _checks.number("azimuth", azimuth),
+            _checks.number("elevation", elevation, -math.pi / 2, math.pi / 2),
+            _arguments.picture_size(size, scale),
+            _checks.number("zoom", zoom, 0.01, 100),
+            self._ground.columns[..., 0],
+        )
+        rgba = Picture(self.mesh(viewpoint=viewpoint), camera).rgba()
+        return rgba if scale == 1 else rgba.repeat(scale, axis=0).repeat(scale, axis=1)
+
+    def __repr__(self) -> str:
+        return "<Diorama of {}×{}×{} cells>".format(*self.size)
+
+
+def _refuse(source: str, **others: object) -> None:
+    for name, value in others.items():
+        if value is not None:
+            raise BadValueError(f"{source} and {name} cannot be given together")
+
+
+def _spread(seed: int) -> int:
+    """Noise layers take seeds that count up, so users' own seeds must be far apart."""
+    return seed * 0x9E3779B1 % 2**32

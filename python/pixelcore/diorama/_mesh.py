@@ -1,0 +1,67 @@
+"""A closed triangle mesh."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore import _checks
+from pixelcore._native import diorama as kernels
+from pixelcore.diorama._chunks import Levels, Patch
+from pixelcore.diorama._export import write_mesh
+from pixelcore.diorama._ground import Ground
+from pixelcore.diorama._volume import Floats
+
+TOP = 0
+WALL = 1
+FLOOR = 2
+# The mesher's fourth kind of face: the part of the top that joins two levels of detail.
+TRANSITION = 3
+
+
+class Mesh:
+    """The diorama as it was when `Diorama.mesh` was called. Its arrays are read-only."""
+
+    def __init__(self, patches: list[Patch], levels: Levels, ground: Ground) -> None:
+        self._vertices, self._faces = kernels.weld(patches)
+        self._vertices.flags.writeable = self._faces.flags.writeable = False
+        self._kinds = np.concatenate([kinds for *_, kinds in patches])
+        self._chunk_faces = [len(kinds) for *_, kinds in patches]
+        self._chunk_levels = levels
+        self._ground = ground
+
+    @property
+    def vertices(self) -> Floats:
+        """Positions, of shape (N, 3). Faces that meet share them."""
+        return self._vertices
+
+    @property
+    def faces(self) -> NDArray[np.int32]:
+        """Triangles, of shape (M, 3), counter-clockwise from outside."""
+        return self._faces
+
+    @cached_property
+    def parts(self) -> NDArray[np.uint8]:
+        """`TOP`, `WALL` or `FLOOR` for each face."""
+        parts = np.where(self._kinds == TRANSITION, np.uint8(TOP), self._kinds)
+        parts.flags.writeable = False
+        return parts
+
+    def save(self, path: _checks.PathLike) -> None:
+        """Writes `.glb`, `.obj` or `.stl`, whole or not at all."""
+        faces = {
+            name: self._faces[self.parts == part]
+            for name, part in (("top", TOP), ("walls", WALL), ("floor", FLOOR))
+        }
+        write_mesh(path, self._vertices, self._normals, faces, self._ground)
+
+    def __repr__(self) -> str:
+        return f"<Mesh of {len(self._vertices):,} vertices and {len(self._faces):,} faces>"
+
+    @cached_property
+    def _normals(self) -> Floats:
+        return kernels.top_normals(self._vertices, self._faces, self._kinds)
+
+    @cached_property
+    def _face_levels(self) -> Levels:
+        return np.repeat(self._chunk_levels.ravel(), self._chunk_faces)
