@@ -46,6 +46,12 @@ std::span<T> writable_flat(Array<T>& array) {
   return {array.mutable_data(), static_cast<std::size_t>(array.size())};
 }
 
+template <class Kernel, class... Arguments>
+auto without_gil(Kernel kernel, Arguments&&... arguments) {
+  const py::gil_scoped_release released;
+  return kernel(arguments...);
+}
+
 // A copy of `values`: flat, or in rows of `columns`.
 template <class T>
 Array<T> to_array(const std::vector<T>& values, py::ssize_t columns = 0) {

@@ -16,12 +16,6 @@ geometry::Mask checked(const MaskArray& mask) {
   return view(mask);
 }
 
-template <class Kernel, class... Arguments>
-auto without_gil(Kernel kernel, Arguments... arguments) {
-  py::gil_scoped_release released;
-  return kernel(arguments...);
-}
-
 py::tuple in_cells(const geometry::Paths& paths) {
   Array<float> vertices({static_cast<py::ssize_t>(paths.points.size()), py::ssize_t{2}});
   float* out = vertices.mutable_data();

@@ -1,6 +1,22 @@
 """A falling-sand engine in which every pixel is simulated, rigid bodies included."""
 
 from pixelcore.errors import PixelcoreError
+from pixelcore.handles.emitter import Emitter
+from pixelcore.handles.event import Event
+from pixelcore.history.snapshot import Snapshot
+from pixelcore.materials import Material, Materials
 from pixelcore.regions import Circle, Line, Rect
+from pixelcore.world import World
 
-__all__ = ["Circle", "Line", "PixelcoreError", "Rect"]
+__all__ = [
+    "Circle",
+    "Emitter",
+    "Event",
+    "Line",
+    "Material",
+    "Materials",
+    "PixelcoreError",
+    "Rect",
+    "Snapshot",
+    "World",
+]

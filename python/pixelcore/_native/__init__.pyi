@@ -1,1 +1,4 @@
 """The C++ kernels: one submodule for each folder of cpp/."""
+
+from . import geometry as geometry
+from . import grid as grid

@@ -1,0 +1,165 @@
+#include <pybind11/stl.h>
+
+#include <map>
+
+#include "cells.hpp"
+#include "grid/edits.hpp"
+#include "grid/vectors.hpp"
+#include "module.hpp"
+
+namespace pixelcore::bindings {
+namespace {
+
+using Bytes = Array<std::uint8_t>;
+using MaskArray = Array<bool>;
+
+const std::map<std::string, Vectors> kVectorNames = {
+    {"avx2", Vectors::kAvx2}, {"baseline", Vectors::kBaseline}, {"portable", Vectors::kPortable}};
+
+std::vector<std::string> vector_builds() {
+  std::vector<std::string> names;
+  for (const auto& [name, vectors] : kVectorNames) {
+    if (can_run(vectors)) names.push_back(name);
+  }
+  return names;
+}
+
+template <class T>
+Array<T> exact(const py::handle& owner, const char* name) {
+  const py::object array = owner.attr(name);
+  require(Array<T>::check_(array), "an array has the wrong type or is not contiguous");
+  return py::reinterpret_borrow<Array<T>>(array);
+}
+
+template <class T>
+T* plane(const py::handle& planes, const char* name, const Cells& cells, py::list& owners) {
+  auto array = exact<T>(planes, name);
+  owners.append(array);
+  const auto whole = writable_view(array);
+  require(whole.width == cells.stride && whole.height == cells.height + 2 * kBorderRows,
+          "a plane has the wrong shape");
+  return &whole.at(kBorderColumns, kBorderRows);
+}
+
+Rules checked_rules(const py::handle& source) {
+  Rules rules;
+  const auto table = exact<Rule>(source, "materials");
+  require(table.size() >= 1 && table.size() <= kMaxMaterials, "expected 1 to 256 materials");
+  rules.count = static_cast<int>(table.size());
+  std::ranges::copy(flat(table), rules.of.begin());
+  const auto copy = [&]<class T>(const char* name, std::vector<T>& into) {
+    const auto array = exact<T>(source, name);
+    into.assign(array.data(), array.data() + array.size());
+  };
+  copy("chances", rules.chances);
+  copy("products", rules.products);
+  copy("textures", rules.textures);
+  const auto pairs = static_cast<std::size_t>(rules.count * rules.count);
+  require(rules.chances.size() == pairs && rules.products.size() == 2 * pairs,
+          "the reaction tables do not fit the materials");
+  rules.blast_flame = source.attr("blast_flame").cast<std::uint8_t>();
+  rules.air_rank = rules.top_gas_rank = static_cast<std::int8_t>(rules[kAir].rank);
+  const auto sheets = static_cast<int>(rules.textures.size()) / (kTextureSide * kTextureSide);
+  for (const Rule& rule : flat(table)) {
+    require(rule.texture >= 0 && rule.texture < sheets, "a material has an unknown texture");
+    if (rule.state == kGas && rule.rank > rules.top_gas_rank) {
+      rules.top_gas_rank = static_cast<std::int8_t>(rule.rank);
+    }
+  }
+  return rules;
+}
+
+CellsHandle make_cells(const py::object& planes, const py::object& rules, std::uint64_t seed,
+                       std::int64_t left, std::int64_t top, int threads,
+                       const std::string& vectors) {
+  Cells cells;
+  cells.width = planes.attr("width").cast<int>();
+  cells.height = planes.attr("height").cast<int>();
+  require(cells.width > 0 && cells.height > 0 && cells.width <= 16384 && cells.height <= 16384,
+          "the window has an impossible size");
+  const int columns = (cells.width + kTile - 1) / kTile, rows = (cells.height + kTile - 1) / kTile;
+  cells.stride = columns * kTile + 2 * kBorderColumns;
+  py::list owners;
+  cells.material = plane<std::uint8_t>(planes, "material", cells, owners);
+  cells.look = plane<std::uint8_t>(planes, "look", cells, owners);
+  cells.rank = plane<std::int8_t>(planes, "rank", cells, owners);
+  cells.motion = plane<std::uint8_t>(planes, "motion", cells, owners);
+  cells.heat = plane<std::int16_t>(planes, "heat", cells, owners);
+  auto tiles = exact<std::uint16_t>(planes, "tiles");
+  owners.append(tiles);
+  cells.tiles = writable_view(tiles);
+  require(cells.tiles.width == columns && cells.tiles.height == rows, "the tiles do not fit");
+  require(left % kTile == 0 && top % kTile == 0, "the window must start on a tile");
+  const auto build = kVectorNames.find(vectors);
+  require(build != kVectorNames.end() && can_run(build->second), "these vectors cannot run here");
+  cells.rules = checked_rules(rules);
+  cells.seed = seed;
+  cells.left = left;
+  cells.top = top;
+  cells.threads = std::max(threads, 1);
+  cells.vectors = build->second;
+  return {std::move(cells), py::tuple(owners)};
+}
+
+grid::Mask checked_mask(const Cells& cells, int x, int y, const MaskArray& array) {
+  const auto mask = view(array);
+  require(x >= 0 && y >= 0 && mask.width <= cells.width - x && mask.height <= cells.height - y,
+          "the mask reaches outside the window");
+  return mask;
+}
+
+Array<std::int32_t> paint(const CellsHandle& handle, std::int64_t tick, int x, int y,
+                          const MaskArray& mask_array, const Bytes& id_array) {
+  const auto mask = checked_mask(handle.cells, x, y, mask_array);
+  const auto ids = view(id_array);
+  require(id_array.size() == 1 || (ids.width == mask.width && ids.height == mask.height),
+          "expected one id, or one for each cell of the mask");
+  require(id_array.size() == 0 || std::ranges::max(flat(id_array)) < handle.cells.rules.count,
+          "unknown material id");
+  return spots_to_array(without_gil(grid::paint, handle.cells, tick, Spot{x, y}, mask, ids));
+}
+
+void set_heat(const CellsHandle& handle, int x, int y, const MaskArray& mask, std::int16_t heat) {
+  without_gil(grid::set_heat, handle.cells, Spot{x, y}, checked_mask(handle.cells, x, y, mask),
+              heat);
+}
+
+int sprinkle(const CellsHandle& handle, std::int64_t tick, int x, int y, const MaskArray& mask,
+             std::uint8_t material, int count) {
+  require(material < handle.cells.rules.count && count >= 0, "bad material or count");
+  return without_gil(grid::sprinkle, handle.cells, tick, Spot{x, y},
+                     checked_mask(handle.cells, x, y, mask), material, count);
+}
+
+void ignite(const CellsHandle& handle, int x, int y, const MaskArray& mask) {
+  without_gil(grid::ignite, handle.cells, Spot{x, y}, checked_mask(handle.cells, x, y, mask));
+}
+
+Array<std::int64_t> census(const CellsHandle& handle) {
+  const auto counts = without_gil(grid::census, handle.cells);
+  return Array<std::int64_t>(handle.cells.rules.count, counts.data());
+}
+
+const Submodule submodule("grid", [](py::module_& module) {
+  using py::arg;
+  PYBIND11_NUMPY_DTYPE(Rule, state, rank, density, texture, traits, hardness, anchor, flow, slope,
+                       start_heat, rest_heat, heat_bias, conductivity, responsiveness, cooling,
+                       hot_at, hot_into, cold_at, cold_into, ignites_at, flammability, burn_heat,
+                       burn_rate, flame, burns_into, burn_yield, blast, critical_mass, decay_rate,
+                       decays_into, decay_yield, agent_groups, partner_groups);
+  PYBIND11_NUMPY_DTYPE(Grain, x, y, vx, vy, heat, material, look);
+  py::class_<CellsHandle>(module, "Cells")
+      .def(py::init(&make_cells), arg("planes"), arg("rules"), arg("seed"), arg("left"), arg("top"),
+           arg("threads"), arg("vectors"));
+  module.def("vector_builds", vector_builds);
+  module.def("paint", paint, arg("cells"), arg("tick"), arg("x"), arg("y"), arg("mask"),
+             arg("ids"));
+  module.def("set_heat", set_heat, arg("cells"), arg("x"), arg("y"), arg("mask"), arg("heat"));
+  module.def("sprinkle", sprinkle, arg("cells"), arg("tick"), arg("x"), arg("y"), arg("mask"),
+             arg("material"), arg("count"));
+  module.def("ignite", ignite, arg("cells"), arg("x"), arg("y"), arg("mask"));
+  module.def("census", census, arg("cells"));
+});
+
+}  // namespace
+}  // namespace pixelcore::bindings

@@ -1,0 +1,87 @@
+#include "grid/edits.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace pixelcore::grid {
+namespace {
+
+template <class Visit>
+void for_each_cell(Spot at, Mask mask, Visit visit) {
+  for (int y = 0; y < mask.height; ++y) {
+    for (int x = 0; x < mask.width; ++x) {
+      if (mask.at(x, y)) visit(at.x + x, at.y + y);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mask,
+                        View2D<const std::uint8_t> ids) {
+  const Dice shades = cells.dice(tick, Purpose::kShade);
+  const bool uniform = ids.width == 1 && ids.height == 1;
+  std::vector<Spot> cuts;
+  for_each_cell(at, mask, [&](int x, int y) {
+    const Cell cell = cells.fresh(uniform ? *ids.data : ids.at(x - at.x, y - at.y), x, y, shades);
+    if (cells.rank[cells.index(x, y)] == kTerrain && cell.rank != kTerrain) cuts.push_back({x, y});
+    cells.put(x, y, cell);
+  });
+  keep_cuts_beside_terrain(cells, cuts);
+  return cuts;
+}
+
+void set_heat(const Cells& cells, Spot at, Mask mask, int heat) {
+  for_each_cell(at, mask, [&](int x, int y) {
+    const auto i = cells.index(x, y);
+    const int stored = heat - cells.rules[cells.material[i]].heat_bias;
+    cells.heat[i] = static_cast<std::int16_t>(std::clamp(stored, kMinHeat, kMaxHeat));
+    cells.mark(x, y, kHeatChanged | kWarm);
+  });
+}
+
+int sprinkle(const Cells& cells, std::int64_t tick, Spot at, Mask mask, std::uint8_t id,
+             int count) {
+  const Dice order = cells.dice(tick, Purpose::kEmit), shades = cells.dice(tick, Purpose::kShade);
+  std::vector<std::tuple<std::uint64_t, int, int>> open;
+  for_each_cell(at, mask, [&](int x, int y) {
+    if (cells.is_air(cells.index(x, y))) open.emplace_back(order.bits(x, y), x, y);
+  });
+  count = std::min(count, static_cast<int>(open.size()));
+  std::nth_element(open.begin(), open.begin() + count, open.end());
+  for (int n = 0; n < count; ++n) {
+    const auto [draw, x, y] = open[n];
+    const Cell cell = cells.fresh(id, x, y, shades);
+    cells.put(x, y, cells.movable(id, cell.look, cell.heat));
+  }
+  return count;
+}
+
+std::array<std::int64_t, kMaxMaterials> census(const Cells& cells) {
+  // Four tallies, so that a run of one material does not wait on a single counter.
+  std::array<std::array<std::int32_t, kMaxMaterials>, 4> tallies{};
+  for (int y = 0; y < cells.height; ++y) {
+    for (int x = 0; x < cells.width; ++x) {
+      const auto i = cells.index(x, y);
+      tallies[x & 3][cells.material[i]] += cells.rank[i] != kBody;
+    }
+  }
+  std::array<std::int64_t, kMaxMaterials> counts{};
+  for (const auto& tally : tallies) {
+    for (int id = 0; id < kMaxMaterials; ++id) counts[id] += tally[id];
+  }
+  return counts;
+}
+
+void keep_cuts_beside_terrain(const Cells& cells, std::vector<Spot>& cuts) {
+  std::erase_if(cuts, [&](Spot cut) {
+    for (int y = cut.y - 1; y <= cut.y + 1; ++y) {
+      for (int x = cut.x - 1; x <= cut.x + 1; ++x) {
+        if (cells.contains(x, y) && cells.rank[cells.index(x, y)] == kTerrain) return false;
+      }
+    }
+    return true;
+  });
+}
+
+}  // namespace pixelcore::grid

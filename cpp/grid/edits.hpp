@@ -1,0 +1,33 @@
+// Changes that come from outside the rules. Each mask lies inside the window, its corner at `at`.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "grid/cells.hpp"
+
+namespace pixelcore::grid {
+
+using Mask = View2D<const bool>;
+
+// Places fresh cells, and gives the cuts: where terrain went that still has terrain beside it.
+// `ids` is one material for the whole mask (1×1), or one for each cell.
+std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mask,
+                        View2D<const std::uint8_t> ids);
+
+// `heat` is that of a material with no bias.
+void set_heat(const Cells& cells, Spot at, Mask mask, int heat);
+
+// Turns up to `count` air cells of the mask, picked at random, into the material.
+int sprinkle(const Cells& cells, std::int64_t tick, Spot at, Mask mask, std::uint8_t id, int count);
+
+// Lights the fuel in the mask. Fuel that is cut off from air burns a track to the nearest surface.
+void ignite(const Cells& cells, Spot at, Mask mask);
+
+// Cells of each material. Those that show a body's pixels are left to the body.
+std::array<std::int64_t, kMaxMaterials> census(const Cells& cells);
+
+// Drops the spots with no terrain beside them, since nothing can have hung on those.
+void keep_cuts_beside_terrain(const Cells& cells, std::vector<Spot>& cuts);
+
+}  // namespace pixelcore::grid

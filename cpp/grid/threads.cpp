@@ -1,0 +1,108 @@
+// One pool serves all worlds. The caller works too and waits only for jobs already taken, so a
+// worker that is slow to wake, or a pool that is busy with another world, costs no waiting.
+#include "grid/threads.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
+namespace pixelcore {
+namespace {
+
+// Longer than the gap between the passes of a tick, so that workers sleep only between ticks.
+constexpr std::chrono::microseconds kPatience{200};
+
+class Pool {
+ public:
+  bool run(int threads, int jobs, const std::function<void(int)>& job) {
+    const std::unique_lock turn(in_use_, std::try_to_lock);
+    if (!turn) return false;
+    grow(threads - 1);
+    job_ = &job;
+    unfinished_ = jobs;
+    {
+      const std::lock_guard lock(mutex_);
+      invited_ = threads - 1;
+      untaken_ = jobs;
+    }
+    wake_.notify_all();
+    while (take_one()) {
+    }
+    while (unfinished_ > 0) std::this_thread::yield();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    return true;
+  }
+
+ private:
+  void grow(int workers) {
+    try {
+      for (; workers_ < workers; ++workers_) std::thread(&Pool::work, this, workers_).detach();
+    } catch (const std::system_error&) {
+      // The system has no more threads to give. Those that exist do all the jobs.
+    }
+  }
+
+  bool take_one() {
+    int left = untaken_;
+    while (left > 0 && !untaken_.compare_exchange_weak(left, left - 1)) {
+    }
+    if (left <= 0) return false;
+    try {
+      (*job_)(left - 1);
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      failure_ = std::current_exception();
+    }
+    --unfinished_;
+    return true;
+  }
+
+  void work(int number) {
+    const auto wanted = [&] { return untaken_ > 0 && number < invited_; };
+    while (true) {
+      const auto deadline = std::chrono::steady_clock::now() + kPatience;
+      while (!wanted() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+      if (!wanted()) {
+        std::unique_lock lock(mutex_);
+        wake_.wait(lock, wanted);
+      }
+      while (number < invited_ && take_one()) {
+      }
+    }
+  }
+
+  std::mutex in_use_, mutex_;
+  std::condition_variable wake_;
+  const std::function<void(int)>* job_ = nullptr;
+  std::atomic<int> untaken_ = 0, unfinished_ = 0, invited_ = 0;
+  std::exception_ptr failure_;
+  int workers_ = 0;
+};
+
+// Never freed: its threads outlive the interpreter. A forked child has none of them, and perhaps a
+// lock that nobody will release, so it starts a pool of its own.
+Pool* pool = [] {
+#ifndef _WIN32
+  pthread_atfork(nullptr, nullptr, [] { pool = new Pool; });
+#endif
+  return new Pool;
+}();
+
+}  // namespace
+
+void parallel_for(int threads, int jobs, const std::function<void(int)>& job) {
+  if (threads > 1 && jobs > 1 && pool->run(std::min(threads, jobs), jobs, job)) return;
+  for (int number = 0; number < jobs; ++number) job(number);
+}
+
+}  // namespace pixelcore

@@ -1,0 +1,46 @@
+"""Commands on cells. Each takes a mask, and its corner in cells from the window's own."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.emitters import Source
+from pixelcore.grid.planes import AIR
+from pixelcore.materials.rules import heat_of
+from pixelcore.simulation import Simulation
+
+Mask = NDArray[np.bool_]
+
+
+def fill(sim: Simulation, x: int, y: int, mask: Mask, material: int) -> None:
+    if material == AIR:
+        sim.grains.erase(x, y, mask)
+    paint(sim, x, y, mask, np.full((1, 1), material, np.uint8))
+
+
+def write(sim: Simulation, x: int, y: int, ids: NDArray[np.uint8]) -> None:
+    height, width = ids.shape
+    present = sim.grid.planes.window("material")[y : y + height, x : x + width]
+    paint(sim, x, y, present != ids, ids)
+
+
+def paint(sim: Simulation, x: int, y: int, mask: Mask, ids: NDArray[np.uint8]) -> None:
+    sim.after_change(sim.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids))
+
+
+def heat(sim: Simulation, x: int, y: int, mask: Mask, celsius: float) -> None:
+    sim.kernels.grid.set_heat(sim.grid.cells, x, y, mask, heat_of(celsius))
+
+
+def ignite(sim: Simulation, x: int, y: int, mask: Mask) -> None:
+    sim.kernels.grid.ignite(sim.grid.cells, x, y, mask)
+
+
+def add_emitter(sim: Simulation, x: int, y: int, mask: Mask, material: str, rate: float) -> int:
+    emitter_id = sim.emitter_ids.take()
+    source = Source(x + sim.grid.left, y + sim.grid.top, mask, material, rate)
+    sim.emitters.sources[emitter_id] = source
+    return emitter_id
+
+
+def remove_emitter(sim: Simulation, emitter_id: int) -> None:
+    del sim.emitters.sources[emitter_id]

@@ -1,0 +1,1 @@
+"""The window of cells, and the matter on its way into it."""

@@ -1,0 +1,1 @@
+"""A world as plain data, and its way back and forth in time."""

@@ -1,0 +1,37 @@
+"""Chooses between the C++ kernels and their Python twins."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pixelcore import _checks, _native
+
+BACKENDS = ("native", "reference")
+VECTORS_VARIABLE = "PIXELCORE_VECTORS"
+
+
+class Kernels:
+    """The kernel modules of one backend. Both have the signatures of the stubs in `_native`."""
+
+    if TYPE_CHECKING:
+        geometry = _native.geometry
+        grid = _native.grid
+
+    def __init__(self, backend: str) -> None:
+        self._backend = backend
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if self._backend == "native":
+                module = getattr(_native, name)
+            else:
+                module = import_module(f"pixelcore.reference.{name}")
+            setattr(self, name, module)
+            return module
+
+
+def chosen_vectors() -> str:
+    """The widest build that this processor runs, unless the environment names another."""
+    builds = _native.grid.vector_builds()
+    return _checks.choice(VECTORS_VARIABLE, os.environ.get(VECTORS_VARIABLE) or builds[0], builds)

@@ -1,0 +1,44 @@
+"""Reads a materials file, however an editor saved it."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pixelcore.errors import DamagedFileError, FileError, MissingFileError
+
+MAX_FILE_BYTES = 4 * 2**20
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise MissingFileError(f"the materials file {path} does not exist") from None
+    except OSError as error:
+        raise FileError(f"cannot read the materials file {path}: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise DamagedFileError(f"{path} is over the limit of 4 MiB for a materials file")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise DamagedFileError(
+            f"{path}, line {line}: not UTF-8 or UTF-16 text; save the file as UTF-8"
+        ) from None
+    try:
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise DamagedFileError(f"{path} is not valid TOML: {error}") from None
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # TOML starts with an ASCII character, so a zero byte gives UTF-16 away even with no mark.
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8-sig"

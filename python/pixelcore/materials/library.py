@@ -1,0 +1,149 @@
+"""An immutable set of materials and reactions."""
+
+import numbers
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from pixelcore import _checks
+from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
+from pixelcore.materials import keys
+from pixelcore.materials.files import read_toml
+from pixelcore.materials.material import Material, Reaction
+from pixelcore.materials.merging import merge
+from pixelcore.materials.rules import Rules, compile_rules
+
+
+class Materials:
+    """Materials by name, in any letter case, or by id. Iterating gives them in id order.
+
+    Start from `Materials.default()` or `Materials.load(path)`. A set never changes: `add` and
+    `add_reaction` give a new one.
+    """
+
+    def __init__(self) -> None:
+        raise BadTypeError("start from Materials.default() or Materials.load(path)")
+
+    _by_name: Mapping[str, Material]
+    _by_id: tuple[Material, ...]
+    _reactions: tuple[Reaction, ...]
+
+    @staticmethod
+    @cache
+    def default() -> "Materials":
+        """The built-in set."""
+        path = Path(__file__).with_name("builtin.toml")
+        return Materials._from_document(read_toml(path), path.name)
+
+    @staticmethod
+    def load(path: _checks.PathLike, *, base: "Materials | None" = None) -> "Materials":
+        """The built-in set, or `base`, extended or overridden by a TOML file."""
+        file = _checks.path("path", path)
+        return checked_materials("base", base)._extended(read_toml(file), str(file))
+
+    def add(self, name: str, /, **properties: Any) -> "Materials":
+        """This set with a material added or changed. The keywords are those of a materials file."""
+        name = keys.material_name("name", name)
+        return self._extended({"materials": {name: properties}}, "Materials.add")
+
+    def add_reaction(
+        self, between: Sequence[str], into: Sequence[str], *, chance: float = 1.0
+    ) -> "Materials":
+        """This set with one more reaction. It replaces any earlier one between the same pair."""
+        reaction = {"between": between, "into": into, "chance": chance}
+        return self._extended({"reactions": [reaction]}, "Materials.add_reaction")
+
+    def __getitem__(self, key: str | int | Material) -> Material:
+        if isinstance(key, Material):
+            key = key.name
+        if isinstance(key, str):
+            found = self._by_name.get(key) or self._by_name.get(keys.fold(key))
+            if found is None:
+                hint = suggestion(key[: keys.MAX_NAME_LENGTH], self._by_name)
+                raise UnknownNameError(f"unknown material {_checks.shown(key)}; {hint}")
+            return found
+        if not isinstance(key, numbers.Integral) or isinstance(key, bool):
+            raise BadTypeError(f"a material is given by its name, not {_checks.shown(key)}")
+        if not 0 <= key < len(self):
+            raise UnknownNameError(
+                f"unknown material id {_checks.shown(int(key))}; ids run from 0 to {len(self) - 1}"
+            )
+        return self._by_id[key]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_id or (isinstance(name, str) and keys.fold(name) in self._by_name)
+
+    def __iter__(self) -> Iterator[Material]:
+        return iter(self._by_id)
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Materials):
+            return NotImplemented
+        return self._by_id == other._by_id and self._reactions == other._reactions
+
+    def __hash__(self) -> int:
+        return hash(self._by_id)
+
+    def __repr__(self) -> str:
+        return f"<Materials: {', '.join(self._by_name)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Materials._from_document, (self._document, "a pickle")
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return compile_rules(self._by_id, self._reactions)
+
+    @cached_property
+    def _document(self) -> dict[str, Any]:
+        """The whole set as plain data, in the form of a materials file. Do not change it."""
+        return {
+            "materials": {
+                material.name: {
+                    key: list(value) if key == "tags" else value
+                    for key, value in asdict(material).items()
+                    if value is not None and key not in ("id", "name")
+                }
+                for material in self
+            },
+            "reactions": [
+                {
+                    "between": list(reaction.between),
+                    "into": [name or keys.UNCHANGED for name in reaction.into],
+                    "chance": reaction.chance,
+                }
+                for reaction in self._reactions
+            ],
+        }
+
+    @staticmethod
+    def _from_document(document: Any, source: str) -> "Materials":
+        return Materials._of(*merge({}, document, source))
+
+    def _extended(self, document: Any, source: str) -> "Materials":
+        materials, reactions = merge(self._by_name, document, source)
+        return Materials._of(materials, [*self._reactions, *reactions])
+
+    @staticmethod
+    def _of(materials: Mapping[str, Material], reactions: Sequence[Reaction]) -> "Materials":
+        result = object.__new__(Materials)
+        result._by_name = materials
+        result._by_id = tuple(materials.values())
+        result._reactions = tuple(reactions)
+        return result
+
+
+def checked_materials(name: str, value: Any) -> Materials:
+    """A set from an argument: itself, the built-in one for `None`, or the one in a file."""
+    if value is None:
+        return Materials.default()
+    if isinstance(value, Materials):
+        return value
+    if isinstance(value, str | Path):
+        return Materials.load(value)
+    raise BadTypeError(f"{name} must be a Materials or a TOML file, not {_checks.shown(value)}")

@@ -1,0 +1,173 @@
+"""Lays a document of materials and reactions over a set, and checks what they say of each other."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pixelcore._checks import shown
+from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
+from pixelcore.materials import keys
+from pixelcore.materials.material import MAX_TEMPERATURE, MIN_TEMPERATURE, STATES, Material, Reaction, all_tags
+
+MAX_MATERIALS = 256
+_OPPOSITE = {"melts": "freezes", "freezes": "melts", "boils": "condenses", "condenses": "boils"}
+
+Entries = dict[str, dict[str, Any]]
+
+
+def merge(
+    known: Mapping[str, Material], document: Any, source: str
+) -> tuple[dict[str, Material], list[Reaction]]:
+    """All materials after the document is applied, and the reactions that it adds."""
+    sections = keys.checked_table(
+        source, document, dict.fromkeys(("materials", "reactions"), lambda _, value: value)
+    )
+    entries = _entries(sections.get("materials", {}), source)
+    names = list({**known, **entries})
+    if len(names) > MAX_MATERIALS:
+        raise BadValueError(f"{source}: {len(names)} materials in all; the limit is 256")
+
+    materials = dict(known)
+    done: set[str] = set()
+
+    def resolve(name: str, chain: tuple[str, ...]) -> None:
+        if name in done or name not in entries:
+            return
+        where = f"{source}: materials.{name}"
+        if name in chain:
+            raise BadValueError(f"{where}: like goes in a circle: {' → '.join((*chain, name))}")
+        parent = entries[name].get("like", name)
+        if parent != name or (name not in known and "like" in entries[name]):
+            _require_known(f"{where}: like", parent, names)
+            resolve(parent, (*chain, name))
+        materials[name] = _derive(
+            materials.get(parent), name, names.index(name), entries[name], where
+        )
+        done.add(name)
+
+    for name in entries:
+        resolve(name, ())
+    _point_phases_back(materials, entries)
+    for name in entries:
+        _check_material(materials[name], names, f"{source}: materials.{name}")
+    ordered = {name: materials[name] for name in names}
+    return ordered, _reactions(sections.get("reactions", []), ordered, source)
+
+
+def _entries(table: Any, source: str) -> Entries:
+    if not isinstance(table, Mapping):
+        raise BadTypeError(f"{source}: write each material under [materials.NAME]")
+    if len(table) > MAX_MATERIALS:
+        raise BadValueError(f"{source}: {len(table)} materials; the limit is 256")
+    entries: Entries = {}
+    for spelling, entry in table.items():
+        name = keys.material_name(f"{source}: a material's name", spelling)
+        if name in entries:
+            raise BadValueError(f"{source}: the material {name!r} is defined twice")
+        entries[name] = keys.checked_table(f"{source}: materials.{name}", entry, keys.MATERIAL_KEYS)
+    return entries
+
+
+def _derive(
+    parent: Material | None, name: str, material_id: int, entry: dict[str, Any], where: str
+) -> Material:
+    fields: dict[str, Any] = {"id": material_id, "name": name}
+    if "color" in entry:
+        fields["accent"] = None
+    # A cell has one way up and one way down, so a declared change replaces an inherited one.
+    for changes in (keys.WARMING, keys.COOLING):
+        for change, other in (changes, changes[::-1]):
+            if entry.get(f"{change}_at", False) is not False:
+                fields[f"{other}_at"] = fields[f"{other}_into"] = None
+    for key, value in entry.items():
+        switched_off = value is False and key not in keys.FLAG_KEYS
+        if key != "like":
+            fields[key] = None if switched_off else tuple(value) if key == "tags" else value
+    for change in _OPPOSITE:
+        if entry.get(f"{change}_at") is False:
+            fields[f"{change}_into"] = None
+    if parent:
+        return replace(parent, **fields)
+    for key in ("state", "density", "color"):
+        if key not in fields:
+            raise BadValueError(f"{where}: the key {key!r} is missing; give it, or give 'like'")
+    return Material(**fields)
+
+
+def _point_phases_back(materials: dict[str, Material], entries: Entries) -> None:
+    """Goo that freezes into a new material like ice thaws as goo again, not as water."""
+    for name, entry in entries.items():
+        for change, opposite in _OPPOSITE.items():
+            form = entry.get(f"{change}_into", "")
+            back = f"{opposite}_into"
+            form_entry = entries.get(form, {})
+            if "like" in form_entry and back not in form_entry and getattr(materials[form], back):
+                changes: dict[str, Any] = {back: name}
+                if f"{change}_at" in entry and f"{opposite}_at" not in form_entry:
+                    # The way back moves to the declared point too, or the forms would flicker.
+                    point, side = entry[f"{change}_at"], 1 if change in keys.WARMING else -1
+                    changes[f"{opposite}_at"] = _celsius(point - side)
+                    changes["temperature"] = form_entry.get("temperature", _celsius(point + 10 * side))
+                materials[form] = replace(materials[form], **changes)
+
+
+def _celsius(value: float) -> float:
+    return min(max(value, MIN_TEMPERATURE), MAX_TEMPERATURE)
+
+
+def _check_material(material: Material, names: list[str], where: str) -> None:
+    for key in keys.PRODUCT_KEYS:
+        if getattr(material, key) is not None:
+            _require_known(f"{where}: {key}", getattr(material, key), names)
+    for change in _OPPOSITE:
+        if (getattr(material, f"{change}_at") is None) != (
+            getattr(material, f"{change}_into") is None
+        ):
+            raise BadValueError(f"{where}: {change}_at and {change}_into go together")
+    points = []
+    for changes in (keys.COOLING, keys.WARMING):
+        given = [f"{c}_at" for c in changes if getattr(material, f"{c}_at") is not None]
+        if len(given) > 1:
+            raise BadValueError(f"{where}: give {given[0]} or {given[1]}, not both")
+        points += given
+    if len(points) == 2 and getattr(material, points[0]) >= getattr(material, points[1]):
+        raise BadValueError(f"{where}: {points[0]} must be below {points[1]}")
+    if material.blast and material.ignites_at is None:
+        raise BadValueError(f"{where}: blast needs ignites_at, or nothing sets it off")
+    if (material.id == 0) != (material.name == "air"):
+        raise BadValueError(f"{where}: the first material must be air")
+    if material.id == 0:
+        _check_air(material, points, where)
+
+
+def _check_air(air: Material, phase_keys: list[str], where: str) -> None:
+    changing = [key for key in ("ignites_at", "lifetime") if getattr(air, key) is not None]
+    if air.state != "gas" or air.temperature != Material.temperature or changing or phase_keys:
+        raise BadValueError(
+            f"{where}: air is empty space, so it must stay a gas at 20 °C that never changes"
+        )
+
+
+def _reactions(items: Any, materials: Mapping[str, Material], source: str) -> list[Reaction]:
+    if not isinstance(items, list | tuple):
+        raise BadTypeError(f"{source}: write each reaction under [[reactions]], not {shown(items)}")
+    tags = {"flammable", "explosive", *STATES}.union(*map(all_tags, materials.values()))
+    sides = [*materials, *sorted(f"#{tag}" for tag in tags)]
+    reactions = []
+    for number, item in enumerate(items, 1):
+        where = f"{source}: reaction {number}"
+        entry = keys.checked_table(where, item, keys.REACTION_KEYS)
+        for key, allowed in (("between", sides), ("into", [*materials, keys.UNCHANGED])):
+            if key not in entry:
+                raise BadValueError(f"{where}: the key {key!r} is missing")
+            for name in entry[key]:
+                _require_known(f"{where}: {key}", name, allowed)
+        first, second = (None if name == keys.UNCHANGED else name for name in entry["into"])
+        reactions.append(Reaction(tuple(entry["between"]), (first, second), entry.get("chance", 1.0)))
+    return reactions
+
+
+def _require_known(where: str, name: str, names: list[str]) -> None:
+    if name not in names:
+        kind = "tag" if name.startswith("#") else "material"
+        raise UnknownNameError(f"{where}: unknown {kind} {name!r}; {suggestion(name, names)}")

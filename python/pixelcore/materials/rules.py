@@ -1,0 +1,168 @@
+"""Compiles materials to the integer tables that the kernels read. cpp/grid/rules.hpp explains each
+column."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.materials.material import (
+    MAX_TEMPERATURE,
+    MIN_TEMPERATURE,
+    ROOM_TEMPERATURE,
+    STATES,
+    TEXTURES,
+    Material,
+    Reaction,
+)
+from pixelcore.materials.reactions import agent_groups, reaction_tables
+from pixelcore.materials.textures import texture_sheets
+
+SOLID, POWDER, LIQUID, GAS = range(len(STATES))
+HEAT_PER_DEGREE = 8
+MIN_HEAT = round((MIN_TEMPERATURE - ROOM_TEMPERATURE) * HEAT_PER_DEGREE)
+MAX_HEAT = round((MAX_TEMPERATURE - ROOM_TEMPERATURE) * HEAT_PER_DEGREE)
+HEAT_PASSES_PER_SECOND = 30
+AGE_STEPS = 16
+LIGHTEST_RANK, HEAVIEST_RANK = -128, 125
+
+_COLUMNS = """
+    state rank density texture traits hardness anchor flow slope
+    start_heat rest_heat heat_bias conductivity responsiveness cooling
+    hot_at hot_into cold_at cold_into
+    ignites_at flammability burn_heat burn_rate flame burns_into burn_yield blast critical_mass
+    decay_rate decays_into decay_yield agent_groups partner_groups
+"""
+RULE = np.dtype([(column, np.int32) for column in _COLUMNS.split()])
+
+
+class Trait(IntFlag):
+    SOURCE = 1
+    FUEL = 2
+    DECAYS = 4
+    FEEDS_FIRE = 8
+    QUENCHES = 16
+    FLAME = 32
+    BURNS_WITHOUT_AIR = 64
+    RESTLESS = 128
+
+
+@dataclass(frozen=True)
+class Rules:
+    materials: NDArray[np.void]
+    chances: NDArray[np.uint32]
+    products: NDArray[np.uint8]
+    textures: NDArray[np.uint8]
+    blast_flame: int
+
+
+def heat_of(celsius: float) -> int:
+    """A temperature as a cell with no bias stores it."""
+    return min(max(round((celsius - ROOM_TEMPERATURE) * HEAT_PER_DEGREE), MIN_HEAT), MAX_HEAT)
+
+
+def compile_rules(materials: Sequence[Material], reactions: Sequence[Reaction]) -> Rules:
+    ids = {material.name: material.id for material in materials}
+    flames = {material.flame for material in materials if material.ignites_at is not None}
+    table = np.zeros(len(materials), RULE)
+    for material in materials:
+        row = _motion(material) | _heat(material, ids) | _fire(material, ids)
+        row["traits"] = _traits(material, row, material.name in flames)
+        table[material.id] = tuple(row.get(column, 0) for column in _COLUMNS.split())
+    table["rank"] = _ranks(materials)
+    chances, products = reaction_tables(materials, reactions)
+    table["agent_groups"], table["partner_groups"] = agent_groups(chances)
+    return Rules(table, chances, products, texture_sheets(), ids[materials[0].flame])
+
+
+def _ranks(materials: Sequence[Material]) -> list[int]:
+    """Gases come first, then the rest, each by density. Air shares its rank with nothing."""
+    order = [(m.state != "gas", m.density, m.id != 0) for m in materials]
+    levels = sorted(set(order))
+    while len(levels) > HEAVIEST_RANK - LIGHTEST_RANK + 1:
+        # Only a nearly full set gets here. Its closest densities then count as equal.
+        pairs = [i for i in range(1, len(levels)) if levels[i - 1][::2] == levels[i][::2]]
+        del levels[min(pairs, key=lambda i: levels[i][1] / levels[i - 1][1])]
+    return [LIGHTEST_RANK + sum(level <= key for level in levels) - 1 for key in order]
+
+
+def _motion(material: Material) -> dict[str, int]:
+    # Rounded, so that the last digit of a platform's tangent cannot change the table.
+    rise = round(math.tan(math.radians(material.repose)), 6)
+    fluid = material.state in ("liquid", "gas")
+    return {
+        "state": STATES.index(material.state),
+        "density": max(1, round(material.density)),
+        "texture": 0 if fluid else TEXTURES.index(material.texture),
+        "hardness": round(material.hardness * 10),
+        "anchor": material.anchor,
+        "flow": max(1, round(255 * (1 - material.viscosity))) if fluid else 200,
+        "slope": 0 if fluid else round(127 * (rise - 1 if rise >= 1 else 1 - 1 / rise)),
+    }
+
+
+def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
+    own = heat_of(material.temperature)
+    bias = own if material.thermal == "stable" else 0
+    row = {
+        "start_heat": own - bias,
+        "rest_heat": own if material.thermal == "source" else 0,
+        "heat_bias": bias,
+        "conductivity": round(material.conductivity * 255),
+        "responsiveness": round(255 / material.heat_capacity),
+        "cooling": round(material.cooling * 255),
+    }
+    for side, changes, never in (
+        ("hot", ("melts", "boils"), MAX_HEAT + 1),
+        ("cold", ("freezes", "condenses"), MIN_HEAT - 1),
+    ):
+        row[f"{side}_at"] = never
+        for change in changes:
+            if (point := getattr(material, f"{change}_at")) is not None:
+                row[f"{side}_at"] = _stored(heat_of(point) - bias)
+                row[f"{side}_into"] = ids[getattr(material, f"{change}_into")]
+    if material.ignites_at is not None:
+        row["ignites_at"] = _stored(heat_of(material.ignites_at) - bias)
+        row["burn_heat"] = max(_stored(heat_of(material.burn_temperature) - bias), row["ignites_at"])
+    return row
+
+
+def _stored(heat: int) -> int:
+    return min(max(heat, MIN_HEAT), MAX_HEAT)
+
+
+def _fire(material: Material, ids: dict[str, int]) -> dict[str, int]:
+    def rate(seconds: float) -> int:
+        return min(round(AGE_STEPS * 4096 / (seconds * HEAT_PASSES_PER_SECOND)), 255 * 256)
+
+    return {
+        "flammability": round(material.flammability * 255),
+        "burn_rate": rate(material.burn_time),
+        "flame": ids[material.flame],
+        "burns_into": ids[material.burns_into],
+        "burn_yield": round(material.burn_yield * 256),
+        "blast": math.ceil(material.blast * 16),
+        "critical_mass": material.critical_mass,
+        "decay_rate": rate(material.lifetime) if material.lifetime else 0,
+        "decays_into": ids[material.decays_into],
+        "decay_yield": round(material.decay_yield * 256),
+    }
+
+
+def _traits(material: Material, row: dict[str, int], is_flame: bool) -> Trait:
+    fuel = material.ignites_at is not None
+    changes_at_rest = row["hot_at"] <= 0 or row["cold_at"] >= 0 or (fuel and row["ignites_at"] <= 0)
+    held = {
+        Trait.SOURCE: row["rest_heat"] != 0,
+        Trait.FUEL: fuel,
+        Trait.DECAYS: row["decay_rate"] > 0,
+        Trait.FEEDS_FIRE: material.feeds_fire,
+        Trait.QUENCHES: material.quenches,
+        Trait.FLAME: is_flame and row["decay_rate"] > 0,
+        Trait.BURNS_WITHOUT_AIR: fuel and not material.needs_air,
+        Trait.RESTLESS: changes_at_rest or row["rest_heat"] != 0 or row["decay_rate"] > 0,
+    }
+    return Trait(sum(trait for trait, holds in held.items() if holds))

@@ -1,0 +1,20 @@
+"""The tick: its stages, in order."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from pixelcore.simulation import Simulation
+
+STAGES: dict[str, Callable[[Simulation], None]] = {
+    "emitters": lambda sim: sim.emitters.emit(sim.tick),
+}
+
+
+def run_tick(sim: Simulation) -> list[float]:
+    """Advances one tick, and gives the clock's reading before the first stage and after each."""
+    readings = [perf_counter()]
+    for stage in STAGES.values():
+        stage(sim)
+        readings.append(perf_counter())
+    sim.tick += 1
+    return readings

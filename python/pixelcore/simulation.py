@@ -1,0 +1,56 @@
+"""All the subsystems of one world, wired together."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.events import EventQueue
+from pixelcore.grid.emitters import Emitters
+from pixelcore.grid.grains import Grains
+from pixelcore.grid.grid import Grid
+from pixelcore.history.ids import Ids
+from pixelcore.history.state import State, Stateful
+from pixelcore.kernels import Kernels
+from pixelcore.settings import Settings
+
+
+class Simulation:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.tick = 0
+        self.kernels = Kernels(settings.backend)
+        self.events = EventQueue()
+        size = settings.width, settings.height
+        self.grid = Grid(size, settings.materials, settings.seed, settings.thread_count, self.kernels)
+        self.grains = Grains()
+        self.emitter_ids = Ids()
+        self.emitters = Emitters(self.grid)
+
+    def _parts(self) -> dict[str, Stateful]:
+        """Everything with state, in the order in which it is restored."""
+        return {
+            "grid": self.grid,
+            "grains": self.grains,
+            "events": self.events,
+            "emitter_ids": self.emitter_ids,
+            "emitters": self.emitters,
+        }
+
+    def capture(self) -> State:
+        parts = {name: part.capture() for name, part in self._parts().items()}
+        return {"tick": self.tick, "seed": self.settings.seed, **parts}
+
+    def restore(self, state: State) -> None:
+        self.tick = state["tick"]
+        for name, part in self._parts().items():
+            part.restore(state[name])
+
+    def after_change(self, cuts: NDArray[np.int32]) -> None:
+        """Follows every edit and every pass that can change what a cell is, before anything moves.
+
+        `cuts` holds the x and y of each cell that stopped being terrain and has terrain beside it.
+        """
+
+    def census(self) -> NDArray[np.int64]:
+        """The amount of each material, by id."""
+        in_grid = self.kernels.grid.census(self.grid.cells)
+        return in_grid + self.grains.census(len(in_grid))

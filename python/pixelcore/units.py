@@ -1,0 +1,3 @@
+"""The constants that tie ticks, cells and seconds together."""
+
+TICKS_PER_SECOND = 60

@@ -1,0 +1,193 @@
+"""The public front. It checks arguments and hands them on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pixelcore import _checks
+from pixelcore._checks import Point
+from pixelcore.commands import cells
+from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.grid import blocks
+from pixelcore.grid.planes import AIR
+from pixelcore.handles.emitter import Emitter
+from pixelcore.handles.event import Event, event_of
+from pixelcore.handles.views import Cells, Stats, stats_of
+from pixelcore.history.snapshot import Snapshot
+from pixelcore.history.state import checksum
+from pixelcore.materials import Material, Materials
+from pixelcore.materials.material import MIN_TEMPERATURE
+from pixelcore.regions import Rect, Region, rasterize
+from pixelcore.session import Session
+from pixelcore.settings import Settings
+
+__all__ = ["World"]
+
+MAX_RATE = 1e9
+
+
+class World:
+    """A world of `width` by `height` cells, with walls at its edges.
+
+    Lengths are cells, x runs right and y runs down. `physics` is "box2d3", "box2d2", or None for
+    bodies that stay where they are put. `backend="reference"` runs the Python twins of the kernels.
+    `history` is how many ticks can be rewound. `threads` and `backend` never change a result.
+    """
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        *,
+        seed: int = 0,
+        materials: Materials | None = None,
+        threads: int | None = None,
+        physics: str | None = "box2d3",
+        backend: str = "native",
+        history: int = 0,
+    ) -> None:
+        self._session = Session(
+            Settings.checked(
+                width=width,
+                height=height,
+                seed=seed,
+                materials=materials,
+                physics=physics,
+                threads=threads,
+                backend=backend,
+                history=history,
+            )
+        )
+
+    def __repr__(self) -> str:
+        with self._session as sim:
+            return f"<World {sim.grid.width}×{sim.grid.height} at tick {sim.tick}>"
+
+    # Time
+
+    @property
+    def tick(self) -> int:
+        """How many ticks of 1/60 s have passed."""
+        with self._session as sim:
+            return sim.tick
+
+    def step(self, ticks: int = 1) -> list[Event]:
+        """Runs the world on, and gives what happened. Ctrl-C stops it between two ticks."""
+        happenings = self._session.step(_checks.integer("ticks", ticks, 0))
+        return [event_of(self._session, tick, happening) for tick, happening in happenings]
+
+    def checksum(self) -> str:
+        """A digest of all state. Reading it changes nothing."""
+        with self._session as sim:
+            return checksum(sim.capture())
+
+    def snapshot(self) -> Snapshot:
+        return self._session.snapshot()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if not isinstance(snapshot, Snapshot):
+            raise BadTypeError(f"expected what snapshot() gives, not {_checks.shown(snapshot)}")
+        self._session.restore(snapshot)
+
+    def copy(self) -> "World":
+        """A separate world that goes on exactly as this one does."""
+        twin = object.__new__(type(self))
+        twin.__setstate__(self.snapshot())
+        return twin
+
+    def __copy__(self) -> "World":
+        return self.copy()
+
+    def __deepcopy__(self, _memo: dict[int, Any]) -> "World":
+        return self.copy()
+
+    def __getstate__(self) -> Snapshot:
+        return self.snapshot()
+
+    def __setstate__(self, snapshot: Snapshot) -> None:
+        self._session = Session(snapshot._settings)
+        self._session.restore(snapshot)
+
+    # Edits
+
+    def fill(self, region: Region, material: str | Material) -> None:
+        """Replaces everything in the region. Solids become terrain."""
+        with self._session as sim:
+            place = rasterize(region, sim.grid.window)
+            self._session.submit(cells.fill, *place, self.materials[material].id)
+
+    def erase(self, region: Region) -> None:
+        """Empties the region, of particles too."""
+        self.fill(region, "air")
+
+    def ignite(self, region: Region) -> None:
+        """Sets fire to what can burn in the region."""
+        with self._session as sim:
+            self._session.submit(cells.ignite, *rasterize(region, sim.grid.window))
+
+    def heat(self, region: Region, celsius: float) -> None:
+        """Sets the temperature. Cells hold 3,800 °C at most."""
+        celsius = min(_checks.number("celsius", celsius, MIN_TEMPERATURE), 1e6)
+        with self._session as sim:
+            self._session.submit(cells.heat, *rasterize(region, sim.grid.window), celsius)
+
+    def emit(self, region: Region, material: str | Material, *, rate: float) -> Emitter:
+        """Adds a source of `rate` cells a second, which fills free cells of the region."""
+        source, rate = self.materials[material], _checks.number("rate", rate, 0, MAX_RATE)
+        if source.id == AIR:
+            raise BadValueError("air cannot be emitted; use erase")
+        with self._session as sim:
+            place = rasterize(region, sim.grid.window)
+            emitter_id = self._session.submit(cells.add_emitter, *place, source.name, rate)
+            return Emitter(self._session, emitter_id)
+
+    def write(self, ids: ArrayLike, at: Point = (0, 0)) -> None:
+        """The inverse of `read`. It leaves alone any cell whose id already matches."""
+        block = blocks.checked_ids("ids", ids, self.materials)
+        left, top = map(blocks.first_cell, _checks.point("at", at))
+        with self._session as sim:
+            grid = sim.grid
+            x, y, part = blocks.overlap(grid, left - grid.left, top - grid.top, block.shape)
+            self._session.submit(cells.write, x, y, block[part])
+
+    # Looking
+
+    @property
+    def materials(self) -> Materials:
+        with self._session as sim:
+            return sim.settings.materials
+
+    @property
+    def window(self) -> Rect:
+        """The cells that are loaded: all of them, in a bounded world."""
+        with self._session as sim:
+            return sim.grid.window
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(self._session)
+
+    @property
+    def stats(self) -> Stats:
+        return stats_of(self._session)
+
+    @property
+    def emitters(self) -> list[Emitter]:
+        with self._session as sim:
+            return [Emitter(self._session, emitter_id) for emitter_id in sim.emitters.sources]
+
+    def read(self, rect: Rect | None = None) -> NDArray[np.uint8]:
+        """A copy of the material ids, `[y, x]`. Air is 0, and so is all outside the window."""
+        with self._session as sim:
+            return blocks.read(sim.grid, rect)
+
+    def count(self, material: str | Material) -> int:
+        """How much of a material there is, wherever it is. Air is not matter, so it counts 0."""
+        return self.census().get(self.materials[material].name, 0)
+
+    def census(self) -> dict[str, int]:
+        """The amount of every material present, each unit counted once."""
+        with self._session as sim:
+            amounts = sim.census().tolist()
+        return {m.name: amounts[m.id] for m in self.materials if m.id != AIR and amounts[m.id]}
