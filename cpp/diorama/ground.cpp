@@ -35,7 +35,7 @@ std::pair<std::uint8_t, std::int8_t> classify_point(const Ground& ground, Vec3 p
   const bool sandy = surface + fray * 1.5f < ground.sand_line;
   const bool alpine = surface + fray * 5 > ground.tree_line;
   const bool snowy = surface + fray * 5 > ground.snow_line;
-  const bool holds = level + fray * 0.1f > (snowy ? 0.45f : alpine ? 0.9f : 0.7f);
+  const bool holds = level + fray * 0.1f > (snowy ? 0.45f : alpine ? 0.9f : 0.68f);
   // On top the allowance is wider, since a coarse mesh strays from the true surface.
   const bool covered = holds && depth < (cut ? 1.25f + grain : 3);
 
@@ -44,8 +44,8 @@ std::pair<std::uint8_t, std::int8_t> classify_point(const Ground& ground, Vec3 p
     kind = ground.strata.front();
   } else if (covered) {
     kind = snowy ? kSnow : sandy ? kSand : fray + grain * 0.2f > 0.22f ? kMeadow : kGrass;
-  } else if (!alpine && level > 0.6f && depth < level * 5 + fray * 2) {
-    kind = sandy ? kSand : kDirt;
+  } else if (cut && !alpine && level > 0.6f && depth < level * 5 + fray * 2) {
+    kind = kDirt;
   } else {
     // The floor is flat, so folds die away towards it.
     const float folded = y + fold * std::min(y / 8, 1.0f) + grain * 0.4f;

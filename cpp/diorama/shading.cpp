@@ -25,7 +25,8 @@ void light(const Sun& sun, std::span<const Vec3> points, std::span<const Vec3> n
     const float facing = dot(normal, sun.direction);
     const bool lit = facing > 0.08f && reaches(sun, points[at], normal);
     const bool sees_sky = normal[1] == 0 || normal[1] + facing * 0.6f > -0.24f;
-    const int tone = lit ? 3 + (facing > 0.38f) + (facing > 0.76f) : 1 + sees_sky;
+    // Walls stay a band below the top, so that the pedestal's edge reads.
+    const int tone = lit ? 3 + (facing > 0.38f && normal[1] != 0) + (facing > 0.76f) : 1 + sees_sky;
     tones[at] = std::uint8_t(std::clamp(tone + shades[at], 1, kTones - 1));
   }
 }

@@ -1,15 +1,17 @@
 """The built-in field: terraced hills round a peak, with overhangs and caves."""
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pixelcore._native import diorama as kernels
 from pixelcore.diorama._arguments import Size
 from pixelcore.diorama._volume import Floats, empty_samples, slabs
 
 _TERRACES = 3.6
-_LOWLAND = 0.25  # Of the height: the pedestal that shows the strata.
+_LOWLAND = 0.28  # Of the height: the pedestal that shows the strata.
 
 
 def noise(
@@ -25,15 +27,11 @@ def sample_landscape(
     # Features grow with the height, so that slopes stay the same, but one always fits in the box.
     scale = max(8.0, min(1.3 * height, 0.7 * max(size[0], size[2])))
     heights = (height * _relief(size, seed, scale, roughness)).astype(np.float32)
-    # Caves stay back from cliffs, which they would wear to lace.
-    roof = _lowest_nearby(heights, 3) + 0.015 * scale
     samples = empty_samples(size)
-    for slab in slabs(size):
-        block = samples[slab]
-        np.subtract(np.arange(size[1] + 1, dtype=np.float32), heights[slab, :, None], out=block)
-        if overhang:
-            _lean(block, slab.start, heights, seed, scale, overhang)
-            _hollow(block, slab.start, roof[slab], seed, scale, overhang)
+    np.subtract(np.arange(size[1] + 1, dtype=np.float32), heights[..., None], out=samples)
+    if overhang:
+        _lean(samples, size, heights, seed, scale, overhang)
+        _hollow(samples, size, heights, seed, scale, overhang)
     return samples
 
 
@@ -64,29 +62,50 @@ def _relief(size: Size, seed: int, scale: float, roughness: float) -> Floats:
 
 
 def _lean(
-    block: Floats, first_z: int, heights: Floats, seed: int, scale: float, overhang: float
+    samples: Floats, size: Size, heights: Floats, seed: int, scale: float, overhang: float
 ) -> None:
     """Pushes the ground sideways by an amount that changes with y: cliffs lean, and flats stay."""
     push = 0.05 * scale * overhang
-    z, x, y = np.nonzero(np.abs(block) < 0.3 * scale)
-    u, v, w = x * (3.5 / scale), y * (11 / scale), (z + first_z) * (3.5 / scale)
-    moved = (
-        z + first_z + push * noise(u, v, w, seed + 60),
-        x + push * noise(u, v, w, seed + 70),
-    )
-    block[z, x, y] = y - _bilinear(heights, *moved)
+    # The surface cannot leave the range of the heights within reach of the push.
+    reach = math.ceil(push) + 1
+    low, high = _lowest_nearby(heights, reach) - 1, 1 - _lowest_nearby(-heights, reach)
+    ys = np.arange(size[1] + 1, dtype=np.float32)
+    for slab in slabs(size):
+        z, x, y = np.nonzero((low[slab, :, None] <= ys) & (ys <= high[slab, :, None]))
+        z += slab.start
+        u, v, w = x * (3.5 / scale), y * (11 / scale), z * (3.5 / scale)
+        dz, dx = (push * np.clip(noise(u, v, w, seed + salt), -1, 1) for salt in (60, 70))
+        samples[z, x, y] = y - _bilinear(heights, z + dz, x + dx)
 
 
 def _hollow(
-    block: Floats, first_z: int, roof: Floats, seed: int, scale: float, overhang: float
+    samples: Floats, size: Size, heights: Floats, seed: int, scale: float, overhang: float
 ) -> None:
-    """Opens caves, which close up towards `roof` and the floor."""
-    z, x, y = np.nonzero(np.arange(block.shape[2]) < roof[..., None])
-    u, v, w = x * (2.6 / scale), y * (5.5 / scale), (z + first_z) * (2.6 / scale)
-    room = np.minimum(roof[z, x] - y, y + 0.02 * scale) / (0.1 * scale)
-    cave = noise(u, v, w, seed + 80, 2, 0.3) - (0.62 - 0.4 * overhang)
-    cave -= 1.6 * np.maximum(1 - room, 0) ** 2
-    block[z, x, y] = np.maximum(block[z, x, y], cave * (0.2 * scale))
+    """Opens caves, which close up towards the surface and the floor."""
+    # They stay back from cliffs too, which they would wear to lace.
+    roof = _lowest_nearby(heights, 3) + 0.015 * scale
+    ys = np.arange(min(size[1], max(0, math.ceil(roof.max()))) + 1)
+    # Caves are many cells wide, so their noise is read sparsely and filled in.
+    step = max(1, round(scale / 40))
+    for slab in slabs(size):
+        axes = np.arange(slab.start, slab.stop), np.arange(size[0] + 1), ys
+        z, x, y = np.ix_(*(np.arange(at[0] // step, at[-1] // step + 2) * step for at in axes))
+        cave = noise(x * (2.6 / scale), y * (5.5 / scale), z * (2.6 / scale), seed + 80, 2, 0.3)
+        for axis in (2, 1, 0):
+            cave = _filled_in(cave, axis, axes[axis], step)
+        room = np.minimum(roof[slab, :, None] - ys, ys + 0.02 * scale, dtype=np.float32)
+        cave -= 0.62 - 0.4 * overhang + 1.6 * np.maximum(1 - room / (0.1 * scale), 0) ** 2
+        block = samples[slab, :, : len(ys)]
+        np.maximum(block, cave * (0.2 * scale), out=block, where=room > 0)
+
+
+def _filled_in(values: Floats, axis: int, at: NDArray[np.int64], step: int) -> Floats:
+    """Linear along one axis, between values that stand at the multiples of `step` round `at`."""
+    index = at // step - at[0] // step
+    share = (at % step / step).astype(np.float32).reshape(-1, *[1] * (2 - axis))
+    return np.asarray(
+        values.take(index, axis) + np.diff(values, axis=axis).take(index, axis) * share
+    )
 
 
 def _lowest_nearby(heights: Floats, reach: int) -> Floats:

@@ -32,9 +32,9 @@ _LOOKS = {
     Kind.DIRT: ("dirt", "26182b 402738 5a3640 7a4b43 98644b b5835a"),
     Kind.STONE: ("stone", "24213d 413f63 59597b 7c7b93 a29da8 cbc3be"),
     Kind.SLATE: ("stone", "1d1b35 353456 48496b 636582 838398 a9a4ad"),
-    Kind.SANDSTONE: ("sandstone", "3a2539 6e4c58 96696a c2967a e0b88c f4d9a8"),
-    Kind.OCHRE: ("sandstone", "351f35 613c4d 88535a b37a5f d39b6b ebbe84"),
-    Kind.CLAY: ("clay", "2e1830 532c46 763a4e a05250 c26f56 de9468"),
+    Kind.SANDSTONE: ("sandstone", "3a2539 6e4c58 a07470 d4a67e e6bf90 f4d9a8"),
+    Kind.OCHRE: ("sandstone", "351f35 613c4d 905a5c c48860 d9a16c ebbe84"),
+    Kind.CLAY: ("clay", "2e1830 532c46 7c3e50 ae5a50 c67256 de9468"),
     Kind.COAL: ("coal", "131222 1e1c33 282640 35334d 46445c 605d72"),
     Kind.BEDROCK: ("bedrock", "131222 211f3a 2c2a48 3b3959 4d4b6a 686580"),
 }

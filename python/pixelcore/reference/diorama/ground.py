@@ -28,16 +28,14 @@ def classify(
     sandy = surface + fray * 1.5 < lines[0]
     alpine = surface + fray * 5 > lines[1]
     snowy = surface + fray * 5 > lines[2]
-    steepest = np.select([snowy, alpine], [0.45, 0.9], 0.7).astype(np.float32)
+    steepest = np.select([snowy, alpine], [0.45, 0.9], 0.68).astype(np.float32)
     holds = level + fray * 0.1 > steepest
     covered = holds & (depth < np.where(cut, 1.25 + grain, 3))
-    soil = ~alpine & (level > 0.6) & (depth < level * 5 + fray * 2)
+    soil = cut & ~alpine & (level > 0.6) & (depth < level * 5 + fray * 2)
 
     cover = np.select([snowy, sandy, fray + grain * 0.2 > 0.22], [_SNOW, _SAND, _MEADOW], _GRASS)
     rock = strata[floor_within(y + fold * np.minimum(y / 8, 1) + grain * 0.4, 0, len(strata) - 1)]
-    kinds = np.select(
-        [y < 1, covered, soil], [strata[0], cover, np.where(sandy, _SAND, _DIRT)], rock
-    )
+    kinds = np.select([y < 1, covered, soil], [strata[0], cover, _DIRT], rock)
 
     under_turf = cut & holds & ~covered & (depth < 2.25 + grain)
     specks = (speck < 4).astype(int) - (speck > np.where(fray < -0.1, 236, 252))

@@ -20,8 +20,9 @@ def light(
     x = floor_within(from_sun[..., 0], 0, shadows.shape[1] - 1)
     y = floor_within(from_sun[..., 1], 0, shadows.shape[0] - 1)
     lit = (facing > 0.08) & (from_sun[..., 2] < shadows[y, x] + 0.5)
-    sees_sky = (normals[..., 1] == 0) | (normals[..., 1] + facing * 0.6 > -0.24)
-    tones = np.where(lit, 3 + (facing > 0.38) + (facing > 0.76), 1 + sees_sky)
+    wall = normals[..., 1] == 0
+    sees_sky = wall | (normals[..., 1] + facing * 0.6 > -0.24)
+    tones = np.where(lit, 3 + ((facing > 0.38) & ~wall) + (facing > 0.76), 1 + sees_sky)
     return np.asarray(np.clip(tones + shades, 1, 5) * normals.any(axis=-1), np.uint8)
 
 
