@@ -31,14 +31,24 @@ def test_a_picture_uses_only_its_palette_and_has_an_outline(landscape):
 
 
 @pytest.mark.parametrize("elevation", [-math.pi / 2, -0.4, 0.5, math.pi / 2])
-def test_every_view_fits_the_frame_with_no_holes(landscape, elevation):
+def test_every_view_fits_the_frame(landscape, elevation):
     for azimuth in np.arange(8) * math.pi / 4:
         rgba = landscape.render(
             (120, 90), azimuth=azimuth, elevation=elevation, viewpoint=(0, 0, 0)
         )
         drawn = rgba[..., 3] > 0
         assert drawn.sum() == drawn[1:-1, 1:-1].sum() > 2000
-        assert np.array_equal(drawn, ndimage.binary_fill_holes(drawn))
+
+
+@pytest.mark.parametrize("elevation", [-0.4, 0, 0.5, math.pi / 2])
+def test_no_pixel_falls_between_triangles(elevation):
+    # A wedge is convex, so nothing can be seen through it.
+    wedge = Diorama((70, 30, 50), field=lambda x, y, z: y - 4 - x / 5 - z / 7)
+    for azimuth in np.arange(8) * math.pi / 4:
+        camera = Camera.fitting(wedge.size, azimuth, elevation, (240, 180))
+        covered = Picture(wedge.mesh(viewpoint=(0, 0, 0)), camera)._seen >= 0
+        assert covered.sum() > 2000
+        assert np.array_equal(covered, ndimage.binary_fill_holes(covered))
 
 
 def test_scale_repeats_pixels(landscape):

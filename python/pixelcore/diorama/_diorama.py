@@ -1,6 +1,7 @@
 """The public front: checks arguments and hands them on."""
 
 import math
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,14 +10,18 @@ from pixelcore import _checks
 from pixelcore.diorama import _arguments
 from pixelcore.diorama._camera import Camera
 from pixelcore.diorama._chunks import Chunks, choose_levels
-from pixelcore.diorama._ground import Ground
+from pixelcore.diorama._ground import CUT, Ground
 from pixelcore.diorama._landscape import sample_landscape
 from pixelcore.diorama._mesh import Mesh
+from pixelcore.diorama._palette import MATERIALS
 from pixelcore.diorama._picture import Picture
 from pixelcore.diorama._sources import Field, sample_field, sample_heightmap
 from pixelcore.diorama._volume import Volume
 from pixelcore.errors import BadValueError
 from pixelcore.images import ImageSource
+
+if TYPE_CHECKING:
+    from pixelcore.world import World
 
 
 class Diorama:
@@ -116,6 +121,22 @@ class Diorama:
         )
         rgba = Picture(self.mesh(viewpoint=viewpoint), camera).rgba()
         return rgba if scale == 1 else rgba.repeat(scale, axis=0).repeat(scale, axis=1)
+
+    def slice(self, z: float, **world_options: Any) -> "World":
+        """The cross-section at `z` as a `World`, in which y runs down from the ceiling."""
+        from pixelcore.world import World  # The 3D side is of use without it.
+
+        width, height, depth = self.size
+        z = _checks.number("z", z, 0, depth)
+        world = World(width, height, **world_options)
+        x, y = np.nonzero(self._volume.section(z))
+        points = np.stack([x + 0.5, y + 0.5, np.full(len(x), z)], axis=-1, dtype=np.float32)
+        ids = np.array([world.materials[name].id for name in MATERIALS], np.uint8)
+        cells = np.zeros((height, width), np.uint8)
+        kinds, _ = self._ground.classify(points, np.broadcast_to(CUT, points.shape))
+        cells[height - 1 - y, x] = ids[kinds]
+        world.write(cells)
+        return world
 
     def __repr__(self) -> str:
         return "<Diorama of {}×{}×{} cells>".format(*self.size)
