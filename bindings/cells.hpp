@@ -36,9 +36,9 @@ inline std::vector<Spot> checked_spots(const Cells& cells, const Array<std::int3
 inline std::span<const Grain> checked_grains(const Cells& cells, const Array<Grain>& array) {
   const auto grains = flat(array);
   for (const Grain& grain : grains) {
-    require(grain.x >= 0 && grain.y >= 0 &&
-                cells.contains(grain.x / kSubcells, grain.y / kSubcells),
-            "a grain is outside the window");
+    require(
+        grain.x >= 0 && grain.y >= 0 && cells.contains(grain.x / kSubcells, grain.y / kSubcells),
+        "a grain is outside the window");
     require(grain.material < cells.rules.count, "a grain has an unknown material");
   }
   return grains;

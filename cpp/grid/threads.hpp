@@ -4,8 +4,9 @@
 
 namespace pixelcore {
 
-// Calls `job(0)` to `job(jobs - 1)` on up to `threads` threads, the caller's among them, and returns
-// when all are done. Which thread gets which job is not defined, so results must not depend on it.
+// Calls `job(0)` to `job(jobs - 1)` on up to `threads` threads, the caller's among them, and
+// returns when all are done. Which thread gets which job is not defined, so results must not depend
+// on it.
 void parallel_for(int threads, int jobs, const std::function<void(int)>& job);
 
 }  // namespace pixelcore

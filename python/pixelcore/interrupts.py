@@ -11,7 +11,7 @@ _raw: Any = import_module("_signal")
 
 
 class DeferredInterrupt:
-    """Inside the block, SIGINT only sets `pending`. The real handler runs at `deliver` or on exit."""
+    """In the block, SIGINT only sets `pending`. Its handler runs at `deliver` or on exit."""
 
     __slots__ = ("_handler", "pending")
 

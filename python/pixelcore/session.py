@@ -1,4 +1,4 @@
-"""The one door to a simulation. Every input and every tick goes through it, one caller at a time."""
+"""The one door to a simulation: every input and tick goes through it, one caller at a time."""
 
 import threading
 from collections.abc import Callable

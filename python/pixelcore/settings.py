@@ -44,7 +44,9 @@ class Settings:
             seed=_checks.integer("seed", seed) % 2**64,
             materials=checked_materials("materials", materials),
             physics=None if physics is None else _checks.choice("physics", physics, PHYSICS),
-            threads=None if threads is None else _checks.integer("threads", threads, 1, MAX_THREADS),
+            threads=None
+            if threads is None
+            else _checks.integer("threads", threads, 1, MAX_THREADS),
             backend=_checks.choice("backend", backend, BACKENDS),
             history=_checks.integer("history", history, 0),
         )

@@ -20,7 +20,9 @@ class Simulation:
         self.kernels = Kernels(settings.backend)
         self.events = EventQueue()
         size = settings.width, settings.height
-        self.grid = Grid(size, settings.materials, settings.seed, settings.thread_count, self.kernels)
+        self.grid = Grid(
+            size, settings.materials, settings.seed, settings.thread_count, self.kernels
+        )
         self.grains = Grains()
         self.emitter_ids = Ids()
         self.emitters = Emitters(self.grid)
@@ -52,5 +54,6 @@ class Simulation:
 
     def census(self) -> NDArray[np.int64]:
         """The amount of each material, by id."""
-        in_grid = self.kernels.grid.census(self.grid.cells)
-        return in_grid + self.grains.census(len(in_grid))
+        amounts = self.kernels.grid.census(self.grid.cells)
+        amounts += self.grains.census(len(amounts))
+        return amounts

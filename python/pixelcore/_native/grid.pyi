@@ -6,7 +6,14 @@ from pixelcore.materials.rules import Rules
 
 class Cells:
     def __init__(
-        self, planes: Planes, rules: Rules, seed: int, left: int, top: int, threads: int, vectors: str
+        self,
+        planes: Planes,
+        rules: Rules,
+        seed: int,
+        left: int,
+        top: int,
+        threads: int,
+        vectors: str,
     ) -> None: ...
 
 def vector_builds() -> list[str]: ...

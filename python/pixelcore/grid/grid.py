@@ -13,7 +13,7 @@ from pixelcore.regions import Rect
 
 
 class Grid:
-    """Kernels and subsystems count cells from the window's corner; users, from the world's origin."""
+    """Subsystems count cells from the window's corner; users, from the world's origin."""
 
     def __init__(
         self, size: tuple[int, int], materials: Materials, seed: int, threads: int, kernels: Kernels

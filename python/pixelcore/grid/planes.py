@@ -55,7 +55,9 @@ class Planes:
         return plane[self.inside]
 
     def mark(self, x: int, y: int, width: int, height: int, marks: int = Mark.ALL) -> None:
-        self.tiles[y // TILE : -(-(y + height) // TILE), x // TILE : -(-(x + width) // TILE)] |= marks
+        self.tiles[y // TILE : -(-(y + height) // TILE), x // TILE : -(-(x + width) // TILE)] |= (
+            marks
+        )
 
 
 def _aligned_zeros(shape: tuple[int, int], dtype: DTypeLike) -> NDArray[Any]:

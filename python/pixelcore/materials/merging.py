@@ -7,7 +7,14 @@ from typing import Any
 from pixelcore._checks import shown
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
 from pixelcore.materials import keys
-from pixelcore.materials.material import MAX_TEMPERATURE, MIN_TEMPERATURE, STATES, Material, Reaction, all_tags
+from pixelcore.materials.material import (
+    MAX_TEMPERATURE,
+    MIN_TEMPERATURE,
+    STATES,
+    Material,
+    Reaction,
+    all_tags,
+)
 
 MAX_MATERIALS = 256
 _OPPOSITE = {"melts": "freezes", "freezes": "melts", "boils": "condenses", "condenses": "boils"}
@@ -107,7 +114,9 @@ def _point_phases_back(materials: dict[str, Material], entries: Entries) -> None
                     # The way back moves to the declared point too, or the forms would flicker.
                     point, side = entry[f"{change}_at"], 1 if change in keys.WARMING else -1
                     changes[f"{opposite}_at"] = _celsius(point - side)
-                    changes["temperature"] = form_entry.get("temperature", _celsius(point + 10 * side))
+                    changes["temperature"] = form_entry.get(
+                        "temperature", _celsius(point + 10 * side)
+                    )
                 materials[form] = replace(materials[form], **changes)
 
 
@@ -163,7 +172,9 @@ def _reactions(items: Any, materials: Mapping[str, Material], source: str) -> li
             for name in entry[key]:
                 _require_known(f"{where}: {key}", name, allowed)
         first, second = (None if name == keys.UNCHANGED else name for name in entry["into"])
-        reactions.append(Reaction(tuple(entry["between"]), (first, second), entry.get("chance", 1.0)))
+        reactions.append(
+            Reaction(tuple(entry["between"]), (first, second), entry.get("chance", 1.0))
+        )
     return reactions
 
 

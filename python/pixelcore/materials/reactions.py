@@ -32,7 +32,9 @@ def reaction_tables(
         ):
             chances[pairs] = np.ceil(reaction.chance * CERTAIN)
             for side, name in enumerate(into):
-                products[..., side][pairs] = members[name][0] if name else unchanged[..., side][pairs]
+                products[..., side][pairs] = (
+                    members[name][0] if name else unchanged[..., side][pairs]
+                )
     # Where tags overlap, both orders of a pair match. The lower id then takes the first side.
     later_first = np.tril_indices(count, -1)
     products[later_first] = products.transpose(1, 0, 2)[..., ::-1][later_first]

@@ -126,7 +126,9 @@ def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
                 row[f"{side}_into"] = ids[getattr(material, f"{change}_into")]
     if material.ignites_at is not None:
         row["ignites_at"] = _stored(heat_of(material.ignites_at) - bias)
-        row["burn_heat"] = max(_stored(heat_of(material.burn_temperature) - bias), row["ignites_at"])
+        row["burn_heat"] = max(
+            _stored(heat_of(material.burn_temperature) - bias), row["ignites_at"]
+        )
     return row
 
 

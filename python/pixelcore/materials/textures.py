@@ -36,7 +36,7 @@ def texture_sheets() -> NDArray[np.uint8]:
         "crystal": _blobs((x + y) % SIDE, y, 4, 32, 9) + speckle // 12,
         "plates": np.where(seam, 16, np.where(rivet, 250, 90 + _blobs(x, y, 32, 2, 10) // 3)),
     }
-    return (np.stack([sheets[name] for name in TEXTURES]).clip(0, 255) >> 4).astype(np.uint8)
+    return np.array([sheets[name].clip(0, 255) >> 4 for name in TEXTURES], np.uint8)
 
 
 def _scatter(x: Sheet, y: Sheet, salt: int) -> Sheet:

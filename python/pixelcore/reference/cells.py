@@ -40,7 +40,14 @@ class Cell(NamedTuple):
 
 class Cells:
     def __init__(
-        self, planes: Planes, rules: Rules, seed: int, left: int, top: int, threads: int, vectors: str
+        self,
+        planes: Planes,
+        rules: Rules,
+        seed: int,
+        left: int,
+        top: int,
+        threads: int,
+        vectors: str,
     ) -> None:
         self.planes, self.rules, self.seed, self.left, self.top = planes, rules, seed, left, top
         self.width, self.height = planes.width, planes.height
@@ -48,7 +55,9 @@ class Cells:
         self.material, self.look, self.rank, self.motion, self.heat = self.windows
         table = rules.materials
         columns = table.dtype.names or ()
-        self.rule = [SimpleNamespace(**dict(zip(columns, row, strict=True))) for row in table.tolist()]
+        self.rule = [
+            SimpleNamespace(**dict(zip(columns, row, strict=True))) for row in table.tolist()
+        ]
         self.air_rank: int = self.rule[AIR].rank
         self.top_gas_rank = int(table["rank"][table["state"] == GAS].max())
         self.air = Cell(AIR, 0, self.air_rank, FLUID, 0)
@@ -108,7 +117,9 @@ class Cells:
         """Marks the tiles that the block changes through whole arrays."""
         before = [window.copy() for window in self.windows]
         yield
-        changed = np.any([old != new for old, new in zip(before, self.windows, strict=True)], axis=0)
+        changed = np.any(
+            [old != new for old, new in zip(before, self.windows, strict=True)], axis=0
+        )
         rows, columns = np.nonzero(changed)
         self.planes.tiles[rows // TILE, columns // TILE] = Mark.ALL
 

@@ -49,7 +49,9 @@ _NOISE_RUNS = np.lib.stride_tricks.sliding_window_view(_NOISE, 32)
 
 class Dice:
     def __init__(self, seed: int, tick: int, purpose: Purpose, left: int, top: int) -> None:
-        self._key: int = (mix((mix(seed) + tick * 64 + purpose) & _WORD) + (top << 32) + left) & _WORD
+        self._key: int = (
+            mix((mix(seed) + tick * 64 + purpose) & _WORD) + (top << 32) + left
+        ) & _WORD
 
     def bits(self, x: int, y: int) -> int:
         return int(mix((self._key + (y << 32) + x) & _WORD))

@@ -89,7 +89,8 @@ def _traits(cells: Cells, x: int, y: int) -> int:
 
 def _can_burn(cells: Cells, x: int, y: int) -> bool:
     return bool(_traits(cells, x, y) & Trait.BURNS_WITHOUT_AIR) or any(
-        _traits(cells, x + dx, y + dy) & Trait.FEEDS_FIRE and cells.rank_at(x + dx, y + dy) < TERRAIN
+        _traits(cells, x + dx, y + dy) & Trait.FEEDS_FIRE
+        and cells.rank_at(x + dx, y + dy) < TERRAIN
         for dx, dy in SIDES
     )
 
