@@ -1,0 +1,3 @@
+from pixelcore.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,87 @@
+"""Decides which material each pixel of an image stands for."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ImageColor
+
+from pixelcore import _checks
+from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.materials.library import Materials
+from pixelcore.materials.material import Material
+
+Legend: TypeAlias = Mapping[Any, str | Material]
+
+SOLID_ALPHA = 128
+_COLOURS_AT_ONCE = 4096
+
+
+def match_colours(
+    rgba: NDArray[np.uint8], materials: Materials, legend: Legend | None
+) -> NDArray[np.uint8]:
+    """A material id for each pixel: by the legend, or with none by the nearest material colour.
+
+    A transparent pixel gives air, and needs no entry in the legend.
+    """
+    solid = rgba[..., 3] >= SOLID_ALPHA
+    codes = np.ascontiguousarray(rgba).view(">u4")[..., 0][solid] >> 8
+    present = np.zeros(1 << 24, np.bool_)
+    present[codes] = True
+    colours = np.flatnonzero(present)
+    id_of = np.zeros(1 << 24, np.uint8)
+    if legend is None:
+        id_of[colours] = _nearest(colours, materials)
+    else:
+        entries = _entries(legend, materials)
+        id_of[list(entries)] = list(entries.values())
+        present[list(entries)] = False
+        if (missing := int(np.count_nonzero(present))) > 0:
+            first = int(present[codes].argmax())
+            y, x = divmod(int(np.flatnonzero(solid)[first]), solid.shape[1])
+            others = f" ({missing} colours are missing in all)" if missing > 1 else ""
+            raise BadValueError(
+                f"the colour #{codes[first]:06x}, first at ({x}, {y}), is not in the legend{others}"
+            )
+    ids = np.zeros(solid.shape, np.uint8)
+    ids[solid] = id_of[codes]
+    return ids
+
+
+def _nearest(colours: NDArray[np.intp], materials: Materials) -> NDArray[np.uint8]:
+    palette = np.array([ImageColor.getrgb(material.color)[:3] for material in materials])
+    ids = np.zeros(len(colours), np.uint8)
+    for start in range(0, len(colours), _COLOURS_AT_ONCE):
+        part = slice(start, start + _COLOURS_AT_ONCE)
+        channels = colours[part, None] >> np.array([16, 8, 0]) & 0xFF
+        # The squared distance, less the term that is the same for every material.
+        ids[part] = ((palette**2).sum(axis=1) - 2 * channels @ palette.T).argmin(axis=1)
+    return ids
+
+
+def _entries(legend: Any, materials: Materials) -> dict[int, int]:
+    if not isinstance(legend, Mapping):
+        raise BadTypeError(f"legend must map colours to materials, not {_checks.shown(legend)}")
+    entries: dict[int, int] = {}
+    for colour, name in legend.items():
+        code, material = _code(colour), materials[name]
+        if entries.setdefault(code, material.id) != material.id:
+            raise BadValueError(
+                f"the legend gives the colour #{code:06x} to both"
+                f" {materials[entries[code]].name} and {material.name}"
+            )
+    return entries
+
+
+def _code(colour: Any) -> int:
+    try:
+        channels = ImageColor.getrgb(colour.strip()) if isinstance(colour, str) else tuple(colour)
+        if len(channels) not in (3, 4):
+            raise ValueError
+        return int.from_bytes(bytes(_checks.integer("", value) for value in channels[:3]))
+    except (TypeError, ValueError):
+        raise BadValueError(
+            'a legend\'s colour must be like "#8b5a2b" or (139, 90, 43),'
+            f" not {_checks.shown(colour)}"
+        ) from None
