@@ -30,6 +30,10 @@ class DeadHandleError(BadValueError):
     """The body, hand, store or emitter behind a handle is gone."""
 
 
+class MissingPackageError(PixelcoreError, ImportError):
+    """An optional package is needed, and is not installed."""
+
+
 class FileError(PixelcoreError, OSError):
     """A file cannot be read or written."""
 

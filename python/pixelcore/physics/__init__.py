@@ -1,0 +1,29 @@
+"""Rigid-body physics behind one port. Nothing outside this package imports Box2D."""
+
+from pixelcore import _checks
+from pixelcore.errors import BadTypeError, MissingPackageError
+from pixelcore.physics.port import Physics
+from pixelcore.physics.simulated import SimulatedPhysics
+from pixelcore.physics.still import StillPhysics
+
+
+def create_physics(choice: str | None, *, sleeping: bool = True) -> Physics:
+    """A port on "box2d3", "box2d2" or None. Without `sleeping`, bodies are always simulated."""
+    if choice is None:
+        return StillPhysics()
+    if not isinstance(choice, str):
+        raise BadTypeError(
+            f'physics must be "box2d3", "box2d2" or None, not {_checks.shown(choice)}'
+        )
+    if _checks.choice("physics", choice, ("box2d3", "box2d2")) == "box2d3":
+        from pixelcore.physics.box2d3 import Box2d3
+
+        return SimulatedPhysics(Box2d3, sleeping=sleeping)
+    try:
+        from pixelcore.physics.box2d2 import Box2d2
+    except ImportError as error:
+        raise MissingPackageError(
+            f'physics="box2d2" needs the Box2D module ({error}); install the box2d2 extra,'
+            " with pip install '.[box2d2]' in the source folder, or box2d-py"
+        ) from error
+    return SimulatedPhysics(Box2d2, sleeping=sleeping)

@@ -1,0 +1,162 @@
+"""All that the rest of the engine knows of rigid-body physics.
+
+Lengths are window-local cells with y down, and the other units are seconds, kg and radians. The
+caller owns the truth about every body, and can rebuild physics at any time with `clear` and by
+adding everything again. Two ports that are given the same calls stay bit-identical.
+"""
+
+import enum
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.errors import BadValueError
+
+GRAVITY = 360.0
+TIME_STEP = 1 / 60
+IMPACT_SPEED = 30.0  # A gentler touch is not reported.
+
+# (x, y, cos, sin, vx, vy, spin). The body-local point (u, v) lies at
+# (x + u cos - v sin, y + u sin + v cos), and the velocity is that of the centre of mass.
+Motion: TypeAlias = Sequence[float] | NDArray[np.floating[Any]]
+Box: TypeAlias = tuple[float, float, float, float]  # Left, top, right, bottom.
+Vertices: TypeAlias = NDArray[np.float32]
+Starts: TypeAlias = NDArray[np.int32]
+
+
+class Kind(enum.IntEnum):
+    DYNAMIC = 0
+    KINEMATIC = 1  # Keeps its velocity, pushes dynamic bodies and passes through all else.
+    GHOST = 2  # Kinematic, and touches nothing. Queries still find it.
+
+
+class Solid(NamedTuple):
+    """What a body is made of, in body-local cells.
+
+    Piece i is `vertices[starts[i] : starts[i + 1]]`. Each is convex, with
+    positive signed area and at most 8 vertices. Slivers that an engine cannot hold are dropped, and
+    a body left with no piece collides as one cell at its centre of mass.
+    """
+
+    vertices: Vertices
+    starts: Starts
+    mass: float
+    center: tuple[float, float]
+    inertia: float  # About the centre of mass, in kg·cells².
+    friction: float = 0.6
+    restitution: float = 0.0
+
+
+class Impact(NamedTuple):
+    """The hardest hit of one step between a body and terrain (None) or a body of higher id."""
+
+    body: int
+    other: int | None
+    point: tuple[float, float]
+    speed: float
+
+
+class Step(NamedTuple):
+    """The bodies that a step simulated, in id order, and its impacts, in order of their ids.
+
+    A body is listed from the step that wakes it to the one in which it falls asleep.
+    """
+
+    ids: NDArray[np.int64]
+    motions: NDArray[np.float64]
+    awake: NDArray[np.bool_]
+    impacts: tuple[Impact, ...]
+
+
+AT_REST = Step(np.empty(0, np.int64), np.empty((0, 7)), np.empty(0, np.bool_), ())
+
+
+class Physics(ABC):
+    """Ids are whole numbers from 0. An unknown id or a number that is not finite is an error."""
+
+    max_speed = 6400.0
+    max_spin = 47.0
+    # Each substep adds gravity to the velocity and then moves, which fixes the arc of a throw.
+    substeps = 1
+
+    @abstractmethod
+    def claim(self) -> None:
+        """Takes the engine's world now instead of at the first body, or raises if none is left."""
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Forgets all bodies, terrain and history. It keeps a claim, so a rebuild cannot fail."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Clears and gives up the claim, as garbage collection does. The port stays usable."""
+
+    @abstractmethod
+    def set_body(
+        self,
+        body: int,
+        solid: Solid,
+        motion: Motion,
+        *,
+        awake: bool = True,
+        kind: Kind = Kind.DYNAMIC,
+    ) -> None:
+        """Adds a body, or replaces it and wakes its neighbours. A sleeper has no velocity."""
+
+    @abstractmethod
+    def remove_body(self, body: int) -> None:
+        """Also wakes its neighbours."""
+
+    @abstractmethod
+    def set_motion(self, body: int, motion: Motion) -> None:
+        """Also wakes it."""
+
+    @abstractmethod
+    def wake(self, body: int) -> None:
+        """What it touches wakes with it."""
+
+    @abstractmethod
+    def set_terrain(
+        self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
+    ) -> None:
+        """Sets a tile's open chains, in cells from `corner`. Their end vertices are ghosts.
+
+        Open space lies towards (dy, -dx) of each edge, so a floor runs from left to right. A new
+        key wakes nothing, and replacing one wakes the bodies about its chains.
+        """
+
+    @abstractmethod
+    def remove_terrain(self, key: Hashable) -> None:
+        """Wakes the bodies about the tile's chains. An unknown key is ignored."""
+
+    @abstractmethod
+    def apply_forces(
+        self, ids: NDArray[np.integer[Any]], forces: NDArray[Any], torques: NDArray[Any]
+    ) -> None:
+        """Forces (n, 2) on centres of mass and torques (n,), for the next step. Wakes nothing."""
+
+    @abstractmethod
+    def query(self, box: Box) -> list[int]:
+        """Sorted ids of all bodies with a piece in the box, and perhaps of some close to it."""
+
+    @abstractmethod
+    def step(self) -> Step: ...
+
+    def wake_box(self, box: Box) -> None:
+        for body in self.query(box):
+            self.wake(body)
+
+    def capped(self, motion: Motion) -> list[float]:
+        """The motion as the port takes it: within the caps on speed and spin."""
+        x, y, cos, sin, vx, vy, spin = values = [float(value) for value in motion]
+        if not all(map(math.isfinite, values)) or abs(math.hypot(cos, sin) - 1) > 1e-4:
+            raise BadValueError(f"a motion must be finite with a unit rotation, not {values}")
+        largest = max(abs(vx), abs(vy))
+        if math.hypot(vx, vy) > self.max_speed:
+            speed = self.max_speed / math.hypot(vx / largest, vy / largest)
+            vx, vy = vx / largest * speed, vy / largest * speed
+        return [x, y, cos, sin, vx, vy, max(-self.max_spin, min(spin, self.max_spin))]

@@ -1,0 +1,57 @@
+"""Checks and measures the outlines that every adapter is given."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from pixelcore.errors import BadValueError
+from pixelcore.physics.port import Box, Solid, Starts, Vertices
+
+_Record = TypeVar("_Record")
+
+
+def lookup(bodies: dict[int, _Record], body: int) -> _Record:
+    if body not in bodies:
+        raise BadValueError(f"physics has no body {body}")
+    return bodies[body]
+
+
+def check_solid(solid: Solid) -> None:
+    numbers = solid.mass, solid.inertia, solid.friction, solid.restitution
+    if not math.isfinite(sum(numbers) + sum(solid.center)):
+        raise BadValueError(f"a body's mass, centre and surface must be finite, not {solid[2:]}")
+    if min(numbers[:2]) <= 0 or min(numbers[2:]) < 0:
+        raise BadValueError(
+            f"a body needs mass and inertia, and no negative friction or bounce, not {solid[2:]}"
+        )
+
+
+def extent(vertices: Vertices, around: Sequence[float]) -> Box:
+    """The box that holds the vertices, or one cell about a point if there are none."""
+    if len(vertices) == 0:
+        return around[0] - 0.5, around[1] - 0.5, around[0] + 0.5, around[1] + 0.5
+    (left, top), (right, bottom) = vertices.min(axis=0).tolist(), vertices.max(axis=0).tolist()
+    if not math.isfinite(left + top + right + bottom):
+        raise BadValueError("an outline holds a vertex that is not finite")
+    return left, top, right, bottom
+
+
+def placed(box: Box, pose: Sequence[float], margin: float = 0) -> Box:
+    """The upright box around a local one, at a pose that starts with (x, y, cos, sin)."""
+    left, top, right, bottom = box
+    x, y, cos, sin = pose[:4]
+    u, v = (left + right) / 2, (top + bottom) / 2
+    x, y = x + u * cos - v * sin, y + u * sin + v * cos
+    reach_x = (abs(cos) * (right - left) + abs(sin) * (bottom - top)) / 2 + margin
+    reach_y = (abs(sin) * (right - left) + abs(cos) * (bottom - top)) / 2 + margin
+    return x - reach_x, y - reach_y, x + reach_x, y + reach_y
+
+
+def split(vertices: Vertices, starts: Starts, fewest: int, most: float) -> list[Vertices]:
+    """The runs that have a usable number of vertices, as contiguous float32 arrays."""
+    vertices = np.ascontiguousarray(vertices, np.float32)
+    runs = (vertices[start:stop] for start, stop in pairwise(starts.tolist()))
+    return [run for run in runs if fewest <= len(run) <= most]

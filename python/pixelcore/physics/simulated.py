@@ -1,0 +1,236 @@
+"""The port over either Box2D: units, laziness, sleep across rebuilds, bullets and caps.
+
+Every argument is checked before the engine is touched, as Box2D takes NaN without a word.
+"""
+
+import math
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.errors import BadValueError
+from pixelcore.physics import port, shapes
+from pixelcore.physics.engine import CELLS_PER_METRE, TERRAIN, Engine, Hit, Numbers
+from pixelcore.physics.port import Box, Impact, Kind, Motion, Solid, Starts, Step, Vertices
+
+_METRES = 1 / CELLS_PER_METRE
+_BULLET_SPEED = 120  # Two cells a step: any faster, and a small body could cross a thin one.
+_WAKE_MARGIN = 1
+
+
+class _Body(NamedTuple):
+    center: tuple[float, float]
+    extent: Box  # About the centre of mass.
+    kind: Kind
+
+
+class _Tile(NamedTuple):
+    chains: list[Vertices]
+    corner: tuple[float, float]
+    surroundings: Box
+
+
+class SimulatedPhysics(port.Physics):
+    def __init__(self, engine_type: type[Engine], *, sleeping: bool) -> None:
+        self.max_speed = engine_type.max_speed * CELLS_PER_METRE
+        self.substeps = engine_type.substeps
+        self._engine_type, self._sleeping = engine_type, sleeping
+        self._engine: Engine | None = None
+        self.clear()
+
+    def claim(self) -> None:
+        self._claimed()
+
+    def clear(self) -> None:
+        self._bodies: dict[int, _Body] = {}
+        self._tiles: dict[Hashable, _Tile] = {}
+        self._new_sleepers: set[int] = set()  # Awake in the engine until the next step starts.
+        self._bullets: set[int] = set()
+        self._pinned: dict[int, list[float]] = {}  # Reported as given, not rounded to float32.
+        self._forces: list[tuple[int, list[float], float]] = []
+        self._centers: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
+        self._at_rest = True
+        if self._engine:
+            self._engine.reset()
+
+    def close(self) -> None:
+        engine, self._engine = self._engine, None
+        self.clear()
+        if engine:
+            engine.close()
+
+    def set_body(
+        self,
+        body: int,
+        solid: Solid,
+        motion: Motion,
+        *,
+        awake: bool = True,
+        kind: Kind = Kind.DYNAMIC,
+    ) -> None:
+        body, row = int(body), self.capped(motion)
+        shapes.check_solid(solid)
+        center = float(solid.center[0]), float(solid.center[1])
+        vertices = solid.vertices - np.array(center)
+        record = _Body(center, shapes.extent(vertices, (0, 0)), kind)
+        pieces = shapes.split(vertices * _METRES, solid.starts, 3, 8)
+        engine = self._claimed()
+        if body in self._bodies:
+            self.remove_body(body)
+        if not awake:
+            row[4:] = 0.0, 0.0, 0.0
+        in_metres = solid._replace(inertia=solid.inertia * _METRES**2)
+        engine.add_body(body, pieces, in_metres, kind, _to_engine(row, center))
+        self._bodies[body], self._centers = record, None
+        self._note_motion(body, row)
+        if self._sleeping and not awake:
+            self._new_sleepers.add(body)
+
+    def remove_body(self, body: int) -> None:
+        self._wake_neighbours(body)
+        self._claimed().remove_body(body)
+        del self._bodies[body]
+        self._new_sleepers.discard(body)
+        self._bullets.discard(body)
+        self._pinned.pop(body, None)
+
+    def set_motion(self, body: int, motion: Motion) -> None:
+        record, row = shapes.lookup(self._bodies, body), self.capped(motion)
+        if self._new_sleepers:  # They have no contacts yet to be woken through.
+            self._wake_neighbours(body)
+        self.wake(body)
+        self._claimed().set_motion(body, _to_engine(row, record.center))
+        self._note_motion(int(body), row)
+
+    def wake(self, body: int) -> None:
+        shapes.lookup(self._bodies, body)
+        self._new_sleepers.discard(body)
+        self._claimed().wake(body)
+        self._at_rest = False
+
+    def set_terrain(
+        self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
+    ) -> None:
+        x, y = self.capped((*corner, 1, 0, 0, 0, 0))[:2]
+        surroundings = shapes.placed(shapes.extent(vertices, (0, 0)), (x, y, 1, 0), _WAKE_MARGIN)
+        chains = shapes.split(vertices * _METRES, starts, 4, math.inf)
+        if key in self._tiles:
+            self.remove_terrain(key)
+            if chains:
+                self.wake_box(surroundings)
+        self._tiles[key] = tile = _Tile(chains, (x * _METRES, y * _METRES), surroundings)
+        if self._engine and chains:
+            self._engine.add_tile(key, chains, tile.corner)
+
+    def remove_terrain(self, key: Hashable) -> None:
+        tile = self._tiles.pop(key, None)
+        if tile and tile.chains and self._engine:
+            self.wake_box(tile.surroundings)
+            self._engine.remove_tile(key)
+
+    def apply_forces(
+        self, ids: NDArray[np.integer[Any]], forces: NDArray[Any], torques: NDArray[Any]
+    ) -> None:
+        bodies = ids.tolist()
+        for body in bodies:
+            shapes.lookup(self._bodies, body)
+        if not (np.isfinite(forces).all() and np.isfinite(torques).all()):
+            raise BadValueError("forces and torques must be finite")
+        scaled = (forces * _METRES).tolist(), (torques * _METRES**2).tolist()
+        self._forces += list(zip(bodies, *scaled, strict=True))
+
+    def query(self, box: Box) -> list[int]:
+        left, top, right, bottom = (float(side) * _METRES for side in box)
+        if not (self._bodies and left <= right and top <= bottom):
+            return []
+        return sorted(self._claimed().query((left, top, right, bottom)))
+
+    def step(self) -> Step:
+        forces, self._forces = self._forces, []
+        if self._at_rest or not self._bodies:
+            return port.AT_REST
+        engine = self._claimed()
+        if self._new_sleepers:
+            engine.put_to_sleep(sorted(self._new_sleepers))
+            self._new_sleepers.clear()
+        for body, force, torque in forces:
+            if body in self._bodies:
+                engine.push(body, tuple(force), torque)
+        (ids, motions, awake), hits = engine.step()
+        self._at_rest = not awake.any()
+        self._to_cells(ids, motions)
+        self._watch_speeds(ids, motions)
+        if self._pinned:
+            for index in np.flatnonzero(np.isin(ids, list(self._pinned))):
+                motions[index] = self._pinned[ids[index]]
+        return Step(ids, motions, awake, _impacts(hits))
+
+    def _claimed(self) -> Engine:
+        if self._engine is None:
+            self._engine = self._engine_type(sleeping=self._sleeping)
+            for key, tile in self._tiles.items():
+                if tile.chains:
+                    self._engine.add_tile(key, tile.chains, tile.corner)
+        return self._engine
+
+    def _wake_neighbours(self, body: int) -> None:
+        record = shapes.lookup(self._bodies, body)
+        if record.kind != Kind.GHOST:
+            x, y, cos, sin = self._claimed().pose(body)
+            pose = x * CELLS_PER_METRE, y * CELLS_PER_METRE, cos, sin
+            self.wake_box(shapes.placed(record.extent, pose, _WAKE_MARGIN))
+
+    def _note_motion(self, body: int, row: list[float]) -> None:
+        self._at_rest = False
+        self._pinned.pop(body, None)
+        if self._bodies[body].kind != Kind.DYNAMIC and not any(row[4:]):
+            self._pinned[body] = row
+        if math.hypot(row[4], row[5]) > _BULLET_SPEED and body not in self._bullets:
+            self._bullets.add(body)
+            self._claimed().set_bullet(body, True)
+
+    def _to_cells(self, ids: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
+        if self._centers is None:
+            known = sorted(self._bodies)
+            centers = np.array([self._bodies[body].center for body in known])
+            self._centers = np.array(known, np.int64), centers
+        u, v = self._centers[1][self._centers[0].searchsorted(ids)].T
+        motions *= (CELLS_PER_METRE, CELLS_PER_METRE, 1, 1, CELLS_PER_METRE, CELLS_PER_METRE, 1)
+        x, y, cos, sin = motions.T[:4]
+        x -= u * cos - v * sin
+        y -= u * sin + v * cos
+
+    def _watch_speeds(self, ids: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
+        engine, speeds = self._claimed(), np.hypot(motions[:, 4], motions[:, 5])
+        # Box2D caps before it solves contacts, so a hit can leave a body over the caps.
+        over = (speeds > self.max_speed) | (abs(motions[:, 6]) > self.max_spin)
+        for index in over.nonzero()[0]:
+            body = int(ids[index])
+            motions[index] = row = self.capped(motions[index])
+            engine.set_motion(body, _to_engine(row, self._bodies[body].center))
+        bullets = set(ids[speeds > _BULLET_SPEED].tolist())
+        for body in bullets ^ self._bullets:
+            engine.set_bullet(body, body in bullets)
+        self._bullets = bullets
+
+
+def _to_engine(row: list[float], center: tuple[float, float]) -> Numbers:
+    """Undoes `_to_cells` so closely that rounding to float32 gives the very same numbers."""
+    (x, y, cos, sin, vx, vy, spin), (u, v) = row, center
+    x, y = x + (u * cos - v * sin), y + (u * sin + v * cos)
+    return x * _METRES, y * _METRES, cos, sin, vx * _METRES, vy * _METRES, spin
+
+
+def _impacts(hits: list[Hit]) -> tuple[Impact, ...]:
+    hardest: dict[tuple[int, int], tuple[float, float, float]] = {}
+    for first, second, x, y, speed in hits:
+        low, high = sorted((first, second))
+        pair = (high, low) if low == TERRAIN else (low, high)
+        hit = speed * CELLS_PER_METRE, x * CELLS_PER_METRE, y * CELLS_PER_METRE
+        hardest[pair] = max(hit, hardest.get(pair, hit))
+    return tuple(
+        Impact(body, None if other == TERRAIN else other, (x, y), speed)
+        for (body, other), (speed, x, y) in sorted(hardest.items())
+    )

@@ -1,0 +1,98 @@
+"""No physics: bodies stay where they are put, filed in a coarse grid for queries."""
+
+from collections.abc import Hashable, Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.physics import port, shapes
+from pixelcore.physics.port import Box, Kind, Motion, Solid, Starts, Step, Vertices
+
+_BUCKET_SIDE = 64
+
+
+class StillPhysics(port.Physics):
+    def __init__(self) -> None:
+        self.clear()
+
+    def claim(self) -> None:
+        pass
+
+    def clear(self) -> None:
+        self._extents: dict[int, Box] = {}
+        self._boxes: dict[int, Box] = {}
+        self._buckets: dict[tuple[int, int], set[int]] = {}
+
+    def close(self) -> None:
+        self.clear()
+
+    def set_body(
+        self,
+        body: int,
+        solid: Solid,
+        motion: Motion,
+        *,
+        awake: bool = True,
+        kind: Kind = Kind.DYNAMIC,
+    ) -> None:
+        shapes.check_solid(solid)
+        self._place(int(body), shapes.extent(solid.vertices, solid.center), motion)
+
+    def remove_body(self, body: int) -> None:
+        for key in _buckets_under(shapes.lookup(self._boxes, body)):
+            self._buckets[key].remove(body)
+            if not self._buckets[key]:
+                del self._buckets[key]
+        del self._boxes[body], self._extents[body]
+
+    def set_motion(self, body: int, motion: Motion) -> None:
+        self._place(int(body), shapes.lookup(self._extents, body), motion)
+
+    def wake(self, body: int) -> None:
+        shapes.lookup(self._boxes, body)
+
+    def set_terrain(
+        self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
+    ) -> None:
+        pass
+
+    def remove_terrain(self, key: Hashable) -> None:
+        pass
+
+    def apply_forces(
+        self, ids: NDArray[np.integer[Any]], forces: NDArray[Any], torques: NDArray[Any]
+    ) -> None:
+        pass
+
+    def query(self, box: Box) -> list[int]:
+        left, top, right, bottom = box
+        if not (left <= right and top <= bottom):
+            return []
+        buckets = ((right - left) / _BUCKET_SIDE + 1) * ((bottom - top) / _BUCKET_SIDE + 1)
+        if buckets > len(self._buckets):
+            near = set(self._boxes)
+        else:
+            near = {body for key in _buckets_under(box) for body in self._buckets.get(key, ())}
+        return sorted(body for body in near if _overlap(self._boxes[body], box))
+
+    def step(self) -> Step:
+        return port.AT_REST
+
+    def _place(self, body: int, extent: Box, motion: Motion) -> None:
+        box = shapes.placed(extent, self.capped(motion))
+        if body in self._boxes:
+            self.remove_body(body)
+        self._extents[body], self._boxes[body] = extent, box
+        for key in _buckets_under(box):
+            self._buckets.setdefault(key, set()).add(body)
+
+
+def _buckets_under(box: Box) -> Iterator[tuple[int, int]]:
+    left, top, right, bottom = (int(side // _BUCKET_SIDE) for side in box)
+    return product(range(left, right + 1), range(top, bottom + 1))
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]

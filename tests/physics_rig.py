@@ -1,0 +1,75 @@
+"""A caller of the physics port that owns the truth about its bodies, as a world does."""
+
+import math
+
+import numpy as np
+
+from pixelcore.physics import create_physics
+from pixelcore.physics.port import Kind, Solid
+
+
+def outlines(*runs):
+    starts = np.cumsum([0, *map(len, runs)], dtype=np.int32)
+    return np.array([point for run in runs for point in run], np.float32).reshape(-1, 2), starts
+
+
+def block(width=16, height=16, density=1, **surface):
+    """Its origin is its corner, so that the centre of mass is somewhere else."""
+    mass = width * height * density
+    shape = outlines([(0, 0), (width, 0), (width, height), (0, height)])
+    center, inertia = (width / 2, height / 2), mass * (width**2 + height**2) / 12
+    return Solid(*shape, mass, center, inertia, **surface)
+
+
+def motion(x, y, angle=0, vx=0, vy=0, spin=0):
+    return np.array([x, y, math.cos(angle), math.sin(angle), vx, vy, spin], float)
+
+
+class Rig:
+    def __init__(self, choice, **options):
+        self.port = create_physics(choice, **options)
+        self.solids, self.motions, self.awake, self.tiles = {}, {}, {}, {}
+
+    def add(self, body, solid, row, kind=Kind.DYNAMIC, awake=True):
+        self.port.set_body(body, solid, row, kind=kind, awake=awake)
+        self.solids[body], self.motions[body], self.awake[body] = (solid, kind), row, awake
+
+    def remove(self, body):
+        self.port.remove_body(body)
+        del self.solids[body], self.motions[body], self.awake[body]
+
+    def tile(self, key, corner, *chains):
+        self.tiles[key] = (*outlines(*chains), corner)
+        self.port.set_terrain(key, *self.tiles[key])
+
+    def floor(self, y=200, tiles=range(-2, 14)):
+        for index in tiles:
+            self.tile(index, (32 * index, y), [(-32, 0), (0, 0), (32, 0), (64, 0)])
+        return self
+
+    def stack(self, count, x=100):
+        for body in range(count):
+            self.add(body, block(), motion(x, 184 - 16 * body))
+        return self
+
+    def run(self, ticks):
+        impacts = []
+        for _ in range(ticks):
+            step = self.port.step()
+            self.motions.update(zip(step.ids.tolist(), step.motions, strict=True))
+            self.awake.update(zip(step.ids.tolist(), step.awake.tolist(), strict=True))
+            impacts += step.impacts
+        return impacts
+
+    def rebuild(self):
+        self.port.clear()
+        for body, (solid, kind) in sorted(self.solids.items()):
+            self.add(body, solid, self.motions[body], kind, self.awake[body])
+        for key, tile in self.tiles.items():
+            self.port.set_terrain(key, *tile)
+
+    def state(self):
+        return np.array([self.motions[body] for body in sorted(self.motions)])
+
+    def asleep(self):
+        return not any(self.awake.values())
