@@ -3,14 +3,20 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 CPP := $(shell find cpp bindings -name '*.cpp' -o -name '*.hpp')
+BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
-.PHONY: build test parity lint format
+.PHONY: build test test-box2d-py parity lint format
 
 build: $(VENV)/.built
 
 test: build
-	$(BIN)/pytest -n auto
+	$(BIN)/python -c 'import Box2D' 2>/dev/null || $(MAKE) $(BOX2D_PY)/Box2D
+	$(BIN)/python -c 'import Box2D' 2>/dev/null || export PYTHONPATH=$(BOX2D_PY); $(BIN)/pytest -n auto
+
+# The physics tests again, on Box2D 2 as Gymnasium's users build it.
+test-box2d-py: build $(BOX2D_PY)/Box2D
+	PYTHONPATH=$(BOX2D_PY) $(BIN)/pytest -n auto tests/physics
 
 parity: build
 	$(BIN)/pytest -n auto -m parity
@@ -39,3 +45,7 @@ $(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.group-build $(VENV)/.group-test
 	$(PIP) install --no-build-isolation --editable . \
 		-Cbuild-dir=$(VENV)/build -Ccmake.define.PIXELCORE_WERROR=ON
 	touch $@
+
+# In a folder of its own, since its module has the same name as the wheel's.
+$(BOX2D_PY)/Box2D: | $(VENV)/.group-swig
+	$(PIP) install --no-build-isolation --no-binary box2d-py --target $(BOX2D_PY) box2d-py==2.3.8
