@@ -19,17 +19,20 @@ struct Node {
   Vec3 position() const { return {float(x), float(y), float(z)}; }
 };
 
-// Where the surface crosses between a solid and an empty node at most a cell apart. Both orders
+// Where the surface crosses between a solid and an empty sample at most a cell apart. Both orders
 // give the very same point, which lets chunks be welded by position.
-inline Vec3 short_crossing(const Node& a, const Node& b) {
+class Shares {
+ public:
+  Shares(double a, double b) : of_a_(clamp(-b * (1 / (a - b)))), of_b_(clamp(a * (1 / (a - b)))) {}
+  float mix(double a, double b) const { return float(a * of_a_ + b * of_b_); }
+
+ private:
   // Vertices keep off the nodes, so that none coincide even where a sample is exactly zero.
-  constexpr double margin = 1.0 / 512;
-  const double per_value = 1 / (a.value - b.value);
-  const double to_b = std::min(std::max(margin, a.value * per_value), 1 - margin);
-  const double to_a = std::min(std::max(margin, -b.value * per_value), 1 - margin);
-  const auto mix = [&](double p, double q) { return float(p * to_a + q * to_b); };
-  return {mix(a.x, b.x), mix(a.y, b.y), mix(a.z, b.z)};
-}
+  static constexpr double kMargin = 1.0 / 512;
+  static double clamp(double share) { return std::min(std::max(kMargin, share), 1 - kMargin); }
+
+  double of_a_, of_b_;
+};
 
 // Samples at whole coordinates from 0 to the size on each axis, laid out [z, x, y].
 struct Lattice {
@@ -53,14 +56,15 @@ struct Lattice {
     return {x, y, z, float(mix(along_x(z0), along_x(z1), z - z0))};
   }
 
-  // The same along any edge. A long one is halved down to one cell first, so that coarse vertices
+  // The crossing on any edge. A long one is halved down to one cell first, so that coarse vertices
   // lie on the true surface.
   Vec3 crossing(Node a, Node b) const {
     while (std::abs(b.x - a.x) > 1 || std::abs(b.y - a.y) > 1 || std::abs(b.z - a.z) > 1) {
       const Node middle = node((a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2);
       (middle.solid() == a.solid() ? a : b) = middle;
     }
-    return short_crossing(a, b);
+    const Shares shares(a.value, b.value);
+    return {shares.mix(a.x, b.x), shares.mix(a.y, b.y), shares.mix(a.z, b.z)};
   }
 };
 

@@ -1,43 +1,17 @@
 // Signs are packed into bits along each column, so the work follows the surface and not the volume.
 // Every vertex is made first, and the cells then only look theirs up.
-#include <bit>
-#include <cstring>
+#include <type_traits>
 
 #include "diorama/mesher.hpp"
+#include "diorama/signs.hpp"
 #include "diorama/walls.hpp"
 
 namespace pixelcore::diorama {
-namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-// Rows taken at once: a word holds them and the row above, and starts on a byte.
-constexpr int kRun = 56;
 constexpr int kSlots = 4, kOnNode = 3;
 
-std::uint64_t load_word(const std::uint8_t* bytes) {
-  std::uint64_t word;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
-// A chunk's rows of columns lie far apart, and the processor does not foresee the jumps.
-void prefetch([[maybe_unused]] const float* values, [[maybe_unused]] std::size_t count) {
-#if defined(__GNUC__)
-  for (std::size_t at = 0; at < count; at += 16) __builtin_prefetch(values + at);
-#endif
-}
-
-std::uint64_t signs_from(const std::uint8_t* signs, int row) { return load_word(signs + row / 8); }
-
-// Calls `visit` with each set bit of a run that begins `left` rows from the end.
-template <class Visit>
-void for_each_bit(std::uint64_t bits, int left, Visit visit) {
-  bits &= (std::uint64_t{1} << std::min(left, kRun)) - 1;
-  for (; bits; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
-}  // namespace
+template <int kIndex>
+using Axis = std::integral_constant<int, kIndex>;
 
 // The cells between four columns. Bits 0, 1 and 2 of a cell's node are its x, y and z.
 struct RegularMesher::Stack {
@@ -106,8 +80,6 @@ void RegularMesher::load(const Chunk& chunk) {
   vertices_.resize(std::max(vertices_.size(), kSlots * count * height));
   columns_.clear();
 
-  std::vector<std::uint8_t> unpacked(8 * bytes);
-  std::uint8_t* solid = unpacked.data();
   for (int k = 0; k <= chunk.cells_z(); ++k) {
     for (int i = 0; i <= chunk.cells_x(); ++i) {
       const auto [x, z] = chunk.place(i, k);
@@ -118,15 +90,10 @@ void RegularMesher::load(const Chunk& chunk) {
         for (std::size_t j = 0; j < height; ++j) {
           coarse_values_[first + j] = float(lattice_.node(x, chunk.ys[j], z).value);
         }
-      } else if (k < chunk.cells_z()) {
-        prefetch(lattice_.column(int(x), int(z) + 1), height);
       }
       std::uint8_t* signs = &signs_[columns_.size() * bytes];
-      for (std::size_t j = 0; j < height; ++j) solid[j] = values[j] < 0;
-      for (std::size_t at = 0; at < bytes; ++at) {
-        // The product gathers the low bit of each of eight bytes into the top byte.
-        signs[at] = std::uint8_t(load_word(solid + 8 * at) * 0x0102040810204080u >> 56);
-      }
+      const bool has_next = chunk.stride == 1 && k < chunk.cells_z();
+      pack_signs(values, has_next ? lattice_.column(int(x), int(z) + 1) : values, height, signs);
       columns_.push_back({x, z, values, signs, &vertices_[kSlots * first]});
     }
   }
@@ -165,26 +132,35 @@ void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch)
     *out++ = position;
     *shared++ = is_shared;
   };
-  const auto cross_to = [&](const Column* there, int axis, bool is_shared) {
-    const int up = axis == 1;
+  const float x = float(here->x), z = float(here->z);
+  // The axis is a type, so that each of the three loops is compiled for its own.
+  const auto cross_to = [&](const Column* there, auto axis, bool is_shared) {
+    constexpr int up = decltype(axis)::value == 1;
     const int end = last_row_ + 1 - up;
     for (int run = first_row_; run < end; run += kRun) {
       const auto differs = signs_from(here->signs, run) ^ signs_from(there->signs, run) >> up;
       for_each_bit(differs, end - run, [&](int bit) {
-        const Node a = node(here, run + bit), b = node(there, run + bit + up);
-        add(run + bit, axis, chunk.stride > 1 ? lattice_.crossing(a, b) : short_crossing(a, b),
-            is_shared);
+        const int j = run + bit;
+        Vec3 position{x, float(j), z};
+        if (chunk.stride > 1) {
+          position = lattice_.crossing(node(here, j), node(there, j + up));
+        } else {
+          const double from = position[axis];
+          position[axis] = Shares(here->values[j], there->values[j + up]).mix(from, from + 1);
+        }
+        add(j, axis, position, is_shared);
       });
     }
   };
 
   const bool on_rim = chunk.on_rim(i, k);
-  if (i < chunk.cells_x()) cross_to(here + 1, 0, on_rim && chunk.on_rim(i + 1, k));
-  cross_to(here, 1, on_rim);
-  if (k < chunk.cells_z()) cross_to(here + chunk.xs.size(), 2, on_rim && chunk.on_rim(i, k + 1));
+  if (i < chunk.cells_x()) cross_to(here + 1, Axis<0>{}, on_rim && chunk.on_rim(i + 1, k));
+  cross_to(here, Axis<1>{}, on_rim);
+  if (k < chunk.cells_z()) {
+    cross_to(here + chunk.xs.size(), Axis<2>{}, on_rim && chunk.on_rim(i, k + 1));
+  }
   if (here->x == 0 || here->z == 0 || here->x == lattice_.size_x || here->z == lattice_.size_z) {
     const bool at_corner = (i == 0 || i == chunk.cells_x()) && (k == 0 || k == chunk.cells_z());
-    const float x = float(here->x), z = float(here->z);
     for (int run = 0; run <= last_row_; run += kRun) {
       for_each_bit(signs_from(here->signs, run), last_row_ + 1 - run, [&](int bit) {
         add(run + bit, kOnNode, {x, float(ys[run + bit]), z}, at_corner);

@@ -1,10 +1,11 @@
 import copy
 import pickle
+from itertools import product
 
 import numpy as np
 import pytest
 
-from diorama.solids import as_trimesh, flat
+from diorama.solids import as_trimesh, assert_closed, flat
 from pixelcore import PixelcoreError
 from pixelcore._native import diorama as kernels
 from pixelcore.diorama import Diorama
@@ -43,7 +44,6 @@ def test_cached_chunks_match_fresh_ones_through_sculpts_and_moves(seed):
     for step in range(60):
         if step % 6 == 0:
             viewpoint = rng.uniform(-30, 120, 3) * (1, 0, 1)
-        # Near chunks' corners, where a chunk reads furthest outside itself.
         center = rng.integers(0, 8, 3) * (16, 0, 16) + rng.uniform(-4, 4, 3) + (0, 5, 0)
         radius, add = rng.uniform(0.5, 3), rng.random() < 0.5
         for each in (diorama, untouched):
@@ -52,6 +52,16 @@ def test_cached_chunks_match_fresh_ones_through_sculpts_and_moves(seed):
         fresh = copy.deepcopy(untouched).mesh(viewpoint=viewpoint)
         assert np.array_equal(cached.vertices, fresh.vertices)
         assert np.array_equal(cached.faces, fresh.faces)
+
+
+def test_a_sculpt_beside_a_corner_that_steps_back_updates_all_who_share_it():
+    diorama = Diorama((64, 16, 64), field=flat(7.7))
+    viewpoint = (-55, 0, -55)
+    assert set(diorama.mesh(viewpoint=viewpoint)._face_levels) == {2, 3}
+    for x, z in product((19, 35, 51), repeat=2):
+        diorama.sculpt((x, 8, z), 1.5)
+        mesh = diorama.mesh(viewpoint=viewpoint)
+        assert_closed(mesh.vertices, mesh.faces)
 
 
 def test_carving_everything_leaves_the_floor():
