@@ -7,11 +7,12 @@ from importlib.metadata import version
 from types import ModuleType
 from typing import NoReturn
 
+from pixelcore.cli import diorama
 from pixelcore.errors import PixelcoreError
 
 __all__ = ["main"]
 
-_SUBCOMMANDS: list[ModuleType] = []
+_SUBCOMMANDS: list[ModuleType] = [diorama]
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
 
