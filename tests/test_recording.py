@@ -57,6 +57,7 @@ def test_a_gif_of_many_colours_is_steady_and_small(tmp_path):
     write_animation(tmp_path / "all.gif", moving_square(30, 5000, (90, 120)), fps=30)
     shown = np.array([frame for frame, _ in play(tmp_path / "all.gif")], int)
     assert (shown[:, 10:] == shown[0, 10:]).all()
+    assert (shown[-1, :, 5:29] == shown[0, :, 5:29]).all(), "the square left a trail"
     assert abs(shown[0] - next(moving_square(1, 5000, (90, 120)))).mean() < 10
     assert (tmp_path / "all.gif").stat().st_size < 1.5 * (tmp_path / "one.gif").stat().st_size
 

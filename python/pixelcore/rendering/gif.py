@@ -1,7 +1,8 @@
 """Animated GIF.
 
 A pixel is written only when its true colour changes, so still areas cannot flicker, and each
-frame spends a whole palette of its own on what moves.
+frame spends a whole palette of its own on what moves. A pixel that returns to its colour in the
+first frame is shown as it was then, or everything that moves would leave a faint trail.
 """
 
 import struct
@@ -15,6 +16,7 @@ from PIL import GifImagePlugin, Image
 from pixelcore.rendering.frames import Frame, box_around, flattened, packed, timed
 
 _COLOURS = 255  # Index 0 stands for "unchanged".
+_BACKDROP_COLOURS = 128
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _KEEP_LAST_FRAME = 1
 
@@ -26,41 +28,56 @@ def write_gif(file: BinaryIO, frames: Iterator[Frame], fps: float) -> None:
         if before is None:
             file.write(b"GIF89a" + struct.pack("<HHBBB", *after.shape[::-1], 0x70, 0, 0))
             file.write(_LOOP_FOR_EVER)
-            changed = np.ones(after.shape, np.bool_)
+            everywhere = np.ones(after.shape, np.bool_)
+            image = _indexed(after, everywhere, ~everywhere)
+            backdrop, backdrop_shown = after, packed(np.array(image.convert("RGBA")))
+            _write_image(file, image, (0, 0), duration=hundredths * 10)
         else:
             changed = before != after
-        rows, columns = box_around(changed)
-        image = _indexed(after[rows, columns], changed[rows, columns])
-        blocks = GifImagePlugin.getdata(
-            image,
-            (columns.start, rows.start),
-            duration=hundredths * 10,
-            disposal=_KEEP_LAST_FRAME,
-            include_color_table=True,
-            **({} if before is None else {"transparency": 0}),
-        )
-        file.writelines(blocks)
-        blocks.clear()  # Pillow keeps the list on a class, which only the collector would free.
+            box = box_around(changed)
+            uncovered = changed[box] & (after[box] == backdrop[box])
+            pixels = np.where(uncovered, backdrop_shown[box], after[box])
+            image, corner = _indexed(pixels, changed[box], uncovered), (box[1].start, box[0].start)
+            _write_image(file, image, corner, duration=hundredths * 10, transparency=0)
         before = after
     file.write(b";")
 
 
-def _indexed(pixels: NDArray[np.uint32], changed: NDArray[np.bool_]) -> Image.Image:
+def _write_image(
+    file: BinaryIO, image: Image.Image, corner: tuple[int, int], **options: int
+) -> None:
+    blocks = GifImagePlugin.getdata(
+        image, corner, disposal=_KEEP_LAST_FRAME, include_color_table=True, **options
+    )
+    file.writelines(blocks)
+    blocks.clear()  # Pillow keeps the list on a class, which only the collector would free.
+
+
+def _indexed(
+    pixels: NDArray[np.uint32], changed: NDArray[np.bool_], uncovered: NDArray[np.bool_]
+) -> Image.Image:
     colours, uses, counts = np.unique(pixels[changed], return_inverse=True, return_counts=True)
-    palette, entries = _palette(colours.view(np.uint8).reshape(-1, 4)[:, :3], counts)
+    wanted, demand = np.unique(pixels[uncovered], return_counts=True)
+    exact = np.isin(colours, wanted[np.argsort(-demand, kind="stable")[:_BACKDROP_COLOURS]])
+    rgb, reserved = colours.view(np.uint8).reshape(-1, 4)[:, :3], int(exact.sum())
+    palette, shared = _palette(rgb[~exact], counts[~exact], _COLOURS - reserved)
+    entries = np.empty(len(colours), np.uint8)
+    entries[exact], entries[~exact] = np.arange(reserved), shared.astype(np.intp) + reserved
     indices = np.zeros(pixels.shape, np.uint8)
     indices[changed] = (entries + 1)[uses]
     image = Image.fromarray(indices)
-    image.putpalette(bytes(3) + palette.tobytes())
+    image.putpalette(bytes(3) + rgb[exact].tobytes() + palette.tobytes())
     return image
 
 
-def _palette(colours: Frame, counts: NDArray[np.intp]) -> tuple[Frame, NDArray[np.uint8]]:
+def _palette(
+    colours: Frame, counts: NDArray[np.intp], size: int
+) -> tuple[Frame, NDArray[np.uint8]]:
     """A palette for distinct colours, and the entry of each."""
-    if len(colours) <= _COLOURS:
+    if len(colours) <= size:
         return colours, np.arange(len(colours), dtype=np.uint8)
     # Weighing by the root of the count keeps a wide sky from starving a small flame.
     weights = np.sqrt(counts).astype(np.intp)
-    reduced = Image.fromarray(np.repeat(colours, weights, axis=0)[None]).quantize(_COLOURS)
-    palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[:_COLOURS]
+    reduced = Image.fromarray(np.repeat(colours, weights, axis=0)[None]).quantize(size)
+    palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[:size]
     return palette, np.asarray(reduced)[0, np.cumsum(weights) - 1]
