@@ -152,12 +152,13 @@ class Box2d2:
             _body.type, _body.position, _body.angle = b2.b2_staticBody, corner, 0
             handle = self._tiles[key] = self._world.CreateBody(_body)
             _prepare_fixture(_edge, TERRAIN_FRICTION, 0, collides=True)
-            _edge.hasVertex0 = _edge.hasVertex3 = True
             # A chain shape cannot be filled twice, but it is only a row of edges like these.
             for points in (chain.tolist() for chain in chains):
                 for index in range(len(points) - 3):
                     four = points[index : index + 4]
                     _edge.vertex0, _edge.vertex1, _edge.vertex2, _edge.vertex3 = four
+                    _edge.hasVertex0 = not _is_hollow(*four[:3])
+                    _edge.hasVertex3 = not _is_hollow(*four[1:])
                     handle.CreateFixture(_fixture)
 
     def remove_tile(self, key: Hashable) -> None:
@@ -189,6 +190,11 @@ def _motion(handle: Any) -> tuple[float, ...]:
 def _prepare_fixture(shape: Any, friction: float, restitution: float, collides: bool) -> None:
     _fixture.shape, _fixture.friction = shape, float(friction)
     _fixture.restitution, _fixture.filter.maskBits = float(restitution), 0xFFFF * collides
+
+
+def _is_hollow(a: list[float], b: list[float], c: list[float]) -> bool:
+    """Nothing snags in a hollow corner, and with a ghost there more bodies jitter or sink."""
+    return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]) < -_LEAST_AREA
 
 
 def _welded(piece: Vertices) -> list[list[float]]:

@@ -125,8 +125,9 @@ class Physics(ABC):
     ) -> None:
         """Sets a tile's open chains, in cells from `corner`. Their end vertices are ghosts.
 
-        Open space lies towards (dy, -dx) of each edge, so a floor runs from left to right. A new
-        key wakes nothing, and replacing one wakes the bodies about its chains.
+        Open space lies towards (dy, -dx) of each edge, so a floor runs from left to right. A
+        replaced tile wakes the bodies about its chains, but a new one need not. Chains do not
+        push out a body that has got behind them.
         """
 
     @abstractmethod
