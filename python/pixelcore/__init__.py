@@ -3,6 +3,7 @@
 from pixelcore.errors import PixelcoreError
 from pixelcore.handles.emitter import Emitter
 from pixelcore.handles.event import Event
+from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.materials import Material, Materials
 from pixelcore.regions import Circle, Line, Rect
@@ -15,6 +16,7 @@ __all__ = [
     "Line",
     "Material",
     "Materials",
+    "Moment",
     "PixelcoreError",
     "Rect",
     "Snapshot",

@@ -46,6 +46,17 @@ class Simulation:
         for name, part in self._parts().items():
             part.restore(state[name])
 
+    def counters(self) -> dict[str, Ids]:
+        """The parts that give out ids."""
+        return {name: part for name, part in self._parts().items() if isinstance(part, Ids)}
+
+    def checkpoint(self) -> None:
+        """Drops whatever `capture` cannot hold, so that `at_checkpoint` is true."""
+
+    def at_checkpoint(self) -> bool:
+        """Whether a state captured now, once restored, runs on exactly as this simulation does."""
+        return True
+
     def after_change(self, cuts: NDArray[np.int32]) -> None:
         """Follows every edit and every pass that can change what a cell is, before anything moves.
 
@@ -54,6 +65,6 @@ class Simulation:
 
     def census(self) -> NDArray[np.int64]:
         """The amount of each material, by id."""
-        amounts = self.kernels.grid.census(self.grid.cells)
+        amounts: NDArray[np.int64] = self.kernels.grid.census(self.grid.cells)
         amounts += self.grains.census(len(amounts))
         return amounts

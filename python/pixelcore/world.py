@@ -14,6 +14,7 @@ from pixelcore.grid.planes import AIR
 from pixelcore.handles.emitter import Emitter
 from pixelcore.handles.event import Event, event_of
 from pixelcore.handles.views import Cells, Stats, stats_of
+from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.history.state import checksum
 from pixelcore.materials import Material, Materials
@@ -82,10 +83,38 @@ class World:
         with self._session as sim:
             return checksum(sim.capture())
 
+    @property
+    def history(self) -> range:
+        """The ticks that `seek` can reach."""
+        with self._session:
+            return self._session.timeline.reach
+
+    @property
+    def moment(self) -> Moment:
+        """The present, for `seek` to return to. Unlike a tick, it leaves out later edits."""
+        with self._session:
+            return self._session.timeline.now
+
+    def rewind(self, ticks: int) -> None:
+        """Seeks `ticks` back from the present."""
+        ticks = _checks.integer("ticks", ticks, 0)
+        with self._session as sim:
+            if ticks:
+                self._session.seek(sim.tick - ticks)
+
+    def seek(self, tick: int | Moment) -> None:
+        """Goes back or forward to a recorded tick, with the edits made at that tick included.
+
+        The recorded future stays until a new input, or a `step` that passes over a recorded one.
+        """
+        self._session.seek(tick if isinstance(tick, Moment) else _checks.integer("tick", tick))
+
     def snapshot(self) -> Snapshot:
+        """All state, for `restore`. Taking one counts as an input."""
         return self._session.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
+        """Returns to a snapshot. History starts afresh from there."""
         if not isinstance(snapshot, Snapshot):
             raise BadTypeError(f"expected what snapshot() gives, not {_checks.shown(snapshot)}")
         self._session.restore(snapshot)

@@ -7,6 +7,7 @@ class Emitter(Handle):
     """A source of matter, from `World.emit`."""
 
     __slots__ = ()
+    _counter = "emitter_ids"
 
     @property
     def material(self) -> str:

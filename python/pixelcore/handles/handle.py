@@ -2,19 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import ClassVar
 
 from pixelcore.errors import DeadHandleError
+from pixelcore.history.ids import Ids
 from pixelcore.session import Session
 from pixelcore.simulation import Simulation
 
 
 class Handle:
-    """An id in a world. Two handles on one thing are equal."""
+    """An id in a world. Two handles on one thing are equal.
 
-    __slots__ = ("_id", "_session")
+    A handle on a thing from a dropped future stays dead, even when a new thing is given its id.
+    """
+
+    __slots__ = ("_branch", "_id", "_session")
+
+    # The attribute of `Simulation` that gives out ids of this kind. It must be one of its parts.
+    _counter: ClassVar[str]
 
     def __init__(self, session: Session, id_: int) -> None:
         self._session, self._id = session, id_
+        with session as sim:
+            self._branch = self._present_branch(sim)
 
     @property
     def id(self) -> int:
@@ -23,12 +33,12 @@ class Handle:
     @property
     def alive(self) -> bool:
         with self._session as sim:
-            return self._exists(sim)
+            return self._branch == self._present_branch(sim) and self._exists(sim)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Handle) or type(other) is not type(self):
             return NotImplemented
-        return other._session is self._session and other._id == self._id
+        return (other._session, other._id, other._branch) == (self._session, self._id, self._branch)
 
     def __hash__(self) -> int:
         return hash(self._id)
@@ -39,10 +49,16 @@ class Handle:
     def _exists(self, sim: Simulation) -> bool:
         raise NotImplementedError
 
+    def _present_branch(self, sim: Simulation) -> int:
+        ids: Ids = getattr(sim, self._counter)
+        return ids.branch_of(self._id)
+
     @contextmanager
     def _living(self) -> Iterator[Simulation]:
         with self._session as sim:
             if not self.alive:
                 kind = type(self).__name__.lower()
-                raise DeadHandleError(f"{kind} {self._id} was removed or destroyed; check .alive")
+                raise DeadHandleError(
+                    f"{kind} {self._id} was removed, destroyed or rewound away; check .alive"
+                )
             yield sim

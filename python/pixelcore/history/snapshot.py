@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from pixelcore.history.ids import Branches
 from pixelcore.history.state import State
 from pixelcore.settings import Settings
 
@@ -13,3 +14,4 @@ class Snapshot:
     tick: int
     _settings: Settings = field(repr=False)
     _state: State = field(repr=False)
+    _branches: dict[str, Branches] = field(repr=False)

@@ -1,0 +1,91 @@
+"""Keeps states and arguments in memory, compressed.
+
+These pickles never leave the process that made them. Files use storage/trees.py.
+"""
+
+import io
+import pickle
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import lz4.block
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+BAND_BYTES = 1 << 16
+
+
+def packed(value: Any) -> bytes:
+    data: bytes = lz4.block.compress(pickle.dumps(value, protocol=5))
+    return data
+
+
+def unpacked(data: bytes) -> Any:
+    return pickle.loads(lz4.block.decompress(data))
+
+
+@dataclass(eq=False)
+class _Band:
+    """Some rows of a big array."""
+
+    data: bytes
+
+
+@dataclass(frozen=True)
+class PackedState:
+    skeleton: bytes
+    bands: list[_Band]
+
+    def unpacked(self) -> Any:
+        buffers = (band.data for band in self.bands)
+        return pickle.loads(lz4.block.decompress(self.skeleton), buffers=buffers)
+
+
+class Shelf:
+    """Packs states so that all of them share the bands in which they do not differ."""
+
+    def __init__(self) -> None:
+        self._bands: WeakValueDictionary[bytes, _Band] = WeakValueDictionary()
+
+    def pack(self, state: Any) -> PackedState:
+        bands: list[_Band] = []
+        file = io.BytesIO()
+        _BandPickler(file, 5, buffer_callback=lambda rows: bands.append(self._band(rows))).dump(
+            state
+        )
+        return PackedState(lz4.block.compress(file.getbuffer()), bands)
+
+    def size(self) -> int:
+        """The bytes of all bands that a packed state still uses."""
+        return sum(len(band.data) for band in self._bands.values())
+
+    def _band(self, rows: pickle.PickleBuffer) -> _Band:
+        digest = xxhash.xxh3_128_digest(rows.raw())
+        band = self._bands.get(digest)
+        if band is None:
+            band = self._bands[digest] = _Band(lz4.block.compress(rows.raw()))
+        return band
+
+
+class _BandPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if not isinstance(value, np.ndarray):
+            return NotImplemented
+        if value.nbytes < BAND_BYTES:
+            return _small_array, (value.dtype, value.shape, value.tobytes())
+        step = max(1, BAND_BYTES * len(value) // value.nbytes)
+        bands = [
+            pickle.PickleBuffer(value[row : row + step].tobytes())
+            for row in range(0, len(value), step)
+        ]
+        return _big_array, (value.dtype, value.shape, bands)
+
+
+def _small_array(dtype: np.dtype[Any], shape: tuple[int, ...], data: bytes) -> NDArray[Any]:
+    return np.frombuffer(bytearray(data), dtype).reshape(shape)
+
+
+def _big_array(dtype: np.dtype[Any], shape: tuple[int, ...], bands: list[bytes]) -> NDArray[Any]:
+    return np.frombuffer(bytearray().join(map(lz4.block.decompress, bands)), dtype).reshape(shape)

@@ -1,0 +1,24 @@
+"""The states of the ticks just behind the present, kept while the user is stepping backwards."""
+
+from pixelcore.history.packing import PackedState, Shelf
+from pixelcore.history.state import State
+
+STILL_BYTES = 64 * 2**20
+MAX_STILLS = 150
+
+
+class Stills:
+    """A still is exact to look at. To run on from it is not, since physics cannot be captured."""
+
+    def __init__(self) -> None:
+        self.by_tick: dict[int, PackedState] = {}
+        self._shelf = Shelf()
+
+    def add(self, tick: int, state: State) -> None:
+        """Ticks come in rising order, and the latest are wanted first."""
+        self.by_tick[tick] = self._shelf.pack(state)
+        while len(self.by_tick) > 1 and self._size() > STILL_BYTES:
+            del self.by_tick[next(iter(self.by_tick))]
+
+    def _size(self) -> int:
+        return self._shelf.size() + sum(len(still.skeleton) for still in self.by_tick.values())

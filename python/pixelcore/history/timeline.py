@@ -1,0 +1,186 @@
+"""Records a simulation as it runs, and moves it to any recorded moment.
+
+Keyframes are taken only at checkpoints, where a restored state runs on exactly as the original
+did, and taking one changes nothing. So when they are taken may follow the clock: no result does.
+"""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, Generic, Protocol, TypeVar
+
+from pixelcore.errors import BadValueError
+from pixelcore.history.ids import Ids
+from pixelcore.history.packing import packed, unpacked
+from pixelcore.history.record import LOG_BYTES, Input, Moment, Record
+from pixelcore.history.state import Stateful
+from pixelcore.history.stills import MAX_STILLS, Stills
+
+# A keyframe is due after this much work, and after this many times the cost of the last one.
+KEYFRAME_SECONDS = 0.03
+WORK_PER_KEYFRAME = 12
+# A rewind of at most this many ticks is likely to be followed by another.
+SHORT_REWIND = 8
+
+
+class Recordable(Stateful, Protocol):
+    tick: int
+
+    def at_checkpoint(self) -> bool: ...
+
+    def counters(self) -> dict[str, Ids]: ...
+
+
+Subject = TypeVar("Subject", bound=Recordable)
+
+
+class Timeline(Generic[Subject]):
+    """`length` is how many ticks stay in reach, and `replay_tick` runs one with no outside effect.
+
+    Call `before_input` or `before_tick`, make the change, then `after_input` or `after_tick`.
+    """
+
+    def __init__(self, sim: Subject, length: int, replay_tick: Callable[[Subject], None]) -> None:
+        self._sim, self._length, self._replay_tick = sim, length, replay_tick
+        self._keyframe_seconds = 0.0
+        self.restart("the world began then")
+
+    def restart(self, reason: str) -> None:
+        """Forgets everything. `reason` tells users why they cannot go back any further."""
+        self._record, self._stills = Record(), Stills()
+        self._start, self._reason = self._sim.tick, reason
+        self._latest = Moment(self._sim.tick)
+        # The end of the record, while the present is before it.
+        self._end: Moment | None = None
+        self._showing_still = False
+        self._work_seconds, self._work_bytes = 0.0, 0
+        self._keep_up(0.0)
+
+    @property
+    def now(self) -> Moment:
+        return self._latest._at(self._sim.tick)
+
+    @property
+    def reach(self) -> range:
+        last = self._end.tick if self._end else self._sim.tick
+        first = self._record.keyframes[0].moment.tick if self._record.keyframes else last
+        return range(max(first, last - self._length), last + 1)
+
+    def before_input(self) -> dict[str, int]:
+        """Gives what `after_input` needs. The future stays, in case the input is refused."""
+        self._leave_still()
+        return self._next_ids() if self._end else {}
+
+    def after_input(
+        self, next_ids: dict[str, int], command: Callable[..., Any], arguments: Any, seconds: float
+    ) -> None:
+        if self._end:
+            self._drop_future(next_ids)
+        self._latest = Moment(self._sim.tick, self._latest._inputs + 1)
+        if self._length:
+            entry = Input(self._latest, command, packed(arguments))
+            self._record.add_input(entry)
+            self._work_bytes += entry.size
+            self._keep_up(seconds)
+
+    def before_tick(self) -> None:
+        """Running on keeps the future for as long as that is what happened in it."""
+        if self._end:
+            self._leave_still()
+            skipped = self._record.next_input(self.now)
+            if skipped and skipped.after.tick == self._sim.tick:
+                self._drop_future(self._next_ids())
+
+    def after_tick(self, seconds: float) -> None:
+        if not self._end:
+            self._keep_up(seconds)
+        elif self.now == self._end:
+            self._end, self._stills = None, Stills()
+
+    def seek(self, target: int | Moment) -> None:
+        if target in (self.now, self._sim.tick) and not self._end:
+            return
+        moment = self._checked(target)
+        self._end = self._end or self.now
+        still = self._stills.by_tick.get(moment.tick)
+        if still and moment != self._end and moment == self._record.end_of(moment.tick):
+            self._sim.restore(still.unpacked())
+            self._latest, self._showing_still = moment, True
+        else:
+            self._replay(moment, keep_stills=0 < self._sim.tick - moment.tick <= SHORT_REWIND)
+        if moment == self._end:
+            self._end, self._stills = None, Stills()
+
+    def _checked(self, target: int | Moment) -> Moment:
+        tick, reach = target.tick if isinstance(target, Moment) else target, self.reach
+        if tick not in reach:
+            raise BadValueError(
+                f"cannot reach tick {tick}: history holds ticks {reach[0]} to {reach[-1]},"
+                f" since {self._limit(tick, reach)}"
+            )
+        if not isinstance(target, Moment):
+            return self._record.end_of(tick)
+        if not self._record.keyframes or not self._record.holds(target):
+            raise BadValueError(
+                f"the moment at tick {tick} is no longer recorded, or is another world's"
+            )
+        return target
+
+    def _limit(self, tick: int, reach: range) -> str:
+        if tick > reach[-1]:
+            return "nothing later is recorded; use step to run on"
+        if tick < self._start and (self._length or tick < 0):
+            return self._reason
+        if tick < reach[-1] - self._length:
+            return f"the world was made with history={self._length}"
+        return f"older edits were dropped to keep them under {LOG_BYTES >> 20} MiB"
+
+    def _replay(self, target: Moment, *, keep_stills: bool) -> None:
+        sim, keyframe = self._sim, self._record.keyframe_before(target)
+        start = self.now
+        if self._showing_still or not keyframe.moment <= start <= target:
+            sim.restore(keyframe.state.unpacked())
+            start = keyframe.moment
+        if keep_stills:
+            self._stills = Stills()
+
+        def run_until(tick: int) -> None:
+            while sim.tick < tick:
+                if keep_stills and target.tick - sim.tick <= MAX_STILLS:
+                    self._stills.add(sim.tick, sim.capture())
+                self._replay_tick(sim)
+
+        for entry in self._record.inputs_between(start, target):
+            run_until(entry.after.tick)
+            args, kwargs = unpacked(entry.arguments)
+            entry.command(sim, *args, **kwargs)
+        run_until(target.tick)
+        self._latest, self._showing_still = target, False
+
+    def _leave_still(self) -> None:
+        if self._showing_still:
+            self._replay(self.now, keep_stills=False)
+
+    def _next_ids(self) -> dict[str, int]:
+        return {name: ids.next for name, ids in self._sim.counters().items()}
+
+    def _drop_future(self, next_ids: dict[str, int]) -> None:
+        self._record.drop_after(self.now)
+        self._end, self._stills = None, Stills()
+        for name, ids in self._sim.counters().items():
+            ids.branch_at(next_ids[name])
+
+    def _keep_up(self, seconds: float) -> None:
+        """Takes a keyframe if one is due and can be had."""
+        if not self._length:
+            return
+        self._work_seconds += seconds
+        due = (
+            self._work_seconds > max(KEYFRAME_SECONDS, WORK_PER_KEYFRAME * self._keyframe_seconds)
+            or self._work_bytes > LOG_BYTES // 8
+            or not self._record.keyframes
+        )
+        if due and self._sim.at_checkpoint():
+            started = perf_counter()
+            self._record.add_keyframe(self.now, self._sim.capture(), self._sim.tick - self._length)
+            self._keyframe_seconds = perf_counter() - started
+            self._work_seconds, self._work_bytes = 0.0, 0
