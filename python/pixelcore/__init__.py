@@ -7,6 +7,7 @@ from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.materials import Material, Materials
 from pixelcore.regions import Circle, Line, Rect
+from pixelcore.rendering.film import Recording
 from pixelcore.world import World
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Materials",
     "Moment",
     "PixelcoreError",
+    "Recording",
     "Rect",
     "Snapshot",
     "World",

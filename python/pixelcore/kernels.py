@@ -16,6 +16,7 @@ class Kernels:
     if TYPE_CHECKING:
         geometry = _native.geometry
         grid = _native.grid
+        render = _native.render
 
     def __init__(self, backend: str) -> None:
         self._backend = backend

@@ -10,6 +10,7 @@ from pixelcore.grid.grid import Grid
 from pixelcore.history.ids import Ids
 from pixelcore.history.state import State, Stateful
 from pixelcore.kernels import Kernels
+from pixelcore.rendering.painter import Painter
 from pixelcore.settings import Settings
 
 
@@ -24,6 +25,7 @@ class Simulation:
             size, settings.materials, settings.seed, settings.thread_count, self.kernels
         )
         self.grains = Grains()
+        self.painter = Painter(self.grid, self.grains)
         self.emitter_ids = Ids()
         self.emitters = Emitters(self.grid)
 

@@ -17,9 +17,14 @@ from pixelcore.handles.views import Cells, Stats, stats_of
 from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.history.state import checksum
+from pixelcore.images import ImageSource, read_rgba
 from pixelcore.materials import Material, Materials
+from pixelcore.materials.legend import SOLID_ALPHA, Legend, match_colours
 from pixelcore.materials.material import MIN_TEMPERATURE
 from pixelcore.regions import Rect, Region, rasterize
+from pixelcore.rendering import recording
+from pixelcore.rendering.film import Recording, film, notebook_png, ticks_between_frames
+from pixelcore.rendering.painter import enlarged
 from pixelcore.session import Session
 from pixelcore.settings import Settings
 
@@ -179,6 +184,52 @@ class World:
             grid = sim.grid
             x, y, part = blocks.overlap(grid, left - grid.left, top - grid.top, block.shape)
             self._session.submit(cells.write, x, y, block[part])
+
+    def stamp(
+        self, image: ImageSource, at: Point = (0, 0), *, legend: Legend | None = None
+    ) -> None:
+        """Paints a level image, with its corner at `at`. Transparent pixels change nothing.
+
+        `legend` maps colours to materials. Without one, the nearest material colour is taken.
+        """
+        left, top = map(blocks.first_cell, _checks.point("at", at))
+        rgba = read_rgba(image)
+        ids = match_colours(rgba, self.materials, legend)
+        with self._session as sim:
+            grid = sim.grid
+            x, y, part = blocks.overlap(grid, left - grid.left, top - grid.top, ids.shape)
+            self._session.submit(
+                cells.paint, x, y, rgba[part][..., 3] >= SOLID_ALPHA, ids[part].copy()
+            )
+
+    # Pictures
+
+    def render(self, rect: Rect | None = None, *, scale: int = 1) -> NDArray[np.uint8]:
+        """RGBA of shape (height, width, 4). What lies outside the window is transparent."""
+        scale = _checks.integer("scale", scale, 1, _checks.MAX_SIDE)
+        with self._session as sim:
+            x, y, width, height = blocks.whole_cells("rect", rect, sim.grid)
+            _checks.area("the picture", width * scale, height * scale)
+            return enlarged(sim.painter.picture(x, y, width, height), scale)
+
+    def record(
+        self,
+        path: _checks.PathLike,
+        *,
+        seconds: float,
+        fps: float = 30,
+        scale: int = 1,
+        rect: Rect | None = None,
+    ) -> Recording:
+        """Runs the world on for `seconds`, and writes a looping GIF, APNG or WebP of it."""
+        gaps = ticks_between_frames(seconds, fps)
+        target = recording.check(path, fps=fps)
+        frames = film(lambda: self.render(rect, scale=scale), self.step, gaps)
+        recording.write_animation(target, frames, fps=fps)
+        return Recording(target)
+
+    def _repr_png_(self) -> bytes:
+        return notebook_png(self.render())
 
     # Looking
 

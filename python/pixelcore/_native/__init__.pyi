@@ -2,3 +2,4 @@
 
 from . import geometry as geometry
 from . import grid as grid
+from . import render as render

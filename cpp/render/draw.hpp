@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "grid/grain.hpp"
+#include "render/palette.hpp"
+
+namespace pixelcore::render {
+
+// The first and last rows of the scenery repeat above and below it, this many at a time.
+constexpr int kSceneryRepeat = 128;
+
+// Pictures of one size, whose corner is at the cell `corner`. `props` and `own` may be empty.
+struct Layers {
+  Spot corner;
+  View2D<Rgba> picture;
+  View2D<const Rgba> props;  // drawn over the scenery and behind matter
+  View2D<const Rgba> own;    // the colours of bodies, read only where a cell shows one
+};
+
+// Its width is a multiple of a tile, and its first row is at the world's row `top`.
+struct Scenery {
+  View2D<const Rgba> sheet;
+  std::int64_t top;
+};
+
+// Draws the wanted tiles, as far as they lie in the picture, and leaves its other pixels alone.
+void draw(const Cells& cells, const Palette& palette, const Scenery& scenery,
+          std::span<const Grain> grains, View2D<const bool> wanted, const Layers& layers);
+
+}  // namespace pixelcore::render

@@ -1,0 +1,41 @@
+// Glow, and the darkness deep inside terrain. Both are blurs over blocks of 4×4 cells, and reach
+// less than a tile, so a tile's picture depends only on itself and its eight neighbours.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "grid/grain.hpp"
+#include "render/palette.hpp"
+
+namespace pixelcore::render {
+
+constexpr int kBlock = 4;
+constexpr int kTileBlocks = kTile / kBlock;
+// A tile's cells lie between the centres of its own blocks and of one more on each side.
+constexpr int kNodes = kTileBlocks + 2;
+
+// Red, green and blue light, then darkness.
+using Nodes = std::array<std::array<Rgba, kNodes>, kNodes>;
+
+class Lighting {
+ public:
+  // Gathers what is needed to light `tiles`, which are in units of a tile.
+  Lighting(const Cells& cells, const Palette& palette, std::span<const Grain> grains,
+           std::span<const Spot> tiles);
+
+  Nodes around(Spot tile) const;
+
+ private:
+  void gather(const Cells& cells, const Palette& palette, Spot tile);
+  std::size_t index(int block_x, int block_y) const {
+    return static_cast<std::size_t>(block_y - first_.y * kTileBlocks) * columns_ * kTileBlocks +
+           (block_x - first_.x * kTileBlocks);
+  }
+
+  Spot first_{}, last_block_{};
+  int columns_ = 0;
+  std::vector<Rgba> sources_;  // for each block, its mean light and its share of terrain
+};
+
+}  // namespace pixelcore::render

@@ -1,0 +1,5 @@
+"""The twin of cpp/render."""
+
+from pixelcore.reference.render.drawing import draw
+
+__all__ = ["draw"]

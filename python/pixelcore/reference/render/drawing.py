@@ -1,0 +1,85 @@
+"""The twin of cpp/render/draw.cpp. It draws the whole window, and keeps the part asked for."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.grains import SUBCELLS
+from pixelcore.grid.planes import BODY, FLUID, TERRAIN, TILE
+from pixelcore.reference.cells import Cells
+from pixelcore.reference.render.colours import (
+    REFLECTANCE,
+    Matter,
+    Numbers,
+    colours_of,
+    mixed,
+    with_alpha,
+)
+from pixelcore.reference.render.lighting import light_map
+from pixelcore.rendering.frames import Frame
+from pixelcore.rendering.palette import Palette
+from pixelcore.rendering.scenery import REPEAT
+
+_EVEN_GAIN, _HAZE, _GRAIN_ALPHA = 128, 80, 216
+
+
+def draw(
+    cells: Cells,
+    palette: Palette,
+    scenery: Frame,
+    scenery_top: int,
+    grains: NDArray[np.void],
+    wanted: NDArray[np.bool_],
+    x: int,
+    y: int,
+    picture: Frame,
+    props: Frame | None,
+    own: Frame | None,
+) -> None:
+    part = np.s_[y : y + picture.shape[0], x : x + picture.shape[1]]
+    behind, sprites = np.zeros((2, cells.height, cells.width, 4), np.uint8)
+    if props is not None:
+        behind[part] = props
+    if own is not None:
+        sprites[part] = own * (cells.rank[part] == BODY)[..., None]
+
+    light = light_map(cells, palette, grains)
+    colours = colours_of(palette, Matter.of(cells.material, cells.look, cells.heat), sprites)
+    gain = np.where(sprites[..., 3] > 0, _EVEN_GAIN, _gains(cells, light[..., 3]))[..., None]
+    shaded = np.minimum((colours * gain >> 7) + np.maximum(gain - _EVEN_GAIN, 0) // 2, 255)
+    backdrop = _scenery(cells, scenery, scenery_top)
+    backdrop = mixed(backdrop, with_alpha(behind, 255), behind[..., 3].astype(np.int64))
+    whole = mixed(backdrop, shaded, colours[..., 3])
+    caught = light * palette.finishes[cells.material, REFLECTANCE, None] >> 8
+    whole = with_alpha(np.minimum(whole + (caught * (whole // 2 + _HAZE) >> 7), 255), 255)
+
+    flying = colours_of(palette, Matter.of(grains["material"], grains["look"], grains["heat"]))
+    for grain, colour in zip(grains, flying, strict=True):
+        at = grain["y"] // SUBCELLS, grain["x"] // SUBCELLS
+        whole[at] = mixed(whole[at], with_alpha(colour, 255), np.maximum(colour[3], _GRAIN_ALPHA))
+
+    chosen = wanted.repeat(TILE, axis=0).repeat(TILE, axis=1)[part]
+    picture[chosen] = whole[part][chosen]
+
+
+def _scenery(cells: Cells, sheet: Frame, sheet_top: int) -> Numbers:
+    height, width = sheet.shape[:2]
+    rows = np.arange(cells.height) + cells.top - sheet_top
+    rows = np.where(rows < 0, rows % REPEAT, rows)
+    rows = np.where(rows >= height, height - REPEAT + (rows - height) % REPEAT, rows)
+    return np.array(sheet[rows[:, None], (np.arange(cells.width) + cells.left) % width], np.int64)
+
+
+def _gains(cells: Cells, darkness: Numbers) -> Numbers:
+    """In 128ths. Light comes from above and a little from the left."""
+
+    def fluid(dx: int, dy: int) -> Numbers:
+        return np.array(cells.shifted("motion", dx, dy) & FLUID != 0, np.int64)
+
+    def gas(dy: int) -> Numbers:
+        return (cells.shifted("rank", 0, dy) <= cells.top_gas_rank).astype(np.int64)
+
+    lit = 18 * fluid(0, -1) + 9 * fluid(0, -2) + 5 * fluid(-1, 0)
+    shaded = 22 * fluid(0, 1) + 10 * fluid(0, 2) + 9 * fluid(1, 0)
+    buried = (darkness // 2 - darkness // 8) * (cells.rank == TERRAIN)
+    surface = (38 * gas(-1) + 12 * gas(-2) + 6 * gas(-4)) * (1 - gas(0))
+    return _EVEN_GAIN + np.where(fluid(0, 0), surface, lit - shaded - buried)

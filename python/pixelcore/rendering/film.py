@@ -1,0 +1,61 @@
+"""Turns a stretch of a world's time into frames, and shows pictures in notebooks."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from pixelcore import _checks
+from pixelcore.rendering.frames import Frame
+from pixelcore.units import TICKS_PER_SECOND
+
+_MAX_SECONDS = 86_400
+_NOTEBOOK_SIDE = 800
+
+
+@dataclass(frozen=True)
+class Recording:
+    """An animation on disk. It can be used as a path, and it plays in a notebook."""
+
+    path: Path
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def _repr_html_(self) -> str:
+        kind = self.path.suffix.lower()[1:]
+        data = base64.b64encode(self.path.read_bytes()).decode()
+        return f'<img src="data:image/{kind};base64,{data}" style="image-rendering: pixelated">'
+
+
+def ticks_between_frames(seconds: float, fps: float) -> list[int]:
+    """How far to step after each frame, so that rounding never adds up."""
+    seconds = _checks.number("seconds", seconds, 1 / TICKS_PER_SECOND, _MAX_SECONDS)
+    fps = _checks.number("fps", fps, 0.01, TICKS_PER_SECOND)
+    starts = [round(n * TICKS_PER_SECOND / fps) for n in range(max(round(seconds * fps), 1))]
+    ends = [*starts[1:], round(seconds * TICKS_PER_SECOND)]
+    return [end - start for start, end in zip(starts, ends, strict=True)]
+
+
+def film(
+    render: Callable[[], Frame], step: Callable[[int], object], gaps: list[int]
+) -> Iterator[Frame]:
+    for ticks in gaps:
+        yield render()
+        step(ticks)
+
+
+def notebook_png(picture: Frame) -> bytes:
+    """A small picture is enlarged by a whole factor, and a large one is reduced."""
+    image = Image.fromarray(picture)
+    side = max(image.size)
+    if side > 2 * _NOTEBOOK_SIDE:
+        image = image.reduce(-(-side // (2 * _NOTEBOOK_SIDE)))
+    elif (scale := min(_NOTEBOOK_SIDE // side, 8)) > 1:
+        image = image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()

@@ -1,0 +1,113 @@
+"""Compiles how materials look to tables. cpp/render/palette.hpp explains how they are read."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.materials import Material, Materials
+from pixelcore.materials.rules import AGE_STEPS, Trait, heat_of
+
+Colours = NDArray[np.float64]
+
+FIRST_GLOW, EMBER_SHIFT = 3072, 6
+_IDS, _SHADES, _EMBERS = 256, 16, 256
+_WHITE, _CHARCOAL = np.array([255, 255, 240]), np.array([30, 24, 24])
+# A material that starts hotter than this and glows is taken to shine by its heat.
+_RED_HEAT = 500
+_EMBER_RAMP = {
+    404: (90, 10, 6, 0),
+    520: (150, 24, 10, 110),
+    680: (226, 62, 16, 205),
+    850: (255, 128, 28, 240),
+    1100: (255, 190, 70, 250),
+    1500: (255, 236, 160, 255),
+    2400: (255, 255, 255, 255),
+}
+
+
+class Palette(NamedTuple):
+    colours: NDArray[np.uint8]
+    lights: NDArray[np.uint8]
+    finishes: NDArray[np.int32]  # bright_at, dimming, incandescent, reflectance, shines
+    embers: NDArray[np.uint8]
+
+
+def rgb(colour: str) -> NDArray[np.int64]:
+    return np.array(list(bytes.fromhex(colour[1:])), np.int64)
+
+
+@lru_cache(maxsize=8)
+def palette_of(materials: Materials) -> Palette:
+    colours = np.zeros((_IDS, AGE_STEPS, _SHADES, 4))
+    lights = np.zeros((_IDS, AGE_STEPS, 4))
+    finishes = np.zeros((_IDS, 5), np.int32)
+    for material, traits in zip(materials, materials._rules.materials["traits"], strict=True):
+        flame = bool(traits & Trait.FLAME)
+        molten = not flame and material.glow > 0 and material.temperature > _RED_HEAT
+        looks = _flame(material) if flame else _matter(material, molten)
+        colours[material.id] = looks
+        mean = looks.mean(axis=1)
+        # Light is more deeply coloured than its source, which the eye sees washed out.
+        tint = (mean[:, :3] / 255) ** 2 if flame or molten else mean[:, :3] / 255
+        lights[material.id, :, :3] = tint * mean[:, 3:] * material.glow
+        own_heat = max(heat_of(material.temperature), 0)
+        span = own_heat - heat_of(material.freezes_at or 0) if molten else 4 * own_heat
+        finishes[material.id] = (
+            own_heat,
+            min(AGE_STEPS * 4096 // max(span, 1), 4096) if flame or molten else 0,
+            material.state != "gas" and not molten,
+            round(255 * (1 - material.glow) ** 2),
+            material.glow > 0,
+        )
+    celsius = 20 + (FIRST_GLOW + (np.arange(_EMBERS) << EMBER_SHIFT)) / 8
+    embers = _ramp(celsius, list(_EMBER_RAMP), list(_EMBER_RAMP.values()))
+    return Palette(
+        _bytes(colours.reshape(_IDS, -1, 4)), _bytes(lights), finishes, _bytes(embers[None])
+    )
+
+
+def _matter(material: Material, molten: bool) -> Colours:
+    """RGBA by age and shade. Fuel chars, what has a lifetime fades, and what is molten dulls."""
+    colour = rgb(material.color)
+    accent = rgb(material.accent) if material.accent else colour * 0.86
+    shade = np.linspace(0, 1, _SHADES)[None, :, None]
+    age = np.linspace(0, 1, AGE_STEPS)[:, None, None]
+    looks = np.empty((AGE_STEPS, _SHADES, 4))
+    looks[..., :3] = accent + (colour - accent) * shade
+    looks[..., 3] = 255 * material.opacity
+    if molten:
+        looks[..., :3] *= 1 - age * np.array([0.45, 0.8, 0.7])
+    elif material.lifetime is not None:
+        looks[..., 3:] *= 1 - age * (0.92 if material.state == "gas" else 0.4)
+    elif material.ignites_at is not None and material.state != "gas":
+        charred = np.minimum(age * 2.2, 0.95)
+        looks[..., :3] += (_CHARCOAL * (0.7 + 0.6 * shade) - looks[..., :3]) * charred
+    return looks
+
+
+def _flame(material: Material) -> Colours:
+    """From nearly white through `accent` and `color` to a dull, thin shade of `color`."""
+    colour = rgb(material.color)
+    accent = rgb(material.accent) if material.accent else (colour + _WHITE) / 2
+    deep = 255 * (colour / 255) ** 2.2
+    stops = {
+        0.0: (*(accent + 2 * _WHITE) / 3, 255),
+        0.2: (*accent, 255),
+        0.45: (*colour, 245),
+        0.72: (*deep * 0.88, 205),
+        1.0: (*deep * 0.5, 90),
+    }
+    age = np.linspace(0, 1, AGE_STEPS)[:, None] + np.linspace(0.07, -0.07, _SHADES)
+    looks = _ramp(age, list(stops), list(stops.values()))
+    looks[..., 3] *= material.opacity
+    return looks
+
+
+def _ramp(at: Colours, stops: list[float], colours: list[tuple[float, ...]]) -> Colours:
+    return np.stack([np.interp(at, stops, channel) for channel in np.transpose(colours)], axis=-1)
+
+
+def _bytes(values: Colours) -> NDArray[np.uint8]:
+    return np.rint(values).clip(0, 255).astype(np.uint8)
