@@ -42,7 +42,7 @@ struct Rule {
   std::int32_t heat_bias;       // added to the stored heat to give the temperature
   std::int32_t conductivity;    // 1024ths of a difference that cross an edge in a pass
   std::int32_t responsiveness;  // 256 over the heat capacity
-  std::int32_t cooling;         // 4096ths of the way to `rest_heat` in a pass
+  std::int32_t cooling;         // 2048ths of the way to `rest_heat` in a pass
   std::int32_t hot_at, hot_into, cold_at, cold_into;
 
   std::int32_t ignites_at, flammability, burn_heat, burn_rate, flame, burns_into, burn_yield;

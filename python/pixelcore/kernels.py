@@ -14,9 +14,7 @@ class Kernels:
     """The kernel modules of one backend. Both have the signatures of the stubs in `_native`."""
 
     if TYPE_CHECKING:
-        geometry = _native.geometry
-        grid = _native.grid
-        render = _native.render
+        from pixelcore._native import automaton, geometry, grid, render
 
     def __init__(self, backend: str) -> None:
         self._backend = backend

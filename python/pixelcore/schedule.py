@@ -7,6 +7,9 @@ from pixelcore.simulation import Simulation
 
 STAGES: dict[str, Callable[[Simulation], None]] = {
     "emitters": lambda sim: sim.emitters.emit(sim.tick),
+    "motion": lambda sim: sim.automaton.move(sim.tick),
+    "particles": lambda sim: sim.automaton.fly(sim.tick),
+    "chemistry": lambda sim: sim.automaton.react(sim.tick),
 }
 
 

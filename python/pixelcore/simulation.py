@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.automaton import Automaton
 from pixelcore.events import EventQueue
 from pixelcore.grid.emitters import Emitters
 from pixelcore.grid.grains import Grains
@@ -28,6 +29,9 @@ class Simulation:
         self.painter = Painter(self.grid, self.grains)
         self.emitter_ids = Ids()
         self.emitters = Emitters(self.grid)
+        self.automaton = Automaton(
+            self.grid, self.grains, self.events, self.after_change, self.push_bodies
+        )
 
     def _parts(self) -> dict[str, Stateful]:
         """Everything with state, in the order in which it is restored."""
@@ -64,6 +68,9 @@ class Simulation:
 
         `cuts` holds the x and y of each cell that stopped being terrain and has terrain beside it.
         """
+
+    def push_bodies(self, x: float, y: float, radius: float) -> None:
+        """Throws the bodies that an explosion reaches."""
 
     def census(self) -> NDArray[np.int64]:
         """The amount of each material, by id."""

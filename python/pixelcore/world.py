@@ -31,6 +31,7 @@ from pixelcore.settings import Settings
 __all__ = ["World"]
 
 MAX_RATE = 1e9
+MAX_BLAST_RADIUS = 1e6
 
 
 class World:
@@ -165,6 +166,13 @@ class World:
         celsius = min(_checks.number("celsius", celsius, MIN_TEMPERATURE), 1e6)
         with self._session as sim:
             self._session.submit(cells.heat, *rasterize(region, sim.grid.window), celsius)
+
+    def explode(self, x: float, y: float, radius: float) -> None:
+        """Breaks and throws what is within `radius`, unless something hard shields it."""
+        x, y = _checks.coordinate("x", x), _checks.coordinate("y", y)
+        radius = _checks.number("radius", radius, 0, MAX_BLAST_RADIUS)
+        with self._session as sim:
+            self._session.submit(cells.explode, x - sim.grid.left, y - sim.grid.top, radius)
 
     def emit(self, region: Region, material: str | Material, *, rate: float) -> Emitter:
         """Adds a source of `rate` cells a second, which fills free cells of the region."""

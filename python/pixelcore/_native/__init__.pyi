@@ -1,5 +1,6 @@
 """The C++ kernels: one submodule for each folder of cpp/."""
 
+from . import automaton as automaton
 from . import geometry as geometry
 from . import grid as grid
 from . import render as render

@@ -35,6 +35,10 @@ def ignite(sim: Simulation, x: int, y: int, mask: Mask) -> None:
     sim.kernels.grid.ignite(sim.grid.cells, x, y, mask)
 
 
+def explode(sim: Simulation, x: float, y: float, radius: float) -> None:
+    sim.automaton.explode(sim.tick, x, y, radius)
+
+
 def add_emitter(sim: Simulation, x: int, y: int, mask: Mask, material: str, rate: float) -> int:
     emitter_id = sim.emitter_ids.take()
     source = Source(x + sim.grid.left, y + sim.grid.top, mask, material, rate)

@@ -27,6 +27,8 @@ MIN_HEAT = round((MIN_TEMPERATURE - ROOM_TEMPERATURE) * HEAT_PER_DEGREE)
 MAX_HEAT = round((MAX_TEMPERATURE - ROOM_TEMPERATURE) * HEAT_PER_DEGREE)
 HEAT_PASSES_PER_SECOND = 30
 AGE_STEPS = 16
+# A fifth of a difference crosses an edge at most. At a quarter, heat would oscillate.
+MAX_CONDUCTIVITY = 204
 LIGHTEST_RANK, HEAVIEST_RANK = -128, 125
 
 _COLUMNS = """
@@ -111,7 +113,7 @@ def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
         "start_heat": own - bias,
         "rest_heat": own if material.thermal == "source" else 0,
         "heat_bias": bias,
-        "conductivity": round(material.conductivity * 255),
+        "conductivity": round(material.conductivity * MAX_CONDUCTIVITY),
         "responsiveness": round(255 / material.heat_capacity),
         "cooling": round(material.cooling * 255),
     }
@@ -138,7 +140,7 @@ def _stored(heat: int) -> int:
 
 def _fire(material: Material, ids: dict[str, int]) -> dict[str, int]:
     def rate(seconds: float) -> int:
-        return min(round(AGE_STEPS * 4096 / (seconds * HEAT_PASSES_PER_SECOND)), 255 * 256)
+        return min(round(AGE_STEPS * 4096 / (seconds * HEAT_PASSES_PER_SECOND)), 240 * 256)
 
     return {
         "flammability": round(material.flammability * 255),

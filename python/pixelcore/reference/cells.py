@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,8 @@ from pixelcore.materials.textures import SIDE
 from pixelcore.reference.dice import Dice, Purpose
 
 Spot = tuple[int, int]
+GrainFields = tuple[int, ...]
+Numbers = TypeVar("Numbers", int, NDArray[np.int64])
 SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
 
 
@@ -133,6 +135,12 @@ def spot_array(found: list[Spot]) -> NDArray[np.int32]:
     return np.array(found, np.int32).reshape(-1, 2)
 
 
-def grain_of(cell: Cell, x: int, y: int, vx: int = 0, vy: int = 0) -> tuple[int, ...]:
+def grain_of(cell: Cell, x: int, y: int, vx: int = 0, vy: int = 0) -> GrainFields:
     half = SUBCELLS // 2
     return x * SUBCELLS + half, y * SUBCELLS + half, vx, vy, cell.heat, cell.material, cell.look
+
+
+def toward_zero(dividend: Numbers, divisor: int) -> Numbers:
+    """Division as C++ does it."""
+    quotient: Numbers = (dividend + (dividend < 0) * (divisor - 1)) // divisor
+    return quotient

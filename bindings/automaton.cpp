@@ -1,0 +1,85 @@
+#include "automaton/blast.hpp"
+#include "automaton/chemistry.hpp"
+#include "automaton/motion.hpp"
+#include "automaton/particles.hpp"
+#include "automaton/selection.hpp"
+#include "cells.hpp"
+#include "module.hpp"
+
+namespace pixelcore::bindings {
+namespace {
+
+using Spots = Array<std::int32_t>;
+
+automaton::Blast checked_blast(std::int64_t x, std::int64_t y, std::int64_t radius) {
+  constexpr std::int64_t kFar = std::int64_t{1} << 24;
+  require(radius >= 1 && radius <= kFar / 2, "the radius is out of range");
+  require(x >= -kFar && x <= kFar && y >= -kFar && y <= kFar, "the blast is too far away");
+  return {x, y, radius};
+}
+
+bool awake(const CellsHandle& handle) { return automaton::any_marked(handle.cells, kAwake); }
+
+Array<Grain> move(const CellsHandle& handle, std::int64_t tick) {
+  return to_array(without_gil(automaton::move, handle.cells, tick));
+}
+
+py::tuple fly(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains) {
+  const auto flight =
+      without_gil(automaton::fly, handle.cells, tick, checked_grains(handle.cells, grains));
+  return py::make_tuple(to_array(flight.flying), to_array(flight.stranded));
+}
+
+py::tuple settle(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains) {
+  const auto left =
+      without_gil(automaton::settle, handle.cells, tick, checked_grains(handle.cells, grains));
+  return py::make_tuple(to_array(left.grains),
+                        py::make_tuple(left.first.x, left.first.y, left.last.x, left.last.y));
+}
+
+Spots react(const CellsHandle& handle, std::int64_t tick) {
+  return spots_to_array(without_gil(automaton::react, handle.cells, tick));
+}
+
+py::tuple burn(const CellsHandle& handle, std::int64_t tick) {
+  const auto burning = without_gil(automaton::burn, handle.cells, tick);
+  return py::make_tuple(spots_to_array(burning.cuts), spots_to_array(burning.fuses));
+}
+
+py::tuple detonate(const CellsHandle& handle, std::int64_t tick, const Spots& fuses) {
+  const auto result =
+      without_gil(automaton::detonate, handle.cells, tick, checked_spots(handle.cells, fuses));
+  py::list blasts;
+  for (const auto& blast : result.blasts)
+    blasts.append(py::make_tuple(blast.x, blast.y, blast.radius));
+  return py::make_tuple(blasts, spots_to_array(result.cuts));
+}
+
+py::tuple shatter(const CellsHandle& handle, std::int64_t tick, std::int64_t x, std::int64_t y,
+                  std::int64_t radius) {
+  const auto result =
+      without_gil(automaton::shatter, handle.cells, tick, checked_blast(x, y, radius));
+  return py::make_tuple(spots_to_array(result.reached), spots_to_array(result.cuts));
+}
+
+Array<Grain> scatter(const CellsHandle& handle, std::int64_t tick, std::int64_t x, std::int64_t y,
+                     std::int64_t radius, const Spots& reached) {
+  return to_array(without_gil(automaton::scatter, handle.cells, tick, checked_blast(x, y, radius),
+                              checked_spots(handle.cells, reached)));
+}
+
+const Submodule submodule("automaton", [](py::module_& module) {
+  const py::arg cells("cells"), tick("tick"), x("x"), y("y"), radius("radius");
+  module.def("awake", awake, cells);
+  module.def("move", move, cells, tick);
+  module.def("fly", fly, cells, tick, py::arg("grains"));
+  module.def("settle", settle, cells, tick, py::arg("grains"));
+  module.def("react", react, cells, tick);
+  module.def("burn", burn, cells, tick);
+  module.def("detonate", detonate, cells, tick, py::arg("fuses"));
+  module.def("shatter", shatter, cells, tick, x, y, radius);
+  module.def("scatter", scatter, cells, tick, x, y, radius, py::arg("reached"));
+});
+
+}  // namespace
+}  // namespace pixelcore::bindings

@@ -1,0 +1,95 @@
+#include "automaton/chemistry.hpp"
+
+#include <tuple>
+
+#include "automaton/passes.hpp"
+#include "automaton/transmute.hpp"
+#include "grid/threads.hpp"
+
+namespace pixelcore::automaton {
+namespace {
+
+// Each of these changes a cell by what it alone holds, so bands can do them side by side.
+std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const HeatFindings& found) {
+  const Dice yields = cells.dice(tick, Purpose::kYield);
+  const auto rule_at = [&](Spot at) -> const Rule& {
+    return cells.rules[cells.material[cells.index(at.x, at.y)]];
+  };
+  Transmuter transmute(cells, tick);
+  for (const Spot at : found.burnt_out) {
+    const Rule& rule = rule_at(at);
+    transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.flame);
+  }
+  for (const Spot at : found.decayed) {
+    const Rule& rule = rule_at(at);
+    transmute(at, yields.byte(at.x, at.y) < rule.decay_yield ? rule.decays_into : kAir);
+  }
+  for (const Spot at : found.near_a_phase_change) {
+    const Rule& rule = rule_at(at);
+    const int heat = cells.heat[cells.index(at.x, at.y)];
+    if (heat >= rule.hot_at) {
+      transmute(at, rule.hot_into, true);
+    } else if (heat <= rule.cold_at) {
+      transmute(at, rule.cold_into, true);
+    }
+  }
+  return std::move(transmute.cuts);
+}
+
+// Burning cells turn the air beside them into flame, which is how a fire uses its air up.
+void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Spot>& flaming) {
+  constexpr Spot kWays[] = {{0, -1}, {0, -1}, {0, -1}, {-1, 0}, {-1, 0}, {1, 0}, {1, 0}, {0, 1}};
+  const Dice ways = cells.dice(tick, Purpose::kFlames), shades = cells.dice(tick, Purpose::kShade);
+  for (const Spot at : flaming) {
+    const Rule& rule = cells.rules[cells.material[cells.index(at.x, at.y)]];
+    const Spot way = kWays[ways.byte(at.x, at.y) % 8];
+    const int x = at.x + way.x, y = at.y + way.y;
+    if (!cells.is_air(cells.index(x, y)) || !(rule.traits & kFuel)) continue;
+    const Cell flame = cells.fresh(static_cast<std::uint8_t>(rule.flame), x, y, shades);
+    cells.put(x, y, cells.movable(flame.material, flame.look, flame.heat));
+  }
+}
+
+}  // namespace
+
+std::vector<Spot> react(const Cells& cells, std::int64_t tick) {
+  std::vector<Contact> contacts = passes(cells).find_contacts(cells, tick);
+  // A cell may have two partners. Sweeping each way in turn favours neither side.
+  const int way = tick % 2 ? 1 : -1;
+  const auto order = [=](const Contact& contact) {
+    return std::tuple(contact.first.y, way * (2 * contact.first.x + !contact.vertical));
+  };
+  std::ranges::sort(contacts, {}, order);
+  contacts.erase(std::ranges::unique(contacts, {}, order).begin(), contacts.end());
+
+  Transmuter transmute(cells, tick);
+  for (const auto& [first, vertical, a, b] : contacts) {
+    const Spot second{first.x + !vertical, first.y + vertical};
+    if (cells.material[cells.index(first.x, first.y)] != a ||
+        cells.material[cells.index(second.x, second.y)] != b)
+      continue;
+    const std::uint8_t* products = &cells.rules.products[2 * (a * cells.rules.count + b)];
+    if (products[0] != a) transmute(first, products[0]);
+    if (products[1] != b) transmute(second, products[1]);
+  }
+  return reported(cells, std::move(transmute.cuts));
+}
+
+Burning burn(const Cells& cells, std::int64_t tick) {
+  Selection selection(cells, kWakeHeat);
+  if (selection.size()) selection.keep_near(cells, kWarm, 1);
+  if (!selection.size()) return {};
+  const std::vector<HeatFindings> bands = passes(cells).spread_heat(cells, tick, selection);
+  std::vector<std::vector<Spot>> cuts(bands.size());
+  parallel_for(selection.threads(cells), static_cast<int>(bands.size()),
+               [&](int n) { cuts[n] = change_cells(cells, tick, bands[n]); });
+  Burning burning;
+  for (const HeatFindings& found : bands) {
+    send_flames(cells, tick, found.flaming);
+    burning.fuses.insert(burning.fuses.end(), found.fuses.begin(), found.fuses.end());
+  }
+  burning.cuts = reported(cells, joined(cuts));
+  return burning;
+}
+
+}  // namespace pixelcore::automaton

@@ -1,0 +1,81 @@
+// One AVX2 register. See lanes.hpp for what each operation means.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD::reg {
+
+using Reg = __m256i;
+constexpr int kWidth = 32;
+
+inline Reg load(const void* from) { return _mm256_loadu_si256(static_cast<const Reg*>(from)); }
+inline void store(void* to, Reg a) { _mm256_storeu_si256(static_cast<Reg*>(to), a); }
+inline Reg splat8(int value) { return _mm256_set1_epi8(static_cast<char>(value)); }
+inline Reg splat16(int value) { return _mm256_set1_epi16(static_cast<short>(value)); }
+
+inline Reg both(Reg a, Reg b) { return _mm256_and_si256(a, b); }
+inline Reg either(Reg a, Reg b) { return _mm256_or_si256(a, b); }
+inline Reg differ(Reg a, Reg b) { return _mm256_xor_si256(a, b); }
+inline Reg unless(Reg a, Reg b) { return _mm256_andnot_si256(b, a); }
+inline Reg choose(Reg mask, Reg yes, Reg no) { return _mm256_blendv_epi8(no, yes, mask); }
+
+inline Reg equal8(Reg a, Reg b) { return _mm256_cmpeq_epi8(a, b); }
+inline Reg greater8(Reg a, Reg b) { return _mm256_cmpgt_epi8(a, b); }
+inline Reg min8(Reg a, Reg b) { return _mm256_min_epu8(a, b); }
+inline Reg max8(Reg a, Reg b) { return _mm256_max_epu8(a, b); }
+inline Reg add8(Reg a, Reg b) { return _mm256_adds_epu8(a, b); }
+inline Reg sub8(Reg a, Reg b) { return _mm256_subs_epu8(a, b); }
+inline std::uint32_t signs(Reg a) { return static_cast<std::uint32_t>(_mm256_movemask_epi8(a)); }
+
+inline Reg spread(std::uint32_t bits) {
+  const Reg byte_of_lane =
+      _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
+  const Reg bit_of_lane = _mm256_set1_epi64x(static_cast<long long>(0x8040201008040201u));
+  const Reg bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(bits)), byte_of_lane);
+  return equal8(both(bytes, bit_of_lane), bit_of_lane);
+}
+
+inline Reg add16(Reg a, Reg b) { return _mm256_add_epi16(a, b); }
+inline Reg sub16(Reg a, Reg b) { return _mm256_sub_epi16(a, b); }
+inline Reg min16(Reg a, Reg b) { return _mm256_min_epi16(a, b); }
+inline Reg max16(Reg a, Reg b) { return _mm256_max_epi16(a, b); }
+inline Reg greater16(Reg a, Reg b) { return _mm256_cmpgt_epi16(a, b); }
+inline Reg equal16(Reg a, Reg b) { return _mm256_cmpeq_epi16(a, b); }
+inline Reg left16(Reg a, int bits) { return _mm256_slli_epi16(a, bits); }
+inline Reg right16(Reg a, int bits) { return _mm256_srai_epi16(a, bits); }
+inline Reg scale16(Reg a, Reg factor) {
+  return _mm256_sign_epi16(_mm256_mulhi_epu16(_mm256_abs_epi16(a), factor), a);
+}
+
+// These instructions work within 128-bit halves, so the quarters are put in order around them.
+inline Reg in_order(Reg a) { return _mm256_permute4x64_epi64(a, 0xD8); }
+inline Reg zip_first(Reg low, Reg high) {
+  return _mm256_unpacklo_epi8(in_order(low), in_order(high));
+}
+inline Reg zip_second(Reg low, Reg high) {
+  return _mm256_unpackhi_epi8(in_order(low), in_order(high));
+}
+inline Reg narrow(Reg first, Reg second) { return in_order(_mm256_packs_epi16(first, second)); }
+
+// A shuffle reads 16 entries and gives zero for a negative index. So with the id lowered by 16 each
+// time, the shuffles add up, by exclusive or, just the differences that lead to its entry.
+inline Reg look_up(const Table& table, Reg ids) {
+  if (table.groups > 8) {
+    alignas(32) std::uint8_t bytes[kWidth];
+    store(bytes, ids);
+    for (std::uint8_t& byte : bytes) byte = table.entries[byte];
+    return load(bytes);
+  }
+  Reg result = _mm256_setzero_si256();
+  const auto add_group = [&](int group) {
+    const auto* differences = reinterpret_cast<const __m128i*>(&table.differences[group * 16]);
+    const Reg entries = _mm256_broadcastsi128_si256(_mm_loadu_si128(differences));
+    result = differ(result, _mm256_shuffle_epi8(entries, ids));
+    ids = _mm256_sub_epi8(ids, splat8(16));
+  };
+  add_group(0);
+  add_group(1);
+  add_group(2);
+  for (int group = 3; group < table.groups; ++group) add_group(group);
+  return result;
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD::reg

@@ -1,0 +1,133 @@
+// One row of a tile, 32 cells, in as many registers as this build needs. A mask is a value whose
+// lanes are all ones or all zeros.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+constexpr int kRegs = kTile / reg::kWidth;
+
+template <int kCount>
+struct Lanes {
+  reg::Reg part[kCount];
+};
+using Bytes = Lanes<kRegs>;
+using Words = Lanes<2 * kRegs>;
+
+#define PIXELCORE_EACH_PART(Type, expression)                                                    \
+  Type result;                                                                                   \
+  for (std::size_t n = 0; n < sizeof(Type) / sizeof(reg::Reg); ++n) result.part[n] = expression; \
+  return result
+
+#define PIXELCORE_BINARY(Type, name, operation)                      \
+  inline Type name(Type a, Type b) {                                 \
+    PIXELCORE_EACH_PART(Type, reg::operation(a.part[n], b.part[n])); \
+  }
+
+#define PIXELCORE_BITWISE(Type)                                                    \
+  PIXELCORE_BINARY(Type, operator&, both)                                          \
+  PIXELCORE_BINARY(Type, operator|, either)                                        \
+  PIXELCORE_BINARY(Type, operator^, differ)                                        \
+  PIXELCORE_BINARY(Type, unless, unless)                                           \
+  inline Type choose(Type mask, Type yes, Type no) {                               \
+    PIXELCORE_EACH_PART(Type, reg::choose(mask.part[n], yes.part[n], no.part[n])); \
+  }
+
+// `unless(a, b)` is a & ~b.
+PIXELCORE_BITWISE(Bytes)
+PIXELCORE_BITWISE(Words)
+
+// Comparisons are signed. The arithmetic of bytes is unsigned and saturates.
+PIXELCORE_BINARY(Bytes, equal, equal8)
+PIXELCORE_BINARY(Bytes, greater, greater8)
+PIXELCORE_BINARY(Bytes, min, min8)
+PIXELCORE_BINARY(Bytes, max, max8)
+PIXELCORE_BINARY(Bytes, operator+, add8)
+PIXELCORE_BINARY(Bytes, operator-, sub8)
+
+PIXELCORE_BINARY(Words, equal, equal16)
+PIXELCORE_BINARY(Words, greater, greater16)
+PIXELCORE_BINARY(Words, min, min16)
+PIXELCORE_BINARY(Words, max, max16)
+PIXELCORE_BINARY(Words, operator+, add16)
+PIXELCORE_BINARY(Words, operator-, sub16)
+// a × b / 65536, rounded toward zero, with b unsigned.
+PIXELCORE_BINARY(Words, scale, scale16)
+
+inline Bytes bytes(int value) { PIXELCORE_EACH_PART(Bytes, reg::splat8(value)); }
+inline Words words(int value) { PIXELCORE_EACH_PART(Words, reg::splat16(value)); }
+inline Words operator<<(Words a, int bits) {
+  PIXELCORE_EACH_PART(Words, reg::left16(a.part[n], bits));
+}
+inline Words operator>>(Words a, int bits) {
+  PIXELCORE_EACH_PART(Words, reg::right16(a.part[n], bits));
+}
+
+inline Bytes shifted_parts(Bytes a, int bits) {
+  PIXELCORE_EACH_PART(Bytes, reg::right16(a.part[n], bits));
+}
+inline Bytes operator>>(Bytes a, int bits) { return shifted_parts(a, bits) & bytes(255 >> bits); }
+
+inline Bytes load(const std::uint8_t* from) {
+  PIXELCORE_EACH_PART(Bytes, reg::load(from + n * reg::kWidth));
+}
+inline Bytes load(const std::int8_t* from) {
+  return load(reinterpret_cast<const std::uint8_t*>(from));
+}
+inline Words load(const std::int16_t* from) {
+  PIXELCORE_EACH_PART(Words, reg::load(from + n * reg::kWidth / 2));
+}
+
+template <class T, int kCount>
+inline void store(T* to, Lanes<kCount> a) {
+  static_assert(sizeof(T) * kTile == sizeof(a));
+  for (int n = 0; n < kCount; ++n) reg::store(to + n * reg::kWidth / sizeof(T), a.part[n]);
+}
+
+// The top bit of each lane, and the mask that such bits stand for.
+inline std::uint32_t bits(Bytes mask) {
+  std::uint32_t result = 0;
+  for (int n = 0; n < kRegs; ++n) result |= reg::signs(mask.part[n]) << (n * reg::kWidth);
+  return result;
+}
+inline Bytes mask_of(std::uint32_t lanes) {
+  PIXELCORE_EACH_PART(Bytes, reg::spread(lanes >> (n * reg::kWidth)));
+}
+
+inline Bytes look_up(const Table& table, Bytes ids) {
+  PIXELCORE_EACH_PART(Bytes, reg::look_up(table, ids.part[n]));
+}
+
+// Words from their low and high bytes, and back again with signed saturation.
+inline Words zip(Bytes low, Bytes high) {
+  PIXELCORE_EACH_PART(Words, n % 2 ? reg::zip_second(low.part[n / 2], high.part[n / 2])
+                                   : reg::zip_first(low.part[n / 2], high.part[n / 2]));
+}
+inline Bytes narrow(Words a) {
+  PIXELCORE_EACH_PART(Bytes, reg::narrow(a.part[2 * n], a.part[2 * n + 1]));
+}
+
+#undef PIXELCORE_BITWISE
+#undef PIXELCORE_BINARY
+#undef PIXELCORE_EACH_PART
+
+inline Words widen(Bytes mask) { return zip(mask, mask); }
+inline Words look_up(const WideTable& table, Bytes ids) {
+  return zip(look_up(table.low, ids), look_up(table.high, ids));
+}
+
+inline Bytes is_zero(Bytes a) { return equal(a, bytes(0)); }
+inline Bytes has(Bytes a, int flags) { return equal(a & bytes(flags), bytes(flags)); }
+inline bool any(Bytes mask) { return bits(mask) != 0; }
+inline bool all_zero(Bytes a) { return bits(is_zero(a)) == ~0u; }
+
+inline Bytes roll(const Dice& dice, int x, int y) {
+  const auto [first, second] = dice.runs(x, y);
+  return load(first) ^ load(second);
+}
+
+// The lanes of `mask` whose roll is below their chance, both unsigned.
+inline Bytes lucky(Bytes mask, Bytes rolled, Bytes chance) {
+  return unless(mask, is_zero(chance - rolled));
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD

@@ -1,0 +1,46 @@
+// The vectorised passes. Each is written once, in sweeps/, and compiled for every kind of vector.
+#pragma once
+
+#include <vector>
+
+#include "automaton/selection.hpp"
+#include "grid/cells.hpp"
+
+namespace pixelcore::automaton {
+
+// Connected resting liquid of one material, by the cells at which it can give or take.
+struct Pool {
+  std::vector<Spot> tops;                     // under a lighter fluid
+  std::vector<Spot> left_faces, right_faces;  // beside air
+};
+
+struct Liquids {
+  std::vector<Pool> pools;  // in the order of their first tops
+  std::vector<Spot>
+      layer_ends;  // tops that lie on their own liquid, beside a lighter fluid but air
+};
+
+// What a heat pass found in one band, tile by tile.
+struct HeatFindings {
+  std::vector<Spot> near_a_phase_change, burnt_out, decayed, flaming, fuses;
+};
+
+// Two touching cells that react now. The second is right of the first, or below it.
+struct Contact {
+  Spot first;
+  bool vertical;
+  std::uint8_t first_material, second_material;
+};
+
+struct Passes {
+  // Gives the liquid cells that have just landed hard.
+  std::vector<Spot> (*fall)(const Cells&, std::int64_t tick);
+  void (*flow)(const Cells&, std::int64_t tick);
+  Liquids (*find_liquids)(const Cells&);
+  std::vector<HeatFindings> (*spread_heat)(const Cells&, std::int64_t tick, const Selection&);
+  std::vector<Contact> (*find_contacts)(const Cells&, std::int64_t tick);
+};
+
+const Passes& passes(const Cells& cells);
+
+}  // namespace pixelcore::automaton

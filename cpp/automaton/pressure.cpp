@@ -1,0 +1,195 @@
+// Local rules leave liquid in a mound. Here each pool moves its highest surface cells to its lowest
+// free neighbours. Every move lowers the potential energy, so a level pool stops and sleeps.
+//
+// All pools are planned before any moves, and each move checks that its two cells are still as
+// planned, so two pools that want one free cell lose nothing.
+#include "automaton/pressure.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "automaton/passes.hpp"
+#include "automaton/running.hpp"
+
+namespace pixelcore::automaton {
+namespace {
+
+// Depths are in 256ths of a cell of the pool's liquid.
+constexpr int kLeastDrop = 128;
+// Keeps a pool still under the one-cell unevenness of a liquid that floats on it.
+constexpr int kCoveredMargin = 192;
+constexpr int kNoEdge = 1 << 15;
+constexpr int kJetDrop = 4 * kSubcells;
+constexpr int kLayerCellsPerPass = 8;
+
+// A cell to take from or to fill. Sites are used in the order of their fields.
+struct Site {
+  std::int64_t priority;  // the depth for a giver, and minus the depth for a taker
+  int from_edge;          // layers grow and shrink at their ends, so surfaces stay smooth
+  std::uint64_t draw;
+  int x, y;
+  int side;  // of a taker beside the pool, the way it faces
+
+  auto operator<=>(const Site&) const = default;
+};
+
+struct Plan {
+  std::uint8_t material;
+  std::vector<Site> givers, takers;
+};
+
+bool yields_to(const Cells& cells, std::ptrdiff_t i, int rank) {
+  return cells.rank[i] < rank && (cells.motion[i] & kFluid);
+}
+
+// The row of the first cell from (x, y) upward that is not a liquid lighter than `rank`.
+int above_cover(const Cells& cells, int x, int y, int rank) {
+  while (cells.is_liquid(cells.index(x, y)) && cells.rank[cells.index(x, y)] < rank) --y;
+  return y;
+}
+
+int distance_from_edge(int x, int first, int last, bool left_edge, bool right_edge) {
+  if (!left_edge && !right_edge) return kNoEdge + std::abs(2 * x - first - last);
+  return std::min(left_edge ? x - first : kNoEdge, right_edge ? last - x : kNoEdge);
+}
+
+// Adds the sites of one level stretch of surface, from `first` to `last` in row `y`.
+void plan_stretch(const Cells& cells, int first, int last, int y, Plan& plan) {
+  const Rule& rule = cells.rules[plan.material];
+  const auto steps_down = [&](int x) { return yields_to(cells, cells.index(x, y), rule.rank); };
+  const auto steps_up = [&](int x) { return cells.rank[cells.index(x, y - 1)] == rule.rank; };
+  const bool down_left = steps_down(first - 1), down_right = steps_down(last + 1);
+  const bool up_left = steps_up(first - 1), up_right = steps_up(last + 1);
+  for (int x = first; x <= last; ++x) {
+    const int open_row = above_cover(cells, x, y - 1, rule.rank);
+    if (!cells.is_gas(cells.index(x, open_row))) continue;
+    std::int64_t weight = 0;
+    for (int row = open_row + 1; row < y; ++row)
+      weight += cells.rules[cells.material[cells.index(x, row)]].density;
+    const std::int64_t depth = y * kSubcells - (weight ? weight * kSubcells / rule.density : 0);
+    const int margin = weight ? kCoveredMargin : 0;
+    plan.givers.push_back(
+        {depth + margin, distance_from_edge(x, first, last, down_left, down_right), 0, x, y, 0});
+    if (cells.is_air(cells.index(x, open_row))) {
+      plan.takers.push_back({kSubcells + margin - depth,
+                             distance_from_edge(x, first, last, up_left, up_right), 0, x, y - 1,
+                             0});
+    }
+  }
+}
+
+Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
+  std::vector<Spot>& tops = pool.tops;
+  std::sort(tops.begin(), tops.end(), [](Spot a, Spot b) { return reads_before(a, b); });
+  Plan plan{cells.material[cells.index(tops[0].x, tops[0].y)], {}, {}};
+  for (std::size_t first = 0, last = 0; first < tops.size(); first = ++last) {
+    while (last + 1 < tops.size() && tops[last + 1].y == tops[last].y &&
+           tops[last + 1].x == tops[last].x + 1)
+      ++last;
+    plan_stretch(cells, tops[first].x, tops[last].x, tops[first].y, plan);
+  }
+  for (const auto [x, y] : pool.left_faces)
+    plan.takers.push_back({-y * kSubcells, 0, 0, x - 1, y, -1});
+  for (const auto [x, y] : pool.right_faces)
+    plan.takers.push_back({-y * kSubcells, 0, 0, x + 1, y, 1});
+  if (plan.givers.empty() || plan.takers.empty()) return {};
+
+  // Most of a surface is level and cannot be used, so it is dropped before the sort.
+  const auto best = [](const std::vector<Site>& sites) {
+    return std::ranges::min(sites, {}, &Site::priority).priority;
+  };
+  const auto rank_sites = [&](std::vector<Site>& sites, std::int64_t best_partner) {
+    std::erase_if(sites,
+                  [&](const Site& site) { return -best_partner - site.priority < kLeastDrop; });
+    for (Site& site : sites) site.draw = dice.bits(site.x, site.y);
+    std::sort(sites.begin(), sites.end());
+  };
+  const std::int64_t best_giver = best(plan.givers), best_taker = best(plan.takers);
+  rank_sites(plan.givers, best_taker);
+  rank_sites(plan.takers, best_giver);
+  return plan;
+}
+
+// Liquid that leaves a pool's side has the speed of a fall from its surface.
+void squirt(const Cells& cells, Cell drop, const Site& taker, std::int64_t fall,
+            std::vector<Grain>& thrown) {
+  const int head = static_cast<int>(std::min<std::int64_t>(fall, 400 * kSubcells));
+  const int speed = static_cast<int>(std::sqrt(head * 32.0)) * cells.rules[drop.material].flow >> 8;
+  drop.look = static_cast<std::uint8_t>((drop.look & ~kHeadsRight) | (taker.side > 0));
+  if (head >= kJetDrop && cells.is_gas(cells.index(taker.x, taker.y + 1))) {
+    thrown.push_back(
+        grain_of(drop, taker.x, taker.y,
+                 taker.side * (speed - static_cast<int>(taker.draw >> 8 & 63) * speed / 256)));
+    return;
+  }
+  drop.motion = static_cast<std::uint8_t>(kFluid | kResting | std::min<int>(speed / 24, kSpeed));
+  cells.put(taker.x, taker.y, drop);
+}
+
+void carry_out(const Cells& cells, const Plan& plan, std::vector<Grain>& thrown) {
+  const Rule& rule = cells.rules[plan.material];
+  auto giver = plan.givers.begin();
+  for (const Site& taker : plan.takers) {
+    const int open_row = taker.side ? taker.y : above_cover(cells, taker.x, taker.y, rule.rank);
+    if (!cells.is_air(cells.index(taker.x, open_row))) continue;
+    while (giver != plan.givers.end() &&
+           cells.material[cells.index(giver->x, giver->y)] != plan.material)
+      ++giver;
+    if (giver == plan.givers.end() || -taker.priority - giver->priority < kLeastDrop) return;
+    const Site& from = *giver++;
+    cells.mark(from.x, from.y, kWakePressure);
+    if (static_cast<int>(from.draw & 255) > rule.flow) continue;
+
+    Cell drop = cells.get(from.x, from.y);
+    cells.put(from.x, from.y, cells.air());
+    if (taker.side) {
+      squirt(cells, drop, taker, -taker.priority - from.priority, thrown);
+      continue;
+    }
+    for (int y = open_row; y < taker.y; ++y) cells.put(taker.x, y, cells.get(taker.x, y + 1));
+    drop.motion = kFluid | kResting;
+    cells.put(taker.x, taker.y, drop);
+  }
+}
+
+// Under a lighter fluid, the end of a layer slips along its row to the first hollow. The two only
+// trade places, so this works in a sealed vessel and carries nothing from one pool to another.
+void level_layer(const Cells& cells, const Dice& dice, Spot end, int side) {
+  const int y = end.y, rank = cells.rank[cells.index(end.x, y)];
+  if (!cells.is_liquid(cells.index(end.x, y))) return;
+  const auto covers = [&](std::ptrdiff_t i) {
+    return yields_to(cells, i, rank) && !cells.is_air(i);
+  };
+  int hollow = end.x + side;
+  for (int x = end.x; x != end.x - side * kLayerCellsPerPass; x -= side) {
+    const auto i = cells.index(x, y);
+    if (cells.rank[i] != rank || !cells.is_liquid(i) || !yields_to(cells, i - cells.stride, rank))
+      return;
+    while (covers(cells.index(hollow, y)) && cells.rank[cells.index(hollow, y + 1)] == rank)
+      hollow += side;
+    if (!covers(cells.index(hollow, y)) || !covers(cells.index(hollow, y + 1))) return;
+    cells.mark(end.x, y, kWakePressure);
+    if (dice.byte(x, y) > cells.rules[cells.material[i]].flow) return;
+    const Cell lighter = cells.get(hollow, y + 1);
+    cells.put(hollow, y + 1, cells.get(x, y));
+    cells.put(x, y, lighter);
+  }
+}
+
+}  // namespace
+
+void press(const Cells& cells, std::int64_t tick, std::vector<Grain>& thrown) {
+  Liquids liquids = passes(cells).find_liquids(cells);
+  const Dice dice = cells.dice(tick, Purpose::kPressure);
+  std::vector<Plan> plans;
+  for (Pool& pool : liquids.pools) plans.push_back(plan_pool(cells, dice, pool));
+  for (const Plan& plan : plans) carry_out(cells, plan, thrown);
+  const int first_side = tick & 2 ? 1 : -1;
+  for (const Spot end : liquids.layer_ends) {
+    level_layer(cells, dice, end, first_side);
+    level_layer(cells, dice, end, -first_side);
+  }
+}
+
+}  // namespace pixelcore::automaton

@@ -1,0 +1,69 @@
+// Finds the touching cells that react in this tick. It changes no cell, so the order is free.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+class ContactSearch {
+ public:
+  ContactSearch(const Cells& cells, std::int64_t tick)
+      : cells_(cells),
+        dice_(cells.dice(tick, Purpose::kReact)),
+        agents_(cells.rules, &Rule::agent_groups),
+        partners_(cells.rules, &Rule::partner_groups) {}
+
+  void search_tile(int column, int band, std::vector<Contact>& contacts) const {
+    constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    const int x = column * kTile;
+    bool holds_agents = false, waiting = false;
+    for (int y = band * kTile; y < std::min((band + 1) * kTile, cells_.height); ++y) {
+      const Bytes groups = look_up(agents_, load(cells_.material + cells_.index(x, y)));
+      if (all_zero(groups)) continue;
+      holds_agents = true;
+      for (const Spot side : kSides) {
+        const Bytes beside = load(cells_.material + cells_.index(x + side.x, y + side.y));
+        for_each_lane(~bits(is_zero(groups & look_up(partners_, beside))), x, [&](int lane) {
+          const Spot first{lane + std::min(side.x, 0), y + std::min(side.y, 0)};
+          waiting |= try_pair(first, side.y != 0, contacts);
+        });
+      }
+    }
+    std::uint16_t& marks = cells_.tiles.at(column, band);
+    if (!holds_agents) marks &= static_cast<std::uint16_t>(~kAgents);
+    if (waiting) marks |= kWakeReactions;
+  }
+
+ private:
+  // Says whether the pair can react at all.
+  bool try_pair(Spot first, bool vertical, std::vector<Contact>& contacts) const {
+    const Spot second{first.x + !vertical, first.y + vertical};
+    if (!cells_.contains(first.x, first.y) || !cells_.contains(second.x, second.y)) return false;
+    const std::uint8_t a = cells_.material[cells_.index(first.x, first.y)];
+    const std::uint8_t b = cells_.material[cells_.index(second.x, second.y)];
+    const std::uint32_t chance = cells_.rules.chances[a * cells_.rules.count + b];
+    if ((dice_.bits(first.x, first.y) >> (vertical ? 24 : 0) & 0xFFFFFF) < chance) {
+      contacts.push_back({first, vertical, a, b});
+    }
+    return chance != 0;
+  }
+
+  const Cells& cells_;
+  Dice dice_;
+  Table agents_, partners_;
+};
+
+inline std::vector<Contact> find_contacts(const Cells& cells, std::int64_t tick) {
+  Selection selection(cells, kWakeReactions);
+  if (selection.size()) selection.keep_near(cells, kAgents, 0);
+  if (!selection.size()) return {};
+  const ContactSearch search(cells, tick);
+  std::vector<std::vector<Contact>> found(selection.bands().size());
+  parallel_for(selection.threads(cells), static_cast<int>(found.size()), [&](int n) {
+    const int band = selection.bands()[n];
+    for (int column = 0; column < cells.tiles.width; ++column) {
+      if (selection.has(column, band)) search.search_tile(column, band, found[n]);
+    }
+  });
+  return joined(found);
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD

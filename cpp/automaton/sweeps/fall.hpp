@@ -1,0 +1,245 @@
+// All vertical motion, as swaps within a column, swept from the bottom row up. No column reads
+// another, so threads that share out the columns cannot change the result.
+//
+// Heavy matter falls through gas, several cells a tick. Otherwise a cell sinks one cell, by chance,
+// into a lighter one, if either is a fluid; that is also how gases rise. What was displaced blocks
+// the next row for this tick, or it would ride the sweep to the top. Air does not, so that a column
+// falls in one piece.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+constexpr int kLongestFall = 8;
+constexpr int kSplashSpeed = 22;
+
+// What the rows below tell the next one up.
+struct Footing {
+  std::uint8_t room[kTile];       // free cells straight below
+  std::uint8_t displaced[kTile];  // mask: the cell below has just been pushed up
+};
+
+struct FallingTile {
+  int column;
+  bool moves_heat;
+  bool changed = false, changed_below = false, waiting = false;
+};
+
+class FallSweep {
+ public:
+  FallSweep(const Cells& cells, std::int64_t tick)
+      : cells_(cells),
+        sink_dice_(cells.dice(tick, Purpose::kSink)),
+        flow_(cells.rules, &Rule::flow),
+        // Gravity adds four fifths of a unit of speed a tick.
+        gain_(tick % 5 != 4),
+        // Spreads the fractions of a cell evenly over eight ticks.
+        dither_(static_cast<int>(tick * 3 % 8)),
+        gases_tire_(tick % 8 == 0) {}
+
+  void run(const Selection& selection, int first_column, int end_column,
+           std::vector<Spot>& landings) const {
+    std::vector<Footing> footings(end_column - first_column);
+    // For each column: 0 if the tile below was left out, 1 if it was swept, 2 if it changed too.
+    std::vector<std::uint8_t> below(end_column - first_column);
+    std::vector<FallingTile> tiles;
+    for (int band = selection.bands().back(); band >= 0; --band) {
+      const int top = band * kTile, bottom = std::min(top + kTile, cells_.height);
+      const int band_below = std::min(band + 1, cells_.tiles.height - 1);
+      tiles.clear();
+      for (int column = first_column; column < end_column; ++column) {
+        const int was = std::exchange(below[column - first_column], std::uint8_t{0});
+        if (was < 2 && !selection.has(column, band)) continue;
+        if (was == 0) measure_room(footings[column - first_column], column * kTile, bottom);
+        const int marks = cells_.tiles.at(column, band) | cells_.tiles.at(column, band_below);
+        tiles.push_back({column, (marks & kWarm) != 0});
+      }
+      if (tiles.empty() && band < selection.bands().front()) return;
+      for (int y = bottom - 1; y >= top; --y) {
+        for (FallingTile& tile : tiles) {
+          sweep(tile, footings[tile.column - first_column], y, bottom - y <= kLongestFall,
+                landings);
+        }
+      }
+      for (const FallingTile& tile : tiles) {
+        std::uint16_t& own = cells_.tiles.at(tile.column, band);
+        std::uint16_t& under = cells_.tiles.at(tile.column, band_below);
+        if (tile.waiting) own |= kWakeFall;
+        if (tile.changed) own |= kChanged;
+        if (tile.changed_below) {
+          own |= under & kContents;
+          under |= kChanged | (own & kContents);
+        }
+        below[tile.column - first_column] = tile.changed ? 2 : 1;
+      }
+    }
+  }
+
+ private:
+  Bytes gas_of(Bytes rank) const { return greater(bytes(cells_.rules.top_gas_rank + 1), rank); }
+
+  void measure_room(Footing& footing, int x, int y) const {
+    Bytes room = bytes(0);
+    for (int down = kLongestFall - 1; down >= 0; --down) {
+      room = (room + bytes(1)) & gas_of(load(cells_.rank + cells_.index(x, y + down)));
+    }
+    store(footing.room, room);
+    store(footing.displaced, bytes(0));
+  }
+
+  void sweep(FallingTile& tile, Footing& footing, int y, bool near_bottom,
+             std::vector<Spot>& landings) const {
+    const int x = tile.column * kTile;
+    const std::ptrdiff_t i = cells_.index(x, y), stride = cells_.stride;
+    const Bytes rank = load(cells_.rank + i), rank_below = load(cells_.rank + i + stride);
+    const Bytes room = load(footing.room);
+    const Bytes air = bytes(cells_.rules.air_rank), fluid = bytes(kFluid), one = bytes(1);
+    const Bytes free = greater(bytes(kTerrain), rank), gas = gas_of(rank);
+    const Bytes heavier = free & greater(rank, rank_below);
+    const Bytes room_if_still = min(room + one, bytes(kLongestFall)) & gas;
+    if (!any(unless(free, equal(rank, air)) | heavier)) {
+      store(footing.room, room_if_still);
+      store(footing.displaced, bytes(0));
+      return;
+    }
+
+    const Bytes before = load(cells_.motion + i), motion_below = load(cells_.motion + i + stride);
+    const Bytes heavy = unless(free, gas);
+    const Bytes falls = unless(heavy, is_zero(room));
+    const Bytes could_sink = unless(heavier, falls) & greater(bytes(0), before | motion_below);
+    Bytes sinks = bytes(0);
+    if (any(could_sink)) {
+      const Bytes chance = min(look_up(flow_, load(cells_.material + i)),
+                               look_up(flow_, load(cells_.material + i + stride)));
+      sinks = lucky(unless(could_sink, load(footing.displaced)), roll(sink_dice_, x, y), chance);
+      tile.waiting = true;
+    }
+
+    // Matter that stays: on firm support a powder stops and a liquid slows down.
+    const Bytes speed = before & bytes(kSpeed), liquid = greater(bytes(0), before);
+    const Bytes falling_below = greater(motion_below & bytes(kResting | kSpeed), one);
+    const Bytes resting_below = has(motion_below, kResting);
+    const Bytes firm =
+        unless(unless(heavy, gas_of(rank_below)), unless(falling_below, resting_below));
+    const Bytes grounded =
+        equal(rank_below, bytes(kTerrain)) | equal(motion_below, bytes(kResting));
+    const Bytes rested =
+        choose(liquid, (speed - one) | bytes(kFluid | kResting), grounded & bytes(kResting));
+    Bytes motion = choose(firm, rested, unless(before, bytes(kResting)));
+    motion = choose(could_sink & firm, (before & fluid) | one, motion);
+
+    const Bytes landed = unless(firm & liquid, could_sink | has(before, kResting));
+    for_each_lane(bits(landed & greater(speed, bytes(kSplashSpeed - 1))), x,
+                  [&](int column) { landings.push_back({column, y}); });
+
+    const Bytes wandering = unless(gas, is_zero(speed));
+    tile.waiting |= any(wandering);
+    if (gases_tire_) motion = motion - (wandering & one);
+
+    const Bytes moves = falls | sinks;
+    if (!any(moves)) {
+      if (!all_zero(motion ^ before)) {
+        store(cells_.motion + i, motion);
+        tile.changed = true;
+      }
+      store(footing.room, room_if_still);
+      store(footing.displaced, bytes(0));
+      return;
+    }
+
+    // Grains start at slightly different speeds, or a stream would fall in stripes.
+    const Bytes look = load(cells_.look + i);
+    const Bytes start = bytes(2) + ((look >> 1) & one) + ((look >> 2) & one);
+    const Bytes quicker = min(max(speed, start) + bytes(gain_), bytes(kSpeed));
+    const Bytes step = max((quicker + bytes(dither_) - bytes(3)) >> 3, one);
+    const Bytes distance = (min(step, room) & falls) | (sinks & one);
+    motion = choose(moves, (before & fluid) | choose(falls, quicker, one), motion);
+    motion = motion | (unless(sinks & gas, equal(rank, air)) & bytes(kSpeed));
+    motion = choose(equal(rank, air), fluid, motion);
+
+    const Bytes risen = swap_down(i, distance, tile.moves_heat, motion);
+    const Bytes displaced = unless(moves, equal(risen, air));
+    // What was pushed up loses its footing, and a gas gets a new urge to wander.
+    const Bytes urge = displaced & gas_of(risen) & bytes(kSpeed);
+    store(cells_.motion + i, choose(moves, (motion & fluid) | urge, motion));
+    store(footing.room, unless(choose(moves, distance, room_if_still), displaced));
+    store(footing.displaced, displaced);
+    tile.changed = true;
+    tile.changed_below |= near_bottom;
+  }
+
+  // Swaps each cell with the one `distance` below it, one distance at a time: neighbours mostly
+  // share theirs. Gives the new ranks of the row, and leaves its motion for the caller to store.
+  Bytes swap_down(std::ptrdiff_t i, Bytes distance, bool with_heat, Bytes& motion) const {
+    std::uint8_t *const materials = cells_.material, *const looks = cells_.look,
+                        *const motions = cells_.motion;
+    std::int8_t* const ranks = cells_.rank;
+    std::int16_t* const heats = cells_.heat;
+    const std::ptrdiff_t stride = cells_.stride;
+    Bytes material = load(materials + i), look = load(looks + i), rank = load(ranks + i);
+    std::uint8_t distances[kTile];
+    store(distances, distance);
+    for (std::uint32_t left = ~bits(is_zero(distance)); left;) {
+      const int down = distances[std::countr_zero(left)];
+      const Bytes mask = equal(distance, bytes(down));
+      const std::ptrdiff_t target = i + down * stride;
+      exchange(mask, material, materials + target);
+      exchange(mask, look, looks + target);
+      exchange(mask, rank, ranks + target);
+      exchange(mask, motion, motions + target);
+      if (with_heat) {
+        Words heat = load(heats + i);
+        exchange(widen(mask), heat, heats + target);
+        store(heats + i, heat);
+      }
+      left &= ~bits(mask);
+    }
+    store(materials + i, material);
+    store(looks + i, look);
+    store(ranks + i, rank);
+    return rank;
+  }
+
+  template <class Values, class T>
+  static void exchange(Values mask, Values& held, T* place) {
+    const Values there = load(place);
+    const Values difference = (held ^ there) & mask;
+    store(place, there ^ difference);
+    held = held ^ difference;
+  }
+
+  const Cells& cells_;
+  Dice sink_dice_;
+  Table flow_;
+  int gain_, dither_;
+  bool gases_tire_;
+};
+
+// Column numbers that cut the selection into strips of about equal work.
+inline std::vector<int> strip_borders(const Cells& cells, const Selection& selection, int strips) {
+  std::vector<int> borders{0};
+  int seen = 0;
+  for (int column = 0; column < cells.tiles.width && strips > 1; ++column) {
+    if (seen * strips >= selection.size() * static_cast<int>(borders.size()) &&
+        seen < selection.size()) {
+      borders.push_back(column);
+    }
+    for (const int band : selection.bands()) seen += selection.has(column, band);
+  }
+  borders.push_back(cells.tiles.width);
+  return borders;
+}
+
+inline std::vector<Spot> fall(const Cells& cells, std::int64_t tick) {
+  const Selection selection(cells, kWakeFall);
+  if (!selection.size()) return {};
+  const FallSweep sweep(cells, tick);
+  const int threads = selection.threads(cells);
+  const std::vector<int> borders = strip_borders(cells, selection, threads);
+  std::vector<std::vector<Spot>> found(borders.size() - 1);
+  parallel_for(threads, static_cast<int>(found.size()), [&](int strip) {
+    sweep.run(selection, borders[strip], borders[strip + 1], found[strip]);
+  });
+  return joined(found);
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD

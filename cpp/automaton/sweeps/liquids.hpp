@@ -1,0 +1,145 @@
+// Finds the pools that a change may have put out of balance. A change deep in a lake matters at its
+// far shore, so the search spreads from the changed tiles through every tile that holds liquid.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+class LiquidSearch {
+ public:
+  explicit LiquidSearch(const Cells& cells)
+      : cells_(cells),
+        slots_(static_cast<std::size_t>(cells.tiles.width) * cells.tiles.height, kUnseen) {}
+
+  Liquids run(const Selection& selection) {
+    for (const int band : selection.bands()) {
+      for (int column = 0; column < cells_.tiles.width; ++column) {
+        if (selection.has(column, band)) enqueue(column, band);
+      }
+    }
+    for (std::size_t n = 0; n < queue_.size(); ++n) {
+      const Spot tile = queue_[n];
+      if (!survey(tile)) continue;
+      for (int band = tile.y - 1; band <= tile.y + 1; ++band) {
+        for (int column = tile.x - 1; column <= tile.x + 1; ++column) enqueue(column, band);
+      }
+    }
+    std::ranges::sort(found_.layer_ends, reads_before);
+    std::ranges::sort(surfaces_,
+                      [](const Row& a, const Row& b) { return reads_before(a.at, b.at); });
+    pooled_.resize(queue_.size());
+    for (const Row& surface : surfaces_) {
+      while (const std::uint32_t lanes = surface.lanes & ~pooled(surface.at)) {
+        found_.pools.push_back(flood({surface.at, lanes & (~lanes + 1)}));
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  static constexpr int kUnseen = -1;
+
+  // Some of the 32 cells from `at`.
+  struct Row {
+    Spot at;
+    std::uint32_t lanes;
+  };
+
+  void enqueue(int column, int band) {
+    if (!cells_.tiles.contains(column, band)) return;
+    int& slot = slots_[band * cells_.tiles.width + column];
+    if (slot != kUnseen) return;
+    slot = static_cast<int>(queue_.size());
+    queue_.push_back({column, band});
+  }
+
+  std::uint32_t& pooled(Spot at) {
+    return pooled_[slots_[at.y / kTile * cells_.tiles.width + at.x / kTile]][at.y % kTile];
+  }
+
+  // Only the top bit of a lane counts.
+  Bytes lighter_fluid(Bytes rank, std::ptrdiff_t i) const {
+    return greater(rank, load(cells_.rank + i)) & load(cells_.motion + i);
+  }
+
+  // Notes a tile's surfaces, and says whether it holds any liquid.
+  bool survey(Spot tile) {
+    const int x = tile.x * kTile;
+    const Bytes air = bytes(cells_.rules.air_rank), top_gas = bytes(cells_.rules.top_gas_rank);
+    Bytes wet = bytes(0);
+    for (int y = tile.y * kTile; y < std::min((tile.y + 1) * kTile, cells_.height); ++y) {
+      const std::ptrdiff_t i = cells_.index(x, y);
+      const Bytes rank = load(cells_.rank + i), motion = load(cells_.motion + i);
+      wet = wet | (greater(rank, top_gas) & motion);
+      const std::uint32_t tops =
+          bits(has(motion, kFluid | kResting) & lighter_fluid(rank, i - cells_.stride));
+      if (!tops) continue;
+      surfaces_.push_back({{x, y}, tops});
+      const auto covered = [&](int side) {
+        return unless(lighter_fluid(rank, i + side), equal(load(cells_.rank + i + side), air));
+      };
+      const Bytes layered = equal(rank, load(cells_.rank + i + cells_.stride));
+      for_each_lane(tops & bits(layered & (covered(-1) | covered(1))), x,
+                    [&](int column) { found_.layer_ends.push_back({column, y}); });
+    }
+    return any(wet);
+  }
+
+  // The runs of `members` that hold a seed.
+  static std::uint32_t whole_runs(std::uint32_t seeds, std::uint32_t members) {
+    std::uint32_t up = members, down = members, reached = seeds;
+    for (int shift = 1; shift < kTile; shift *= 2) {
+      reached |= (reached << shift & up) | (reached >> shift & down);
+      up &= up << shift;
+      down &= down >> shift;
+    }
+    return reached;
+  }
+
+  Pool flood(Row seed) {
+    const std::ptrdiff_t first = cells_.index(seed.at.x + std::countr_zero(seed.lanes), seed.at.y);
+    const Bytes material = bytes(cells_.material[first]), rank = bytes(cells_.rank[first]);
+    const Bytes air = bytes(cells_.rules.air_rank);
+    Pool pool;
+    const auto visit = [&](Spot at, std::uint32_t lanes) {
+      if (!lanes) return;
+      const std::ptrdiff_t i = cells_.index(at.x, at.y);
+      const std::uint32_t members = bits(equal(load(cells_.material + i), material) &
+                                         has(load(cells_.motion + i), kFluid | kResting));
+      if (!(lanes & members) || !(lanes & members & ~pooled(at))) return;
+      lanes = members == ~0u ? members : whole_runs(lanes & members & ~pooled(at), members);
+      pooled(at) |= lanes;
+      stack_.push_back({at, lanes});
+    };
+    visit(seed.at, seed.lanes);
+    while (!stack_.empty()) {
+      const auto [at, lanes] = stack_.back();
+      stack_.pop_back();
+      const std::ptrdiff_t i = cells_.index(at.x, at.y);
+      const auto note = [&, at = at, lanes = lanes](std::vector<Spot>& spots, Bytes mask) {
+        for_each_lane(lanes & bits(mask), at.x, [&](int x) { spots.push_back({x, at.y}); });
+      };
+      note(pool.tops, lighter_fluid(rank, i - cells_.stride));
+      note(pool.left_faces, equal(load(cells_.rank + i - 1), air));
+      note(pool.right_faces, equal(load(cells_.rank + i + 1), air));
+      visit({at.x, at.y - 1}, lanes);
+      visit({at.x, at.y + 1}, lanes);
+      visit({at.x - kTile, at.y}, lanes << 31);
+      visit({at.x + kTile, at.y}, lanes >> 31);
+    }
+    return pool;
+  }
+
+  const Cells& cells_;
+  std::vector<int> slots_;  // each tile's place in the queue
+  std::vector<Spot> queue_;
+  std::vector<std::array<std::uint32_t, kTile>> pooled_;
+  std::vector<Row> surfaces_, stack_;
+  Liquids found_;
+};
+
+inline Liquids find_liquids(const Cells& cells) {
+  const Selection selection(cells, kWakePressure);
+  return selection.size() ? LiquidSearch(cells).run(selection) : Liquids{};
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD

@@ -1,0 +1,34 @@
+// Columns of the rules, laid out for looking up 32 cells at once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "grid/rules.hpp"
+
+namespace pixelcore::automaton {
+
+struct Table {
+  template <class Entry>
+  Table(const Rules& rules, Entry entry) : groups((rules.count + 15) / 16) {
+    for (int id = 0; id < rules.count; ++id) {
+      entries[id] = static_cast<std::uint8_t>(entry(rules[id]));
+      differences[id] = id < 16 ? entries[id] : entries[id] ^ entries[id - 16];
+    }
+  }
+  Table(const Rules& rules, std::int32_t Rule::* column)
+      : Table(rules, [=](const Rule& rule) { return rule.*column; }) {}
+
+  int groups;  // of 16 materials
+  std::array<std::uint8_t, kMaxMaterials> entries{};
+  std::array<std::uint8_t, kMaxMaterials> differences{};  // from the entry a group before
+};
+
+struct WideTable {
+  WideTable(const Rules& rules, std::int32_t Rule::* column)
+      : low(rules, column), high(rules, [=](const Rule& rule) { return rule.*column >> 8; }) {}
+
+  Table low, high;
+};
+
+}  // namespace pixelcore::automaton

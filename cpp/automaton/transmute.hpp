@@ -1,0 +1,50 @@
+// How a cell becomes another material.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "automaton/selection.hpp"
+#include "grid/cells.hpp"
+#include "grid/edits.hpp"
+
+namespace pixelcore::automaton {
+
+class Transmuter {
+ public:
+  Transmuter(const Cells& cells, std::int64_t tick)
+      : cells_(cells), shades_(cells.dice(tick, Purpose::kShade)) {}
+
+  // A product that has a temperature of its own starts at it, unless this is a change of phase.
+  void operator()(Spot at, int product, bool change_of_phase = false) {
+    const Cell old = cells_.get(at.x, at.y);
+    const Rule &was = cells_.rules[old.material], &rule = cells_.rules[product];
+    Cell cell = cells_.fresh(static_cast<std::uint8_t>(product), at.x, at.y, shades_);
+    if (change_of_phase || (rule.start_heat == 0 && rule.heat_bias == 0)) {
+      cell.heat = static_cast<std::int16_t>(
+          std::clamp(old.heat + was.heat_bias - rule.heat_bias, kMinHeat, kMaxHeat));
+    }
+    // What sets in mid-air, or was rubble already, must not hang there as terrain.
+    const bool in_place = was.state != kSolid && (old.motion & kResting);
+    if (rule.state == kSolid && !in_place) {
+      cell.rank = old.rank >= kTerrain ? old.rank : static_cast<std::int8_t>(rule.rank);
+    }
+    if (old.rank == kTerrain && cell.rank != kTerrain) cuts.push_back(at);
+    cells_.put(at.x, at.y, cell);
+  }
+
+  std::vector<Spot> cuts;
+
+ private:
+  const Cells& cells_;
+  Dice shades_;
+};
+
+// The cuts as kernels give them: those that matter, row by row.
+inline std::vector<Spot> reported(const Cells& cells, std::vector<Spot> cuts) {
+  grid::keep_cuts_beside_terrain(cells, cuts);
+  std::sort(cuts.begin(), cuts.end(), [](Spot a, Spot b) { return reads_before(a, b); });
+  return cuts;
+}
+
+}  // namespace pixelcore::automaton

@@ -1,0 +1,165 @@
+"""Levels liquids: each pool against the air, and each layer under a lighter one."""
+
+from itertools import groupby
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.grains import SUBCELLS
+from pixelcore.grid.planes import FLUID, RESTING, SPEED
+from pixelcore.reference.automaton.flow import heading
+from pixelcore.reference.cells import Cell, Cells, GrainFields, Spot, grain_of, spots
+from pixelcore.reference.dice import Dice, Purpose
+from pixelcore.reference.geometry import components
+
+_LEAST_DROP = 128
+_COVERED_MARGIN = 192
+_NO_EDGE = 1 << 15
+_JET_DROP = 4 * SUBCELLS
+_LAYER_CELLS_PER_PASS = 8
+
+Mask = NDArray[np.bool_]
+
+
+class Site(NamedTuple):
+    priority: int
+    from_edge: int
+    draw: int
+    x: int
+    y: int
+    side: int = 0
+
+
+class Plan(NamedTuple):
+    material: int
+    givers: list[Site]
+    takers: list[Site]
+
+
+def press(cells: Cells, tick: int) -> list[GrainFields]:
+    def lighter_fluid(dx: int, dy: int) -> Mask:
+        lighter: Mask = cells.rank > cells.shifted("rank", dx, dy)
+        return lighter & (cells.shifted("motion", dx, dy) >= FLUID)
+
+    resting = cells.motion >= FLUID | RESTING
+    tops = resting & lighter_fluid(0, -1)
+    air = {side: cells.shifted("rank", side, 0) == cells.air_rank for side in (-1, 1)}
+    covered = lighter_fluid(-1, 0) & ~air[-1] | lighter_fluid(1, 0) & ~air[1]
+    layer_ends = spots(tops & covered & (cells.rank == cells.shifted("rank", 0, 1)))
+
+    pools = np.zeros(resting.shape, np.int64)
+    for material in np.unique(cells.material[tops]):
+        members = resting & (cells.material == material)
+        pools[members] = components(members.view(np.uint8))[0][members] + pools.max()
+    dice = cells.dice(tick, Purpose.PRESSURE)
+    plans = []
+    for pool in (pools == label for label in dict.fromkeys(pools[tops].tolist())):
+        faces = [(x + side, y, side) for side in (-1, 1) for x, y in spots(pool & air[side])]
+        plans.append(_plan(cells, dice, spots(pool & tops), faces))
+
+    thrown = [grain for plan in plans for grain in _carry_out(cells, plan)]
+    for end in layer_ends:
+        for side in (1, -1) if tick & 2 else (-1, 1):
+            _level_layer(cells, dice, end, side)
+    return thrown
+
+
+def _yields(cells: Cells, x: int, y: int, rank: int) -> bool:
+    return cells.rank_at(x, y) < rank and cells.get(x, y).motion >= FLUID
+
+
+def _above_cover(cells: Cells, x: int, y: int, rank: int) -> int:
+    while _yields(cells, x, y, rank) and cells.rank_at(x, y) > cells.top_gas_rank:
+        y -= 1
+    return y
+
+
+def _from_edge(x: int, first: int, last: int, edges: list[bool]) -> int:
+    distances = [d for d, edge in zip((x - first, last - x), edges, strict=True) if edge]
+    return min(distances, default=_NO_EDGE + abs(2 * x - first - last))
+
+
+def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[tuple[int, int, int]]) -> Plan:
+    material = cells.get(*tops[0]).material
+    rule = cells.rule[material]
+    givers = []
+    takers = [Site(-y * SUBCELLS, 0, dice.bits(x, y), x, y, side) for x, y, side in faces]
+    for (y, _), stretch in groupby(enumerate(tops), lambda top: (top[1][1], top[1][0] - top[0])):
+        columns = [x for _, (x, _) in stretch]
+        first, last = columns[0], columns[-1]
+        steps_down = [_yields(cells, x, y, rule.rank) for x in (first - 1, last + 1)]
+        steps_up = [cells.rank_at(x, y - 1) == rule.rank for x in (first - 1, last + 1)]
+        for x in columns:
+            open_row = _above_cover(cells, x, y - 1, rule.rank)
+            weight = sum(cells.rule[m].density for m in cells.material[open_row + 1 : y, x])
+            depth = y * SUBCELLS - weight * SUBCELLS // rule.density
+            margin = _COVERED_MARGIN if weight else 0
+            if cells.rank_at(x, open_row) <= cells.top_gas_rank:
+                from_edge = _from_edge(x, first, last, steps_down)
+                givers.append(Site(depth + margin, from_edge, dice.bits(x, y), x, y))
+            if cells.rank_at(x, open_row) == cells.air_rank:
+                from_edge = _from_edge(x, first, last, steps_up)
+                takers.append(
+                    Site(SUBCELLS + margin - depth, from_edge, dice.bits(x, y - 1), x, y - 1)
+                )
+    return Plan(material, sorted(givers), sorted(takers))
+
+
+def _carry_out(cells: Cells, plan: Plan) -> list[GrainFields]:
+    rule = cells.rule[plan.material]
+    givers = (site for site in plan.givers if cells.material[site.y, site.x] == plan.material)
+    thrown = []
+    for taker in plan.takers:
+        x, y = taker.x, taker.y
+        open_row = y if taker.side else _above_cover(cells, x, y, rule.rank)
+        if cells.rank_at(x, open_row) != cells.air_rank:
+            continue
+        giver = next(givers, None)
+        if giver is None or -taker.priority - giver.priority < _LEAST_DROP:
+            break
+        if giver.draw & 255 > rule.flow:
+            continue
+        drop = cells.get(giver.x, giver.y)
+        cells.put(giver.x, giver.y, cells.air)
+        if taker.side:
+            thrown += _squirt(cells, drop, taker, -taker.priority - giver.priority)
+            continue
+        for row in range(open_row, y):
+            cells.put(x, row, cells.get(x, row + 1))
+        cells.put(x, y, drop._replace(motion=FLUID | RESTING))
+    return thrown
+
+
+def _squirt(cells: Cells, drop: Cell, taker: Site, fall: int) -> list[GrainFields]:
+    head = min(fall, 400 * SUBCELLS)
+    speed = isqrt(head * 32) * cells.rule[drop.material].flow >> 8
+    drop = drop._replace(look=heading(drop.look, taker.side))
+    if head >= _JET_DROP and cells.rank_at(taker.x, taker.y + 1) <= cells.top_gas_rank:
+        across = speed - (taker.draw >> 8 & 63) * speed // 256
+        return [grain_of(drop, taker.x, taker.y, taker.side * across)]
+    cells.put(taker.x, taker.y, drop._replace(motion=FLUID | RESTING | min(speed // 24, SPEED)))
+    return []
+
+
+def _level_layer(cells: Cells, dice: Dice, end: Spot, side: int) -> None:
+    start, y = end
+    rank = cells.rank_at(start, y)
+
+    def covers(x: int, row: int) -> bool:
+        return _yields(cells, x, row, rank) and cells.rank_at(x, row) != cells.air_rank
+
+    hollow = start + side
+    for x in range(start, start - side * _LAYER_CELLS_PER_PASS, -side):
+        cell = cells.get(x, y)
+        liquid = cell.motion >= FLUID and cell.rank > cells.top_gas_rank
+        if cell.rank != rank or not liquid or not _yields(cells, x, y - 1, rank):
+            return
+        while covers(hollow, y) and cells.rank_at(hollow, y + 1) == rank:
+            hollow += side
+        if not (covers(hollow, y) and covers(hollow, y + 1)):
+            return
+        if dice.byte(x, y) > cells.rule[cell.material].flow:
+            return
+        cells.swap((x, y), (hollow, y + 1))

@@ -1,0 +1,38 @@
+"""How a cell becomes another material."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.planes import RESTING, TERRAIN
+from pixelcore.materials.rules import MAX_HEAT, MIN_HEAT, SOLID
+from pixelcore.reference.cells import Cells, Spot
+from pixelcore.reference.dice import Purpose
+from pixelcore.reference.grid import cuts_beside_terrain
+
+
+class Transmuter:
+    def __init__(self, cells: Cells, tick: int) -> None:
+        self._cells, self._shades = cells, cells.dice(tick, Purpose.SHADE)
+        self._cuts: list[Spot] = []
+
+    def __call__(self, at: Spot, product: int, *, change_of_phase: bool = False) -> None:
+        cells = self._cells
+        old, cell = cells.get(*at), cells.fresh(product, *at, self._shades)
+        was, rule = cells.rule[old.material], cells.rule[product]
+        if change_of_phase or rule.start_heat == rule.heat_bias == 0:
+            heat = old.heat + was.heat_bias - rule.heat_bias
+            cell = cell._replace(heat=min(max(heat, MIN_HEAT), MAX_HEAT))
+        in_place = was.state != SOLID and old.motion & RESTING
+        if rule.state == SOLID and not in_place:
+            cell = cell._replace(rank=old.rank if old.rank >= TERRAIN else rule.rank)
+        if old.rank == TERRAIN and cell.rank != TERRAIN:
+            self._cuts.append(at)
+        cells.put(*at, cell)
+
+    def release(self, at: Spot, material: int) -> None:
+        """Puts a new cell that is free to move, whatever was there."""
+        cell = self._cells.fresh(material, *at, self._shades)
+        self._cells.put(*at, self._cells.movable(material, cell.look, cell.heat))
+
+    def cuts(self) -> NDArray[np.int32]:
+        return cuts_beside_terrain(self._cells, sorted(self._cuts, key=lambda cut: cut[::-1]))

@@ -1,0 +1,93 @@
+"""The twins have no sleeping, threads or vectors, so agreeing with them tests all three."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+import pixelcore as pc
+from pixelcore import _native
+from scenery import scatter
+
+pytestmark = pytest.mark.parity
+
+EVERYTHING = [material.name for material in pc.Materials.default()]
+FLUIDS = ["stone", "water", "water", "oil", "mercury", "honey", "sand", "ash", "snow", "methane"]
+FIRES = ["wood", "oil", "gunpowder", "tnt", "ice", "metal", "lava", "water", "acid", "wax"]
+
+
+def crowded():
+    """More materials than one byte shuffle after another can look up."""
+    extra = {f"goo{n}": {"like": "water", "density": 500 + 7 * n} for n in range(200)}
+    return pc.Materials.default()._extended({"materials": extra}, "the test")
+
+
+SCENES = {
+    "one cell": ((1, 1), FIRES, 60),
+    "a sliver": ((33, 7), EVERYTHING, 300),
+    "fluids": ((97, 70), FLUIDS, 300),
+    "fires": ((100, 66), FIRES, 300),
+    "everything": ((257, 130), EVERYTHING, 120),
+    "a quiet corner": ((200, 100), None, 240),
+    "crowded": ((70, 40), ["goo3", "goo90", "goo199", "lava", "sand", "wood"], 60),
+}
+
+
+def history(scene, **options):
+    size, names, ticks = SCENES[scene]
+    rng = np.random.default_rng(len(scene))
+    world = pc.World(*size, seed=7, materials=crowded() if scene == "crowded" else None, **options)
+    if names:
+        scatter(world, rng, names, 40)
+        world.emit(pc.Rect(0, 0, 9, 3), names[2], rate=45)
+    else:
+        # Most tiles fall asleep here, and have to be woken from afar.
+        world.fill(pc.Rect(0, 70, 200, 30), "water")
+        world.fill(pc.Rect(60, 40, 3, 58), "metal")
+        world.fill(pc.Rect(130, 66, 40, 2), "wood")
+        world.fill(pc.Rect(145, 0, 10, 66), "sand")
+    checksums = []
+    for tick in range(0, ticks, 10):
+        x, y = rng.uniform(0, size[0]), rng.uniform(0, size[1])
+        spot = pc.Circle(x, y, 9)
+        edits = [
+            (world.ignite, spot),
+            (world.heat, spot, 1700),
+            (world.heat, spot, -120),
+            (world.explode, x, y, 14),
+            (world.erase, spot),
+        ]
+        if names or tick % 70 == 60:
+            edit, *arguments = edits[tick // 10 % len(edits)]
+            edit(*arguments)
+        world.step(10)
+        checksums.append(world.checksum())
+    return checksums, world.census()
+
+
+@cache
+def reference_history(scene):
+    return history(scene, backend="reference")
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_every_build_and_thread_count_matches_the_twin(scene, monkeypatch):
+    for vectors in _native.grid.vector_builds():
+        monkeypatch.setenv("PIXELCORE_VECTORS", vectors)
+        for threads in (1, 2, 5):
+            assert history(scene, threads=threads) == reference_history(scene), (vectors, threads)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_sleeping_changes_nothing(seed):
+    """Restoring wakes every tile, so the second world never sleeps."""
+    names = (FLUIDS, FIRES, EVERYTHING)[seed % 3]
+    sleepy, restless = (pc.World(300, 200, seed=seed, threads=n, physics=None) for n in (3, 1))
+    for world in (sleepy, restless):
+        scatter(world, np.random.default_rng(seed), names, 14)
+    for _ in range(40):
+        sleepy.step(15)
+        for _ in range(15):
+            restless.restore(restless.snapshot())
+            restless.step()
+        assert sleepy.checksum() == restless.checksum()
