@@ -42,6 +42,10 @@ class MissingFileError(FileError, FileNotFoundError):
     """A file or its folder does not exist."""
 
 
+class ExistingFileError(FileError, FileExistsError):
+    """A file that must be new is there already."""
+
+
 class DamagedFileError(FileError, ValueError):
     """A file exists, but does not hold what it should."""
 

@@ -2,19 +2,20 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from time import perf_counter
 from typing import Concatenate, ParamSpec, TypeVar
 
+from pixelcore.backing import Backing
 from pixelcore.errors import BadValueError
 from pixelcore.events import Happening
 from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
-from pixelcore.history.state import detached
 from pixelcore.history.timeline import Timeline
 from pixelcore.interrupts import DeferredInterrupt
 from pixelcore.schedule import run_tick
-from pixelcore.settings import Settings
 from pixelcore.simulation import Simulation
+from pixelcore.streaming.window import following
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -23,10 +24,15 @@ Result = TypeVar("Result")
 class Session:
     """`with session as sim:` is how to read. Nothing is changed that way but through `submit`."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._sim = Simulation(settings)
+    def __init__(
+        self, sim: Simulation, backing: Backing, beginning: str = "the world began then"
+    ) -> None:
+        self._sim, self.backing = sim, backing
         self._lock = threading.RLock()
-        self.timeline = Timeline(self._sim, settings.history, _replay_tick)
+        self._closed = False
+        # Events of a step that ended in an error, which come with the next.
+        self._undelivered: list[tuple[int, Happening]] = []
+        self.timeline = Timeline(sim, sim.settings.history, _replay_tick, beginning)
         self.clock_readings: list[float] = []
 
     def __enter__(self) -> Simulation:
@@ -43,6 +49,7 @@ class Session:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         with self as sim, DeferredInterrupt():
+            self._require_open()
             next_ids = self.timeline.before_input()
             started = perf_counter()
             result = command(sim, *args, **kwargs)
@@ -51,38 +58,70 @@ class Session:
 
     def step(self, ticks: int) -> list[tuple[int, Happening]]:
         """Each event comes with the value that `tick` had once its tick was over."""
-        events: list[tuple[int, Happening]] = []
         with self as sim, DeferredInterrupt() as interrupt:
+            self._require_open()
+            events = self._undelivered
             for _ in range(ticks):
                 self.timeline.before_tick()
                 self.clock_readings = readings = run_tick(sim)
                 if sim.events.waiting:
                     events += ((sim.tick, happening) for happening in sim.events.take())
                 self.timeline.after_tick(readings[-1] - readings[0])
+                self.backing.after_tick()
                 if interrupt.pending:
                     interrupt.deliver()
+            self._undelivered = []
         return events
 
     def seek(self, target: int | Moment) -> None:
         with self, DeferredInterrupt():
+            self._require_open()
             self.timeline.seek(target)
+            self._undelivered = []
+
+    def focus(self, x: float, y: float) -> None:
+        with self as sim:
+            self._require_open()
+            streamer = self.backing.streamer
+            if not streamer or (window := following(sim.grid.window, x, y)) == sim.grid.window:
+                return
+            arrivals = streamer.fetch(window)
+            with DeferredInterrupt():
+                self.timeline.settle()
+                streamer.move(window, arrivals)
+                sim.checkpoint()
+                self.timeline.restart("the window last moved then")
 
     def snapshot(self) -> Snapshot:
         with self as sim:
             self.submit(Simulation.checkpoint)
-            branches = {name: ids.branches for name, ids in sim.counters().items()}
-            return Snapshot(sim.tick, sim.settings, detached(sim.capture()), branches)
+            return sim.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
         with self as sim, DeferredInterrupt():
-            for name in ("width", "height", "seed", "materials", "physics"):
-                if getattr(snapshot._settings, name) != getattr(sim.settings, name):
-                    raise BadValueError(f"the snapshot is of a world with a different {name}")
-            sim.restore(snapshot._state)
-            for name, ids in sim.counters().items():
-                ids.branches = snapshot._branches[name]
-                ids.branch_at(ids.next)
+            self._require_open()
+            snapshot._check_fits(sim.settings, sim.outside.capture())
+            sim.resume(snapshot)
             self.timeline.restart("a snapshot was restored then")
+            self._undelivered = []
+
+    def save(self, path: Path | None) -> None:
+        with self, DeferredInterrupt():
+            self.backing.saver.destination(path)
+            self.submit(Simulation.checkpoint)
+            self.backing.save(path)
+
+    def close(self) -> None:
+        with self, DeferredInterrupt():
+            if not self._closed and self.backing.streamer and self.backing.saver.path:
+                self.save(None)
+            self._closed = True
+            self.backing.store.saved_to(None)
+            self.timeline = Timeline(self._sim, 0, _replay_tick, "the world was closed then")
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise BadValueError("the world is closed: it can be looked at, but not changed")
 
 
 def _replay_tick(sim: Simulation) -> None:

@@ -19,6 +19,7 @@ class Settings:
     seed: int
     materials: Materials
     physics: str | None
+    streamed: bool = False
     # These change no result.
     threads: int | None
     backend: str

@@ -8,11 +8,14 @@ from pixelcore.events import EventQueue
 from pixelcore.grid.emitters import Emitters
 from pixelcore.grid.grains import Grains
 from pixelcore.grid.grid import Grid
+from pixelcore.grid.moves import Movable
 from pixelcore.history.ids import Ids
-from pixelcore.history.state import State, Stateful
+from pixelcore.history.snapshot import Snapshot
+from pixelcore.history.state import State, Stateful, detached
 from pixelcore.kernels import Kernels
 from pixelcore.rendering.painter import Painter
 from pixelcore.settings import Settings
+from pixelcore.streaming.outside import Outside
 
 
 class Simulation:
@@ -27,6 +30,7 @@ class Simulation:
         )
         self.grains = Grains()
         self.painter = Painter(self.grid, self.grains)
+        self.outside = Outside()
         self.emitter_ids = Ids()
         self.emitters = Emitters(self.grid)
         self.automaton = Automaton(
@@ -38,6 +42,7 @@ class Simulation:
         return {
             "grid": self.grid,
             "grains": self.grains,
+            "outside": self.outside,
             "events": self.events,
             "emitter_ids": self.emitter_ids,
             "emitters": self.emitters,
@@ -51,6 +56,20 @@ class Simulation:
         self.tick = state["tick"]
         for name, part in self._parts().items():
             part.restore(state[name])
+
+    def snapshot(self) -> Snapshot:
+        branches = {name: ids.branches for name, ids in self.counters().items()}
+        return Snapshot(self.tick, self.settings, detached(self.capture()), branches)
+
+    def resume(self, snapshot: Snapshot) -> None:
+        self.restore(snapshot._state)
+        for name, ids in self.counters().items():
+            ids.branches = snapshot._branches[name]
+            ids.branch_at(ids.next)
+
+    def movables(self) -> dict[str, Movable]:
+        """The parts that must be told of a move of the window."""
+        return {name: part for name, part in self._parts().items() if isinstance(part, Movable)}
 
     def counters(self) -> dict[str, Ids]:
         """The parts that give out ids."""

@@ -1,12 +1,13 @@
 """The public front. It checks arguments and hands them on."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore import _checks
-from pixelcore._checks import Point
+from pixelcore import _checks, origins
+from pixelcore._checks import PathLike, Point
 from pixelcore.commands import cells
 from pixelcore.errors import BadTypeError, BadValueError
 from pixelcore.grid import blocks
@@ -26,7 +27,7 @@ from pixelcore.rendering import recording
 from pixelcore.rendering.film import Recording, film, notebook_png, ticks_between_frames
 from pixelcore.rendering.painter import enlarged
 from pixelcore.session import Session
-from pixelcore.settings import Settings
+from pixelcore.streaming.generators import Generator
 
 __all__ = ["World"]
 
@@ -54,18 +55,80 @@ class World:
         backend: str = "native",
         history: int = 0,
     ) -> None:
-        self._session = Session(
-            Settings.checked(
-                width=width,
-                height=height,
+        self._session = origins.bounded(
+            width=width,
+            height=height,
+            seed=seed,
+            materials=materials,
+            physics=physics,
+            threads=threads,
+            backend=backend,
+            history=history,
+        )
+
+    @classmethod
+    def infinite(
+        cls,
+        generator: Generator | None = None,
+        *,
+        path: PathLike | None = None,
+        window: tuple[int, int] = (1536, 1024),
+        seed: int = 0,
+        materials: Materials | None = None,
+        threads: int | None = None,
+        physics: str | None = "box2d3",
+        backend: str = "native",
+        history: int = 0,
+        autosave: int | None = None,
+    ) -> Self:
+        """An endless world, of which only a window around the `focus` is loaded and runs.
+
+        `generator(rect, materials, seed)` gives the material ids of a rect; the default makes hills
+        and caves. The sides of `window` are rounded up to multiples of 64, and to at least 128.
+        With a `path`, which must be new, the world is saved there now, every `autosave` ticks
+        (3,600 by default, 0 for never) and when it is closed.
+        """
+        return cls._of(
+            origins.endless(
+                generator,
+                path,
+                window,
+                autosave,
                 seed=seed,
                 materials=materials,
-                physics=physics,
                 threads=threads,
+                physics=physics,
                 backend=backend,
                 history=history,
             )
         )
+
+    @classmethod
+    def open(
+        cls,
+        path: PathLike,
+        *,
+        generator: Generator | None = None,
+        materials: Materials | None = None,
+        threads: int | None = None,
+        physics: str | None = origins.AS_SAVED,
+        backend: str = "native",
+        history: int = 0,
+        autosave: int | None = None,
+    ) -> Self:
+        """A world of either kind, as it was last saved.
+
+        It has the file's own materials, or else `materials`, which are matched to them by name.
+        One that was made with a generator of your own needs it again.
+        """
+        options = {"threads": threads, "backend": backend, "history": history}
+        return cls._of(origins.from_file(path, generator, autosave, materials, physics, **options))
+
+    @classmethod
+    def _of(cls, session: Session) -> Self:
+        world = object.__new__(cls)
+        world._session = session
+        return world
 
     def __repr__(self) -> str:
         with self._session as sim:
@@ -126,10 +189,9 @@ class World:
         self._session.restore(snapshot)
 
     def copy(self) -> "World":
-        """A separate world that goes on exactly as this one does."""
-        twin = object.__new__(type(self))
-        twin.__setstate__(self.snapshot())
-        return twin
+        """A separate world that goes on exactly as this one does. It has no path."""
+        with self._session:
+            return self._of(origins.twin(origins.bundled(self._session)))
 
     def __copy__(self) -> "World":
         return self.copy()
@@ -137,12 +199,38 @@ class World:
     def __deepcopy__(self, _memo: dict[int, Any]) -> "World":
         return self.copy()
 
-    def __getstate__(self) -> Snapshot:
-        return self.snapshot()
+    def __getstate__(self) -> origins.Bundle:
+        with self._session:
+            bundle = origins.bundled(self._session)
+            return bundle._replace(chunks=list(bundle.chunks))
 
-    def __setstate__(self, snapshot: Snapshot) -> None:
-        self._session = Session(snapshot._settings)
-        self._session.restore(snapshot)
+    def __setstate__(self, bundle: origins.Bundle) -> None:
+        self._session = origins.twin(bundle)
+
+    # Files and streaming
+
+    @property
+    def path(self) -> Path | None:
+        """The file that the world was last saved to or opened from."""
+        return self._session.backing.saver.path
+
+    def save(self, path: PathLike | None = None) -> None:
+        """Saves all of the world or, on an error, none. A new path becomes the world's own."""
+        self._session.save(None if path is None else _checks.path("path", path))
+
+    def close(self) -> None:
+        """Saves a streamed world that has a path, and lets go of its files. Looking still works."""
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def focus(self, x: float, y: float) -> None:
+        """Keeps a streamed world's window about a point. It does nothing to a bounded world."""
+        self._session.focus(_checks.coordinate("x", x), _checks.coordinate("y", y))
 
     # Edits
 

@@ -4,3 +4,4 @@ from . import automaton as automaton
 from . import geometry as geometry
 from . import grid as grid
 from . import render as render
+from . import streaming as streaming

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.grid.moves import CHUNK, Corner, Parcel, holds
 from pixelcore.history.state import State
+from pixelcore.regions import Rect
 
 SUBCELLS = 256
 GRAIN = np.dtype(
@@ -47,6 +49,21 @@ class Grains:
     def census(self, materials: int) -> NDArray[np.int64]:
         return np.bincount(joined(self.flying, self.reserve)["material"], minlength=materials)
 
+    def before_move(self, old: Rect, new: Rect) -> list[Parcel]:
+        """The grains over each chunk that leaves make one parcel."""
+        parcels: dict[Corner, State] = {}
+        self.flying, self.reserve = (
+            _staying(grains, name, old, new, parcels) for name, grains in self.capture().items()
+        )
+        return [Parcel(x, y, x + CHUNK, y + CHUNK, 0, held) for (x, y), held in parcels.items()]
+
+    def after_move(self, old: Rect, new: Rect, returning: list[Parcel]) -> None:
+        self.reserve_grew = True
+        for parcel in returning:
+            dx, dy = parcel.left - new.x, parcel.top - new.y
+            self.throw(_shifted(parcel.contents["flying"], dx, dy))
+            self.hold(_shifted(parcel.contents["reserve"], dx, dy))
+
     def capture(self) -> State:
         return {"flying": self.flying, "reserve": self.reserve}
 
@@ -68,3 +85,29 @@ def _outside(grains: GrainArray, x: int, y: int, mask: NDArray[np.bool_]) -> Gra
     inside[inside] = mask[rows[inside], columns[inside]]
     kept: GrainArray = grains[~inside]
     return kept
+
+
+def _staying(
+    grains: GrainArray, name: str, old: Rect, new: Rect, parcels: dict[Corner, State]
+) -> GrainArray:
+    """The grains in the new window, counted from its corner. The others are put into `parcels`."""
+    if not len(grains):
+        return grains
+    columns, rows = (grains[axis] // (SUBCELLS * CHUNK) for axis in "xy")
+    chunks = rows.astype(np.int64) << 32 | columns
+    stays = np.ones(len(grains), np.bool_)
+    for chunk in np.unique(chunks).tolist():
+        x, y = (chunk & 0xFFFFFFFF) * CHUNK, (chunk >> 32) * CHUNK
+        if not holds(new, corner := (int(old.x) + x, int(old.y) + y)):
+            leaves = chunks == chunk
+            stays &= ~leaves
+            contents = parcels.setdefault(corner, {"flying": NO_GRAINS, "reserve": NO_GRAINS})
+            contents[name] = _shifted(grains[leaves], -x, -y)
+    return _shifted(grains[stays], old.x - new.x, old.y - new.y) if stays.any() else NO_GRAINS
+
+
+def _shifted(grains: GrainArray, dx: float, dy: float) -> GrainArray:
+    moved = grains.copy()
+    moved["x"] += int(dx) * SUBCELLS
+    moved["y"] += int(dy) * SUBCELLS
+    return moved

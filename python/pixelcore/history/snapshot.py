@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from pixelcore.errors import BadValueError
 from pixelcore.history.ids import Branches
 from pixelcore.history.state import State
 from pixelcore.settings import Settings
@@ -15,3 +16,15 @@ class Snapshot:
     _settings: Settings = field(repr=False)
     _state: State = field(repr=False)
     _branches: dict[str, Branches] = field(repr=False)
+
+    def _check_fits(self, settings: Settings, outside: State) -> None:
+        if self._settings.streamed != settings.streamed:
+            raise BadValueError("the snapshot is of another kind of world: one of them is streamed")
+        for name in ("width", "height", "seed", "materials", "physics"):
+            if getattr(self._settings, name) != getattr(settings, name):
+                raise BadValueError(f"the snapshot is of a world with a different {name}")
+        if any(self._state["outside"][key] != outside[key] for key in ("moves", "digest")):
+            raise BadValueError(
+                f"the window has moved since the snapshot of tick {self.tick}, and a streamed world"
+                " reaches back only to its last move; use copy or save to go back further"
+            )

@@ -39,10 +39,12 @@ class Timeline(Generic[Subject]):
     Call `before_input` or `before_tick`, make the change, then `after_input` or `after_tick`.
     """
 
-    def __init__(self, sim: Subject, length: int, replay_tick: Callable[[Subject], None]) -> None:
+    def __init__(
+        self, sim: Subject, length: int, replay_tick: Callable[[Subject], None], reason: str
+    ) -> None:
         self._sim, self._length, self._replay_tick = sim, length, replay_tick
         self._keyframe_seconds = 0.0
-        self.restart("the world began then")
+        self.restart(reason)
 
     def restart(self, reason: str) -> None:
         """Forgets everything. `reason` tells users why they cannot go back any further."""
@@ -81,6 +83,11 @@ class Timeline(Generic[Subject]):
             self._record.add_input(entry)
             self._work_bytes += entry.size
             self._keep_up(seconds)
+
+    def settle(self) -> None:
+        """Makes the present the end of the record, before a change that cannot be recorded."""
+        if self._end:
+            self._drop_future(self.before_input())
 
     def before_tick(self) -> None:
         """Running on keeps the future for as long as that is what happened in it."""

@@ -1,0 +1,44 @@
+"""What stands behind a simulation and is no part of its state: its file, store and generator."""
+
+from pathlib import Path
+
+from pixelcore.simulation import Simulation
+from pixelcore.storage.header import USERS_GENERATOR
+from pixelcore.storage.saving import Saver
+from pixelcore.storage.store import ChunkStore
+from pixelcore.streaming.generators import BUILT_IN_VERSION, HORIZON, Generator, chunk_source
+from pixelcore.streaming.streamer import Streamer
+
+DEFAULT_AUTOSAVE = 3600
+CHECKPOINT_TICKS = 300
+
+
+class Backing:
+    """`autosave` is in ticks, with 0 for never and `None` for the default."""
+
+    def __init__(
+        self, sim: Simulation, generator: Generator | None = None, autosave: int | None = None
+    ) -> None:
+        self._sim, settings = sim, sim.settings
+        self.generator = generator
+        self.store = ChunkStore(settings.materials)
+        self.streamer: Streamer | None = None
+        version = None
+        if settings.streamed:
+            version = BUILT_IN_VERSION if generator is None else USERS_GENERATOR
+            sim.painter.horizon = HORIZON
+            source = chunk_source(generator, sim.grid, settings.seed)
+            self.streamer = Streamer(sim.grid, sim.outside, sim.movables(), self.store, source)
+        self.saver = Saver(settings, sim.grid, self.store, version)
+        if autosave is None:
+            autosave = DEFAULT_AUTOSAVE if settings.streamed else 0
+        # Only at a checkpoint does a save change nothing.
+        self.autosave = -(-autosave // CHECKPOINT_TICKS) * CHECKPOINT_TICKS
+
+    def save(self, path: Path | None) -> None:
+        """The simulation must be at a checkpoint."""
+        self.saver.save(self._sim.capture(), path)
+
+    def after_tick(self) -> None:
+        if self.autosave and self._sim.tick % self.autosave == 0 and self.saver.path:
+            self.save(None)

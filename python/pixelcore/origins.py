@@ -1,0 +1,134 @@
+"""The ways in which a session starts: bounded, endless, from a file, or as another's twin."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pixelcore import _checks
+from pixelcore._files import check_destination
+from pixelcore.backing import Backing
+from pixelcore.errors import BadValueError, ExistingFileError, PixelcoreError
+from pixelcore.grid.moves import Corner
+from pixelcore.history.snapshot import Snapshot
+from pixelcore.history.state import State
+from pixelcore.session import Session
+from pixelcore.settings import Settings
+from pixelcore.simulation import Simulation
+from pixelcore.storage.blobs import Blob, DamageError
+from pixelcore.storage.database import ForeignFileError
+from pixelcore.storage.header import USERS_GENERATOR
+from pixelcore.storage.loading import SavedWorld
+from pixelcore.storage.palette import Palette
+from pixelcore.storage.saving import resolved
+from pixelcore.streaming.generators import BUILT_IN_VERSION, Generator, checked_generator
+from pixelcore.streaming.window import checked_size
+
+AS_SAVED = "saved"
+
+
+class Bundle(NamedTuple):
+    """All of a world but its path and its history."""
+
+    snapshot: Snapshot
+    generator: Generator | None
+    chunks: Iterable[tuple[Corner, Blob]]
+
+
+def bounded(**options: Any) -> Session:
+    sim = Simulation(Settings.checked(**options))
+    return Session(sim, Backing(sim))
+
+
+def endless(generator: Any, path: Any, window: Any, autosave: Any, **options: Any) -> Session:
+    width, height = checked_size(window)
+    settings = replace(Settings.checked(width=width, height=height, **options), streamed=True)
+    generator, autosave = checked_generator(generator), _checked_autosave(autosave)
+    file = None if path is None else _unused(_checks.path("path", path))
+    sim = Simulation(settings)
+    backing = Backing(sim, generator, autosave)
+    if backing.streamer:
+        backing.streamer.begin()
+    if file:
+        backing.save(_unused(file))
+    return Session(sim, backing)
+
+
+def from_file(
+    path: Any, generator: Any, autosave: Any, materials: Any, physics: Any, **options: Any
+) -> Session:
+    file = resolved(_checks.path("path", path))
+    generator, autosave = checked_generator(generator), _checked_autosave(autosave)
+    saved = SavedWorld(file, to_play=True)
+    with saved.file.closed_on_error(), saved.file.errors("read"):
+        header = saved.header
+        _check_generator(file, header.generator, generator)
+        settings = Settings.checked(
+            width=header.width,
+            height=header.height,
+            seed=header.seed,
+            materials=saved.materials if materials is None else materials,
+            physics=header.physics if physics == AS_SAVED else physics,
+            **options,
+        )
+        sim = Simulation(replace(settings, streamed=header.generator is not None))
+        backing = Backing(sim, generator, autosave)
+        palette = Palette(saved.materials, settings.materials)
+        state = saved.state(sim.capture(), palette)
+        if not palette.keeps_ids:
+            state["outside"]["digest"] = saved.translate_outside(palette, backing.store)
+        _restore_untrusted(sim, state)
+        backing.saver.is_in(file, header.stamp, unchanged=settings.materials == saved.materials)
+    if backing.streamer:
+        backing.store.file = saved.file
+    else:
+        saved.file.close()
+    return Session(sim, backing, "the world was opened then")
+
+
+def bundled(session: Session) -> Bundle:
+    """Its chunks are read on demand, so hold the session until they have been."""
+    backing = session.backing
+    return Bundle(session.snapshot(), backing.generator, backing.store.everything())
+
+
+def twin(bundle: Bundle) -> Session:
+    sim = Simulation(bundle.snapshot._settings)
+    backing = Backing(sim, bundle.generator)
+    if backing.streamer:
+        backing.store.take(bundle.chunks)
+    sim.resume(bundle.snapshot)
+    return Session(sim, backing, "the world was copied then")
+
+
+def _checked_autosave(value: Any) -> int | None:
+    return None if value is None else _checks.integer("autosave", value, 0)
+
+
+def _unused(path: Path) -> Path:
+    check_destination(path)
+    if os.path.lexists(path):
+        raise ExistingFileError(f"{path} already exists; use World.open to go on with it")
+    return path
+
+
+def _check_generator(file: Path, saved: int | None, given: Generator | None) -> None:
+    if given is not None:
+        if saved is None:
+            raise BadValueError(f"{file} is a bounded world, which has no use for a generator")
+    elif saved == USERS_GENERATOR:
+        raise BadValueError(f"{file} was made with its user's own generator; pass it as generator=")
+    elif saved not in (None, BUILT_IN_VERSION):
+        raise ForeignFileError(
+            f"{file} was saved by a newer pixelcore, with version {saved} of the built-in generator"
+        )
+
+
+def _restore_untrusted(sim: Simulation, state: State) -> None:
+    try:
+        sim.restore(state)
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
+        if isinstance(error, PixelcoreError):
+            raise
+        raise DamageError(f"its state makes no sense ({type(error).__name__}: {error})") from error

@@ -1,0 +1,77 @@
+"""A chunk as bytes: its planes one after another, then the parcels that are kept with it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.grid import Grid
+from pixelcore.grid.moves import CHUNK, Corner
+from pixelcore.grid.planes import BODY, FLUID, PLANE_NAMES, TERRAIN
+from pixelcore.history.state import State
+from pixelcore.storage import blobs, shapes, trees
+from pixelcore.storage.blobs import Blob, DamageError
+from pixelcore.storage.palette import FIXED, IN_BODY, Palette, check_heat
+
+_BYTES_PER_CELL = 6
+_NOT_FLUID = np.uint8(0xFF ^ FLUID)
+
+Block = Mapping[str, NDArray[Any]]
+
+
+class Chunk(NamedTuple):
+    planes: Block
+    parcels: list[State]
+
+
+def name_of(corner: Corner) -> str:
+    return f"chunk {corner[0]},{corner[1]}"
+
+
+def view(grid: Grid, corner: Corner) -> Block:
+    """The window's own cells of a chunk. At the edge of a bounded world there are fewer."""
+    x, y = corner[0] - grid.left, corner[1] - grid.top
+    return {name: grid.planes.window(name)[y : y + CHUNK, x : x + CHUNK] for name in PLANE_NAMES}
+
+
+def pack(corner: Corner, chunk: Chunk) -> Blob:
+    planes = chunk.planes
+    hold = (planes["rank"] >= TERRAIN).view(np.uint8) + (planes["rank"] == BODY)
+    parts = planes["material"], planes["look"], hold, planes["motion"] & _NOT_FLUID, planes["heat"]
+    parcels = trees.encode(chunk.parcels) if chunk.parcels else b""
+    return blobs.pack(name_of(corner), b"".join((*(part.tobytes() for part in parts), parcels)))
+
+
+def unpack_inside(corner: Corner, blob: Blob, shape: tuple[int, ...], palette: Palette) -> Block:
+    """A chunk of the saved window: it may show bodies, and has no parcels."""
+    name = name_of(corner)
+    raw = blobs.unpack(name, blob, limit=shape[0] * shape[1] * _BYTES_PER_CELL)
+    return _planes(name, raw, shape, palette, IN_BODY)
+
+
+def unpack_outside(corner: Corner, blob: Blob, palette: Palette) -> Chunk:
+    name = name_of(corner)
+    raw = blobs.unpack(name, blob)
+    planes = _planes(name, raw, (CHUNK, CHUNK), palette, FIXED)
+    rest = raw[CHUNK * CHUNK * _BYTES_PER_CELL :]
+    if not rest:
+        return Chunk(planes, [])
+    parcels = palette.tree(name, trees.decode(name, rest))
+    shapes.check_parcels(name, parcels)
+    return Chunk(planes, parcels)
+
+
+def _planes(name: str, raw: bytes, shape: tuple[int, ...], palette: Palette, firmest: int) -> Block:
+    cells = shape[0] * shape[1]
+    if len(raw) < cells * _BYTES_PER_CELL:
+        raise DamageError(f"{name} has too few cells")
+    saved, look, hold, motion = np.frombuffer(raw, np.uint8, 4 * cells).reshape(4, *shape)
+    heat = np.frombuffer(raw, "<i2", cells, 4 * cells).reshape(shape)
+    if hold.max() > firmest:
+        raise DamageError(f"{name} has a cell that is held in an impossible way")
+    check_heat(name, heat)
+    material = palette.ids(name, saved)
+    rank, fluid = palette.rank_and_fluid(material, hold)
+    motion = motion & _NOT_FLUID | fluid
+    return {"material": material, "look": look, "rank": rank, "motion": motion, "heat": heat}

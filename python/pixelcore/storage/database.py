@@ -1,0 +1,228 @@
+"""The SQLite file, and its errors in our words.
+
+A writer keeps a transaction open for as long as it owns the file. That shuts out other writers, in
+this process too, lets readers in, and ends with the process however it dies. The file is never
+opened but through SQLite, since closing any other descriptor would drop the POSIX lock.
+"""
+
+import os
+import sqlite3
+import weakref
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pixelcore.errors import DamagedFileError, FileError, MissingFileError
+from pixelcore.grid.moves import Corner
+from pixelcore.storage.blobs import Blob, DamageError
+
+APPLICATION_ID = int.from_bytes(b"PXLW", "big")
+FORMAT_VERSION = 1
+_SCHEMA = (
+    "CREATE TABLE records (name TEXT PRIMARY KEY, digest INTEGER, data BLOB)",
+    "CREATE TABLE chunks (x INTEGER, y INTEGER, digest INTEGER, data BLOB)",
+    "CREATE INDEX places ON chunks (x, y, digest)",
+)
+_BUSY_MILLISECONDS = 10_000
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another world or program has it open for writing; close that one first",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk reported an error, or a size limit was reached",
+    sqlite3.SQLITE_READONLY: "it or its folder is read-only, or it has been moved",
+    sqlite3.SQLITE_CANTOPEN: "permission is denied, or the path is not usable",
+}
+
+
+class ForeignFileError(DamagedFileError):
+    """The file is not a world that this version can read, so it must never be written over."""
+
+
+class Database:
+    def __init__(self, name: str, address: str) -> None:
+        self.name = name
+        self._owned = False
+        self._identity: os.stat_result | None = None
+        with self.errors("open"):
+            self._db = sqlite3.connect(
+                address,
+                timeout=_BUSY_MILLISECONDS / 1000,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
+            )
+        self.close = weakref.finalize(self, self._db.close)
+
+    @staticmethod
+    def create(path: Path | None, name: str) -> "Database":
+        """With no path, the file is temporary: it has no name, and goes with the process."""
+        database = Database(name, path.as_uri() if path else "")
+        with database.closed_on_error(), database.writing():
+            for statement in _SCHEMA:
+                database._db.execute(statement)
+            database._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            database._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        return database
+
+    @staticmethod
+    def open(path: Path) -> "Database":
+        """Starts to read one completed save, after undoing any that a crash left unfinished."""
+        _refuse_foreign(path)
+        database = Database(str(path), f"{path.as_uri()}?mode=rw")
+        with database.closed_on_error(), database.errors("open"):
+            run = database._db.execute
+            for setting in (
+                "trusted_schema=0",
+                "cell_size_check=1",
+                "fullfsync=1",
+                "synchronous=3",
+            ):
+                run(f"PRAGMA {setting}")
+            run("BEGIN")
+            schema = {sql for (sql,) in run("SELECT sql FROM sqlite_master") if sql}
+            database._check_kind()
+            if schema != set(_SCHEMA):
+                raise DamageError("its tables are not those of a world")
+            database._identity = status = path.stat()
+            if status.st_size < database._pragma("page_count") * database._pragma("page_size"):
+                raise DamageError("it is truncated")
+        return database
+
+    def is_at(self, path: Path) -> bool:
+        """An open file outlives its name, when it is deleted or replaced."""
+        return bool(
+            self._identity and path.exists() and os.path.samestat(self._identity, path.stat())
+        )
+
+    def own(self) -> None:
+        """Becomes the one writer, at once or not at all."""
+        with self.errors("write"):
+            self._db.rollback()
+            self._db.execute("PRAGMA busy_timeout = 0")
+            try:
+                self._db.execute("BEGIN IMMEDIATE")
+            finally:
+                self._db.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
+        self._owned = True
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All that the block writes becomes durable together, or none of it does."""
+        try:
+            with self.errors("write"):
+                if not self._db.in_transaction:
+                    self._db.execute("BEGIN IMMEDIATE")
+                yield
+                self._db.commit()
+        finally:
+            # The outcome is settled. A lock that is not had now is taken by the next write.
+            with suppress(sqlite3.Error):
+                self._db.rollback()
+                if self._owned:
+                    self._db.execute("BEGIN IMMEDIATE")
+
+    def record(self, name: str) -> Blob:
+        for row in self._rows("SELECT digest, data FROM records WHERE name = ?", name):
+            return Blob._make(row)
+        raise DamageError(f"the record {name!r} is missing")
+
+    def put_record(self, name: str, blob: Blob) -> None:
+        unchanged = "SELECT 1 FROM records WHERE name = ? AND digest = ?"
+        if not self._db.execute(unchanged, (name, blob.digest)).fetchone():
+            self._db.execute("REPLACE INTO records VALUES (?, ?, ?)", (name, *blob))
+
+    def chunk(self, corner: Corner) -> Blob | None:
+        for row in self._rows("SELECT digest, data FROM chunks WHERE x = ? AND y = ?", *corner):
+            return Blob._make(row)
+        return None
+
+    def chunks(self) -> Iterator[tuple[Corner, Blob]]:
+        for x, y, digest, data in self._rows("SELECT x, y, digest, data FROM chunks"):
+            yield _whole_numbers(x, y), Blob(digest, data)
+
+    def digests(self) -> Iterator[tuple[Corner, int]]:
+        """Reads only the index, which is also what `chunk` looks in."""
+        for x, y, digest in self._rows("SELECT x, y, digest FROM chunks INDEXED BY places"):
+            yield _whole_numbers(x, y), _whole_numbers(digest)[0]
+
+    def put_chunks(self, chunks: Iterable[tuple[Corner, Blob]]) -> None:
+        """Leaves alone those that the file already has."""
+        run = self._db.execute
+        for corner, blob in chunks:
+            old = run("SELECT digest, rowid FROM chunks WHERE x = ? AND y = ?", corner).fetchone()
+            if old is None:
+                run("INSERT INTO chunks VALUES (?, ?, ?, ?)", (*corner, *blob))
+            elif old[0] != blob.digest:
+                run("UPDATE chunks SET digest = ?, data = ? WHERE rowid = ?", (*blob, old[1]))
+
+    @contextmanager
+    def errors(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except DamageError as error:
+            raise DamagedFileError(f"{self.name} is damaged: {error}") from None
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_NOTADB:
+                raise _not_a_world(self.name) from None
+            if code in _CAUSES:
+                raise FileError(f"cannot {action} {self.name}: {_CAUSES[code]}") from error
+            raise DamagedFileError(f"{self.name} is damaged or truncated: {error}") from None
+
+    @contextmanager
+    def closed_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
+
+    def _rows(self, query: str, *values: object) -> Iterator[Any]:
+        with self.errors("read"):
+            # `yield from` would close the cursor, which fails once the connection is closed.
+            for row in self._db.execute(query, values):  # noqa: UP028
+                yield row
+
+    def _pragma(self, name: str) -> int:
+        return int(self._db.execute(f"PRAGMA {name}").fetchone()[0])
+
+    def _check_kind(self) -> None:
+        if self._pragma("application_id") != APPLICATION_ID:
+            raise _not_a_world(self.name)
+        version = self._pragma("user_version")
+        if version > FORMAT_VERSION:
+            raise ForeignFileError(
+                f"{self.name} was saved by a newer pixelcore, in format version {version};"
+                f" this one reads up to version {FORMAT_VERSION}"
+            )
+        if version < 1:
+            raise DamageError(f"there is no format version {version}")
+
+
+def _refuse_foreign(path: Path) -> None:
+    """Looks with no recovery, which would change another program's database."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        if os.path.exists(path):  # noqa: PTH110
+            raise FileError(f"cannot open {path}: it is a folder or a device, not a file")
+        lacking = "it" if os.path.isdir(path.parent) else f"the folder {path.parent}"  # noqa: PTH112
+        raise MissingFileError(f"cannot open {path}: {lacking} does not exist")
+    if not path.stat().st_size:
+        raise DamagedFileError(f"{path} is empty, so it is not a pixelcore world")
+    with closing(Database(str(path), f"{path.as_uri()}?mode=ro&immutable=1")) as peek:
+        try:
+            with peek.errors("open"):
+                peek._check_kind()
+        except DamagedFileError as error:
+            # In the middle of a save, a sound file can look damaged from here.
+            if isinstance(error, ForeignFileError):
+                raise
+
+
+def _not_a_world(name: str) -> ForeignFileError:
+    return ForeignFileError(f"{name} is not a pixelcore world, or its header is damaged")
+
+
+def _whole_numbers(*values: Any) -> Any:
+    if any(type(value) is not int for value in values):
+        raise DamageError("the list of chunks is garbled")
+    return values

@@ -1,0 +1,58 @@
+"""The record that says what kind of world a file holds, and which other records it has."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pixelcore._checks import MAX_CELLS, MAX_SIDE
+from pixelcore.grid.moves import CHUNK
+from pixelcore.settings import PHYSICS
+from pixelcore.storage import blobs, trees
+from pixelcore.storage.database import Database
+from pixelcore.storage.expect import check, optional, require, whole
+
+USERS_GENERATOR = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    width: int
+    height: int
+    seed: int
+    physics: str | None
+    # None in a bounded world, else the built-in generator's version or USERS_GENERATOR.
+    generator: int | None
+    # New at each save, so that a writer notices another's.
+    stamp: str
+    parts: list[str]
+
+    def write(self, file: Database) -> None:
+        write_tree(file, "world", asdict(self))
+
+    @staticmethod
+    def read(file: Database) -> "Header":
+        fields = read_tree(file, "world")
+        check("world", fields, _FIELDS)
+        header = Header(**fields)
+        require("the window's size", header.width * header.height <= MAX_CELLS)
+        if header.generator is not None:
+            require("the window's size", header.width % CHUNK == header.height % CHUNK == 0)
+        return header
+
+
+_FIELDS = {
+    "width": whole(1, MAX_SIDE),
+    "height": whole(1, MAX_SIDE),
+    "seed": whole(0, 2**64 - 1),
+    "physics": optional(lambda name: isinstance(name, str) and name in PHYSICS),
+    "generator": optional(whole(0, 2**31)),
+    "stamp": str,
+    "parts": [lambda name: isinstance(name, str) and name.isidentifier()],
+}
+
+
+def write_tree(file: Database, name: str, tree: Any) -> None:
+    file.put_record(name, blobs.pack(name, trees.encode(tree)))
+
+
+def read_tree(file: Database, name: str) -> Any:
+    return trees.decode(name, blobs.unpack(name, file.record(name)))

@@ -1,0 +1,105 @@
+"""Reads a file back into a state. Nothing in it is trusted, and nothing is written."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from pixelcore.errors import PixelcoreError
+from pixelcore.grid.moves import CHUNK, Corner, corners, holds
+from pixelcore.grid.planes import PLANE_NAMES
+from pixelcore.history.state import State
+from pixelcore.materials import Materials
+from pixelcore.regions import Rect
+from pixelcore.storage import chunks, shapes
+from pixelcore.storage.blobs import DIGESTS, Blob, DamageError
+from pixelcore.storage.chunks import Chunk
+from pixelcore.storage.database import Database, ForeignFileError
+from pixelcore.storage.expect import require
+from pixelcore.storage.header import Header, read_tree
+from pixelcore.storage.palette import Palette
+from pixelcore.storage.store import ChunkStore
+
+
+class SavedWorld:
+    """An open file. Whoever makes one closes `file`, or hands it to a store."""
+
+    def __init__(self, path: Path, *, to_play: bool) -> None:
+        self.file = file = Database.open(path)
+        with file.closed_on_error(), file.errors("read"):
+            self.header = Header.read(file)
+            if to_play and self.header.generator is not None:
+                file.own()
+                self.header = Header.read(file)
+            self.materials = _materials(read_tree(file, "materials"))
+            place = read_tree(file, "state/grid")
+            shapes.check_window(place)
+            self.window = Rect(place["left"], place["top"], self.header.width, self.header.height)
+
+    def state(self, fresh: State, palette: Palette) -> State:
+        """`fresh` is a new world's state, which stands in for the parts that the file predates."""
+        with self.file.errors("read"):
+            if unknown := [name for name in self.header.parts if name not in fresh]:
+                raise ForeignFileError(
+                    f"{self.file.name} was saved by a newer pixelcore: it holds {unknown[0]!r}"
+                )
+            state = fresh | {
+                name: palette.tree(name, read_tree(self.file, f"state/{name}"))
+                for name in self.header.parts
+            }
+            planes = {name: np.empty_like(fresh["grid"][name]) for name in PLANE_NAMES}
+            for corner, block in self.inside(palette):
+                x, y = corner[0] - int(self.window.x), corner[1] - int(self.window.y)
+                for name, plane in planes.items():
+                    plane[y : y + CHUNK, x : x + CHUNK] = block[name]
+            state["grid"] = {"left": int(self.window.x), "top": int(self.window.y), **planes}
+            shapes.check_state(state, fresh)
+            require("the seed", state["seed"] == self.header.seed)
+            self.check_index(state["outside"]["digest"])
+        return state
+
+    def inside(self, palette: Palette) -> Iterator[tuple[Corner, chunks.Block]]:
+        right, bottom = self.window.x + self.window.width, self.window.y + self.window.height
+        for x, y in corners(self.window):
+            blob = self.file.chunk((x, y))
+            if blob is None:
+                raise DamageError(f"{chunks.name_of((x, y))} is missing")
+            shape = min(CHUNK, int(bottom) - y), min(CHUNK, int(right) - x)
+            yield (x, y), chunks.unpack_inside((x, y), blob, shape, palette)
+
+    def outside(self, palette: Palette) -> Iterator[tuple[Corner, Chunk]]:
+        for corner, blob in self.file.chunks():
+            if not holds(self.window, corner):
+                yield corner, chunks.unpack_outside(corner, blob, palette)
+
+    def check_index(self, expected: int) -> None:
+        """A chunk that went missing would otherwise be made afresh, with no word."""
+        away = (digest for at, digest in self.file.digests() if not holds(self.window, at))
+        if sum(away) % DIGESTS != expected:
+            raise DamageError("the chunks outside the window are not those that were saved")
+
+    def translate_outside(self, palette: Palette, store: ChunkStore) -> int:
+        """Gives the store every outer chunk under the new ids, and returns their digest."""
+        total = 0
+
+        def rows() -> Iterator[tuple[Corner, Blob]]:
+            nonlocal total
+            with self.file.errors("read"):
+                for corner, chunk in self.outside(palette):
+                    blob = chunks.pack(corner, chunk)
+                    total += blob.digest
+                    yield corner, blob
+
+        store.take(rows())
+        return total % DIGESTS
+
+
+def _materials(document: object) -> Materials:
+    default = Materials.default()
+    try:
+        materials = Materials._from_document(document, "its materials")
+    except (PixelcoreError, ValueError) as error:
+        raise DamageError(str(error)) from None
+    require("the list of materials", len(materials))
+    # The built-in set has its tables compiled already.
+    return default if materials == default else materials

@@ -1,0 +1,172 @@
+"""Saves a world, whole or not at all.
+
+A save to the file that holds the last one is a single transaction of what has changed since. Any
+other builds a new file beside its destination, and then takes its place.
+"""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from pixelcore._files import check_destination, replacing
+from pixelcore.errors import BadValueError, DamagedFileError, FileError
+from pixelcore.grid.grid import Grid
+from pixelcore.grid.moves import CHUNK, Corner, corners, holds
+from pixelcore.grid.planes import PLANE_NAMES, TILE, Mark
+from pixelcore.history.state import State
+from pixelcore.settings import Settings
+from pixelcore.storage import chunks
+from pixelcore.storage.blobs import Blob
+from pixelcore.storage.database import Database, ForeignFileError
+from pixelcore.storage.header import Header, write_tree
+from pixelcore.storage.store import ChunkStore, Rows
+
+
+def resolved(path: Path) -> Path:
+    """Unaffected by a later change of directory. A link leads to its file, and stays a link."""
+    return Path(os.path.realpath(path))
+
+
+class Saver:
+    """A streamed world owns its file until it is closed; a bounded one, only while it saves."""
+
+    def __init__(
+        self, settings: Settings, grid: Grid, store: ChunkStore, generator: int | None
+    ) -> None:
+        self._settings, self._grid, self._store, self._generator = settings, grid, store, generator
+        self.path: Path | None = None
+        self._stamp = ""
+        self._materials_saved = False
+
+    def destination(self, path: Path | None) -> Path:
+        target = path or self.path
+        if target is None:
+            raise BadValueError("this world has no file yet; give save a path")
+        check_destination(target)
+        return resolved(target)
+
+    def save(self, state: State, path: Path | None) -> None:
+        """With no path, it will not write over what somebody else has saved in the meantime."""
+        target, stamp = self.destination(path), secrets.token_hex(8)
+        if target != self.path or not self._update(target, state, stamp, insist=path is not None):
+            self._replace(target, state, stamp)
+        self.is_in(target, stamp)
+
+    def is_in(self, path: Path, stamp: str, *, unchanged: bool = True) -> None:
+        """Notes the save that the next one builds on."""
+        self.path, self._stamp, self._materials_saved = path, stamp, unchanged
+        if unchanged:
+            self._grid.planes.tiles &= Mark.ALL ^ Mark.UNSAVED
+
+    def _update(self, path: Path, state: State, stamp: str, *, insist: bool) -> bool:
+        """Says whether the last save was there to be updated."""
+        file = _claimed(path) if self._store.file is None else self._store.file
+        if file is None:
+            return False
+        try:
+            if self._store.file and not self._store.file.is_at(path):
+                return self._superseded(path, insist=insist)
+            with file.writing():
+                if Header.read(file).stamp != self._stamp:
+                    return self._superseded(path, insist=insist)
+                self._write(file, state, stamp, self._store.unsaved(), self._unsaved_corners())
+                if not self._materials_saved:
+                    write_tree(file, "materials", self._settings.materials._document)
+        except DamagedFileError:
+            if self._store.file:
+                raise
+            return False
+        finally:
+            if file is not self._store.file:
+                file.close()
+        self._store.saved_to(self._store.file)
+        return True
+
+    def _superseded(self, path: Path, *, insist: bool) -> bool:
+        if path.exists() and not insist:
+            raise FileError(
+                f"cannot write {path}: another world or program has saved to it since this one"
+                " did; give save a path to write over it, or to save elsewhere"
+            )
+        return False
+
+    def _replace(self, path: Path, state: State, stamp: str) -> None:
+        old = _claimed(path)
+        try:
+            with replacing(path) as scratch:
+                with closing(Database.create(scratch, str(path))) as file, file.writing():
+                    everywhere = corners(self._grid.window)
+                    self._write(file, state, stamp, self._store.everything(), everywhere)
+                    write_tree(file, "materials", self._settings.materials._document)
+                if old:
+                    old.close()
+                # The journal of a deleted or damaged file would be played into the new one.
+                Path(f"{path}-journal").unlink(missing_ok=True)
+        finally:
+            if old:
+                old.close()
+        _sync_folder(path.parent)
+        if self._generator is not None:
+            file = Database.open(path)
+            with file.closed_on_error():
+                file.own()
+            self._store.saved_to(file)
+
+    def _write(
+        self, file: Database, state: State, stamp: str, stored: Rows, inside: list[Corner]
+    ) -> None:
+        grid, settings = self._grid, self._settings
+        outside = (row for row in stored if not holds(grid.window, row[0]))
+        file.put_chunks(chain(outside, self._packed(inside)))
+        place = {key: value for key, value in state["grid"].items() if key not in PLANE_NAMES}
+        parts = {name: part for name, part in state.items() if name != "seed"} | {"grid": place}
+        for name, part in parts.items():
+            write_tree(file, f"state/{name}", part)
+        Header(
+            width=settings.width,
+            height=settings.height,
+            seed=settings.seed,
+            physics=settings.physics,
+            generator=self._generator,
+            stamp=stamp,
+            parts=list(parts),
+        ).write(file)
+
+    def _packed(self, inside: list[Corner]) -> Iterator[tuple[Corner, Blob]]:
+        for corner in inside:
+            yield corner, chunks.pack(corner, chunks.Chunk(chunks.view(self._grid, corner), []))
+
+    def _unsaved_corners(self) -> list[Corner]:
+        grid = self._grid
+        places = np.argwhere(grid.planes.tiles & Mark.UNSAVED) * TILE // CHUNK * CHUNK
+        return sorted({(grid.left + x, grid.top + y) for y, x in places.tolist()})
+
+
+def _claimed(path: Path) -> Database | None:
+    """The sound world at `path`, if any, kept from other writers. Other files are refused."""
+    if not os.path.lexists(path):
+        return None
+    try:
+        file = Database.open(path)
+    except ForeignFileError as error:
+        raise FileError(f"will not write over a file that may be needed: {error}") from None
+    except DamagedFileError:
+        return None
+    with file.closed_on_error():
+        file.own()
+    return file
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes a renaming outlast a power cut, on the systems that can open a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

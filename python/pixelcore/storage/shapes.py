@@ -1,0 +1,79 @@
+"""What the state in a file must look like before any subsystem or kernel sees it.
+
+Checksums catch accidents; these catch a file that some other program wrote. A part with no entry
+here is compared with that of a new world, and then trusted to its own `restore`.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from pixelcore._checks import MAX_COORDINATE
+from pixelcore.grid.grains import GRAIN, SUBCELLS
+from pixelcore.grid.moves import CHUNK
+from pixelcore.grid.planes import TILE
+from pixelcore.history.state import State
+from pixelcore.storage.blobs import DIGESTS
+from pixelcore.storage.expect import array, check, like, number, optional, require, whole
+
+COUNT = whole(0, 2**53)
+_CELL = whole(-2 * MAX_COORDINATE, 2 * MAX_COORDINATE)
+_FINITE = number(-sys.float_info.max, sys.float_info.max)
+_GRAINS = {"flying": array(GRAIN, 1), "reserve": array(GRAIN, 1)}
+_PARCEL = {"part": str, "box": (_CELL,) * 4, "id": COUNT, "contents": dict}
+_SOURCE = {
+    "id": COUNT,
+    "x": _CELL,
+    "y": _CELL,
+    "mask": array(np.bool_, 2),
+    "material": str,
+    "rate": number(0, 1e9),
+    "ticks": COUNT,
+}
+_EVENT = (str, optional([COUNT]), optional((_FINITE, _FINITE)), optional(_FINITE), optional(str))
+OUTSIDE = {
+    "moves": COUNT,
+    "digest": whole(0, DIGESTS),
+    "waiting": list,
+    "away": lambda away: isinstance(away, dict) and all(map(array(np.int64, 1), away.values())),
+}
+_PARTS: dict[str, Any] = {
+    "tick": COUNT,
+    "grains": _GRAINS,
+    "events": {"waiting": [_EVENT]},
+    "emitters": {"sources": [_SOURCE]},
+    "outside": OUTSIDE,
+}
+
+
+def check_window(value: Any) -> None:
+    edge = whole(-MAX_COORDINATE, MAX_COORDINATE)
+    check("grid", value, {"left": edge, "top": edge})
+    require("grid", value["left"] % TILE == 0 and value["top"] % TILE == 0)
+
+
+def check_state(state: State, fresh: State) -> None:
+    for name, example in fresh.items():
+        counter = isinstance(example, dict) and example.keys() == {"next"}
+        expected = {"next": whole(1, 2**53)} if counter else like(example)
+        check(name, state[name], _PARTS.get(name, expected))
+    height, width = state["grid"]["material"].shape
+    _check_grains("grains", state["grains"], width, height)
+    check_parcels("outside", state["outside"]["waiting"])
+
+
+def check_parcels(where: str, parcels: Any) -> None:
+    check(where, parcels, [_PARCEL])
+    for parcel in parcels:
+        if parcel["part"] == "grains":
+            left, top, right, bottom = parcel["box"]
+            require(where, right - left == bottom - top == CHUNK)
+            check(where, parcel["contents"], _GRAINS)
+            _check_grains(where, parcel["contents"], CHUNK, CHUNK)
+
+
+def _check_grains(where: str, grains: State, width: int, height: int) -> None:
+    for each in grains.values():
+        for axis, cells in (("x", width), ("y", height)):
+            require(where, ((each[axis] >= 0) & (each[axis] < cells * SUBCELLS)).all())

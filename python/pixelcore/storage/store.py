@@ -1,0 +1,76 @@
+"""Where the chunks outside the window are.
+
+The newest form of a chunk is in the first of three places that has it: memory, a temporary file,
+and the world's file. Only a save writes to the last, so a crash loses all since then, and never
+just a part of it.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from pixelcore.errors import DamagedFileError
+from pixelcore.grid.moves import Corner
+from pixelcore.materials import Materials
+from pixelcore.storage import chunks
+from pixelcore.storage.blobs import Blob, DamageError
+from pixelcore.storage.chunks import Chunk
+from pixelcore.storage.database import Database
+from pixelcore.storage.palette import Palette
+
+_SCRATCH_NAME = "the temporary file that holds the world outside the window"
+
+Rows = Iterable[tuple[Corner, Blob]]
+
+
+class ChunkStore:
+    def __init__(self, materials: Materials) -> None:
+        self.file: Database | None = None
+        self._scratch: Database | None = None
+        self._recent: dict[Corner, Blob] = {}
+        self._palette = Palette(materials, materials)
+
+    def get(self, corner: Corner) -> tuple[Chunk, int] | None:
+        """The chunk and its digest, if it was ever put away."""
+        blob, source = self._recent.get(corner), _SCRATCH_NAME
+        for database in (self._scratch, self.file):
+            if database and not blob:
+                blob, source = database.chunk(corner), database.name
+        if not blob:
+            return None
+        try:
+            return chunks.unpack_outside(corner, blob, self._palette), blob.digest
+        except DamageError as error:
+            raise DamagedFileError(f"{source} is damaged: {error}") from None
+
+    def put(self, corner: Corner, chunk: Chunk) -> int:
+        """Gives the digest. It touches no disk, so a move of the window cannot fail half done."""
+        blob = self._recent[corner] = chunks.pack(corner, chunk)
+        return blob.digest
+
+    def spill(self) -> None:
+        if self._recent:
+            self.take(self._recent.items())
+            self._recent = {}
+
+    def take(self, rows: Rows) -> None:
+        self._scratch = self._scratch or Database.create(None, _SCRATCH_NAME)
+        with self._scratch.writing():
+            self._scratch.put_chunks(rows)
+
+    def unsaved(self) -> Iterator[tuple[Corner, Blob]]:
+        """A corner may come twice, its newer form last."""
+        if self._scratch:
+            yield from self._scratch.chunks()
+        yield from self._recent.items()
+
+    def everything(self) -> Iterator[tuple[Corner, Blob]]:
+        """A corner may come more than once, its newest form last."""
+        if self.file:
+            yield from self.file.chunks()
+        yield from self.unsaved()
+
+    def saved_to(self, file: Database | None) -> None:
+        """Lets go of all but `file`."""
+        for database in (self._scratch, self.file):
+            if database and database is not file:
+                database.close()
+        self.file, self._scratch, self._recent = file, None, {}

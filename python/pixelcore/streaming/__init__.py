@@ -1,0 +1,1 @@
+"""A window that moves over an endless world."""

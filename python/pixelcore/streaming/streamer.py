@@ -1,0 +1,133 @@
+"""Moves the window.
+
+All that can fail (reading, generating and writing to disk) happens in `fetch`, before anything has
+changed. Every cell and parcel is in the window, in `Outside.waiting` or in a stored chunk outside
+the window, and in only one of them.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.grid import Grid
+from pixelcore.grid.moves import CHUNK, Corner, Movable, Parcel, corners, holds
+from pixelcore.grid.planes import AIR
+from pixelcore.history.state import State
+from pixelcore.regions import Rect
+from pixelcore.storage import chunks
+from pixelcore.storage.blobs import DIGESTS
+from pixelcore.storage.chunks import Chunk
+from pixelcore.storage.store import ChunkStore
+from pixelcore.streaming.generators import ChunkSource
+from pixelcore.streaming.outside import Outside
+from pixelcore.streaming.window import slide
+
+# A stored chunk and its digest, or the ids of a new one.
+Arrivals = dict[Corner, tuple[Chunk, int] | NDArray[np.uint8]]
+
+_WHOLE_CHUNK = np.ones((CHUNK, CHUNK), np.bool_)
+
+
+class Streamer:
+    def __init__(
+        self,
+        grid: Grid,
+        outside: Outside,
+        parts: Mapping[str, Movable],
+        store: ChunkStore,
+        source: ChunkSource,
+    ) -> None:
+        self._grid, self._outside, self._parts = grid, outside, parts
+        self._store, self._source = store, source
+
+    def begin(self) -> None:
+        """Fills a new world's window, around the origin."""
+        grid = self._grid
+        slide(grid, Rect(-grid.width // 2, -grid.height // 2, grid.width, grid.height))
+        for corner in corners(grid.window):
+            self._paint(corner, self._source(corner))
+
+    def fetch(self, new: Rect) -> Arrivals:
+        self._store.spill()
+        return {
+            corner: self._store.get(corner) or self._source(corner)
+            for corner in corners(new)
+            if not holds(self._grid.window, corner)
+        }
+
+    def move(self, new: Rect, arrivals: Arrivals) -> None:
+        old, outside = self._grid.window, self._outside
+        leaving = {name: part.before_move(old, new) for name, part in self._parts.items()}
+        labelled = [_labelled(name, parcel) for name in leaving for parcel in leaving[name]]
+        parcels = self._put_away(old, new, [*outside.waiting, *labelled])
+        slide(self._grid, new)
+        parcels += self._bring_in(arrivals)
+        returning: dict[str, list[Parcel]] = defaultdict(list)
+        outside.waiting = []
+        for entry in parcels:
+            if (parcel := _unlabelled(entry)).fits(new):
+                returning[entry["part"]].append(parcel)
+            else:
+                outside.waiting.append(entry)
+        for name, part in self._parts.items():
+            outside.note(name, leaving[name], returning[name])
+            part.after_move(old, new, returning[name])
+        outside.moves += 1
+
+    def _put_away(self, old: Rect, new: Rect, parcels: list[State]) -> list[State]:
+        """Stores each chunk that leaves with its parcels, and gives those of the other chunks."""
+        by_home: dict[Corner, list[State]] = defaultdict(list)
+        for entry in parcels:
+            by_home[_home(entry["box"], old)].append(entry)
+        for corner in corners(old):
+            if not holds(new, corner):
+                chunk = Chunk(chunks.view(self._grid, corner), by_home.pop(corner, []))
+                self._count(self._store.put(corner, chunk))
+        return [entry for entries in by_home.values() for entry in entries]
+
+    def _bring_in(self, arrivals: Arrivals) -> list[State]:
+        parcels = []
+        for corner, arrival in arrivals.items():
+            if isinstance(arrival, np.ndarray):
+                self._paint(corner, arrival)
+                continue
+            chunk, digest = arrival
+            for name, cells in chunks.view(self._grid, corner).items():
+                cells[:] = chunk.planes[name]
+            parcels += chunk.parcels
+            self._count(-digest)
+        return parcels
+
+    def _paint(self, corner: Corner, ids: NDArray[np.uint8]) -> None:
+        grid = self._grid
+        # Stale terrain would be reported as cut.
+        chunks.view(grid, corner)["rank"][:] = grid.rules.materials["rank"][AIR]
+        x, y = corner[0] - grid.left, corner[1] - grid.top
+        # Shades are those of tick 0, so that a chunk looks the same whenever it is first seen.
+        grid.kernels.grid.paint(grid.cells, 0, x, y, _WHOLE_CHUNK, ids)
+
+    def _count(self, digest: int) -> None:
+        self._outside.digest = (self._outside.digest + digest) % DIGESTS
+
+
+def _labelled(part: str, parcel: Parcel) -> State:
+    return {"part": part, "box": list(parcel[:4]), "id": parcel.id, "contents": parcel.contents}
+
+
+def _unlabelled(entry: State) -> Parcel:
+    return Parcel._make((*entry["box"], entry["id"], entry["contents"]))
+
+
+def _home(box: list[int], window: Rect) -> Corner:
+    """The chunk of the window that is nearest to a parcel's middle."""
+
+    def along(middle: int, start: float, length: float) -> int:
+        return int(start + min(max(middle - start, 0), length - 1) // CHUNK * CHUNK)
+
+    left, top, right, bottom = box
+    return (
+        along((left + right) // 2, window.x, window.width),
+        along((top + bottom) // 2, window.y, window.height),
+    )
