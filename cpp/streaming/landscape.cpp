@@ -17,6 +17,7 @@ namespace {
 using enum Stuff;
 
 constexpr int kCavernWidth = 320, kCavernHeight = 224;
+constexpr int kDeepestSoil = 64;
 // Squared distances from a cavern's middle.
 constexpr int kCavernWall = 1024, kBasinEdge = 1700, kWellBuried = 2400;
 
@@ -44,6 +45,8 @@ struct Cavern {
   int distance(std::int64_t cell_x, std::int64_t cell_y, int bulge) const {
     if (!exists) return 4 * kOne;
     const int dx = static_cast<int>(cell_x - x), dy = static_cast<int>(cell_y - y);
+    if (std::abs(dx) > 2 * wide || std::abs(dy) > 2 * tall)
+      return 4 * kOne;  // spares two divisions
     return dx * dx * 1024 / (wide * wide) + dy * dy * 1024 / (tall * tall) +
            std::clamp(bulge, -900, 900);
   }
@@ -59,11 +62,29 @@ struct Sample {
   int rough, lumps, bends, tunnels, shafts, girth, drips, fold;
 };
 
-Stuff rock(const Noise& noise, std::int64_t folded_y) {
-  constexpr std::array kBands = {kSandstone, kClay, kDirt, kStone};
-  const std::int64_t bits = noise.draw(Salt::kStrata, 0, folded_y >> 6);
-  return (folded_y & 63) < 6 + (bits >> 8) % 22 ? kBands[bits % 4] : kStone;
-}
+// Each 64 rows start with a band of softer rock. Cells in a row mostly share theirs, so it is kept.
+class Strata {
+ public:
+  explicit Strata(const Noise& noise) : noise_(noise) { enter(0); }
+
+  Stuff at(std::int64_t folded_y) {
+    if (folded_y >> 6 != layer_) enter(folded_y >> 6);
+    return (folded_y & 63) < thickness_ ? band_ : kStone;
+  }
+
+ private:
+  void enter(std::int64_t layer) {
+    constexpr std::array kBands = {kSandstone, kClay, kDirt, kStone};
+    const std::int64_t bits = noise_.draw(Salt::kStrata, 0, layer);
+    layer_ = layer;
+    thickness_ = 6 + (bits >> 8) % 22;
+    band_ = kBands[bits % 4];
+  }
+
+  const Noise& noise_;
+  std::int64_t layer_ = 0, thickness_ = 0;
+  Stuff band_ = kStone;
+};
 
 // Below zero inside a tunnel. Tunnels close towards the surface, the sooner the lower it lies.
 int tunnel_wall(const Sample& at, int ground, int depth) {
@@ -73,7 +94,7 @@ int tunnel_wall(const Sample& at, int ground, int depth) {
   return std::min(tunnel, shaft) + cover + floor_div(at.lumps, 20) + floor_div(at.rough, 48);
 }
 
-Stuff earth(const Noise& noise, const Column& column, const Cavern& cavern, const Sample& at,
+Stuff earth(Strata& strata, const Column& column, const Cavern& cavern, const Sample& at,
             std::int64_t x, std::int64_t y) {
   const int bulge = floor_div(at.bends, 3) + floor_div(at.lumps, 6) + floor_div(at.rough, 14);
   const int distance = cavern.distance(x, y, bulge);
@@ -89,7 +110,7 @@ Stuff earth(const Noise& noise, const Column& column, const Cavern& cavern, cons
   const int wall = tunnel_wall(at, ground, depth);
   // Nothing opens under what could pour in.
   if (wall < 0 && (depth >= 40 || (ground <= kSeaLevel - 40 && column.is_meadow()))) return kAir;
-  if (depth < 26 + floor_div(at.lumps, 200) + floor_div(at.rough, 600)) {
+  if (depth < kDeepestSoil && depth < 26 + floor_div(at.lumps, 200) + floor_div(at.rough, 600)) {
     return column.soil(depth, at.rough + (at.lumps >> 1));
   }
   if (wall > 90 && distance > kWellBuried && depth > 50) {
@@ -99,7 +120,7 @@ Stuff earth(const Noise& noise, const Column& column, const Cavern& cavern, cons
     }
   }
   if (wall < 40 && at.lumps + (at.rough >> 1) < -1300 && y > 300) return kGlass;
-  return rock(noise, y + at.fold + floor_div(at.rough, 900) + floor_div(at.bends, 200));
+  return strata.at(y + at.fold + floor_div(at.rough, 900) + floor_div(at.bends, 200));
 }
 
 }  // namespace
@@ -107,6 +128,7 @@ Stuff earth(const Noise& noise, const Column& column, const Cavern& cavern, cons
 void landscape(std::uint64_t seed, std::int64_t left, std::int64_t top,
                View2D<std::uint8_t> cells) {
   const Noise noise(seed);
+  Strata strata(noise);
   std::vector<Column> columns;
   int highest = kSeaLevel;
   for (int x = 0; x < cells.width; ++x) {
@@ -143,7 +165,7 @@ void landscape(std::uint64_t seed, std::int64_t left, std::int64_t top,
       const Column& column = columns[i];
       cells.at(i, row) = static_cast<std::uint8_t>(
           y < column.ground() ? column.sky(y, rough[i])
-                              : earth(noise, column, cavern, sample, left + i, y));
+                              : earth(strata, column, cavern, sample, left + i, y));
     }
   }
 }

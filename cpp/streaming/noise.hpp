@@ -31,9 +31,15 @@ enum class Salt : std::uint64_t {
 };
 
 // Division that rounds down on both sides of zero, as it does in the Python twin.
-template <class T>
-constexpr T floor_div(T value, int divisor) {
+constexpr std::int64_t floor_div(std::int64_t value, int divisor) {
   return (value < 0 ? value - (divisor - 1) : value) / divisor;
+}
+
+// The same for noise, which is small enough to be made positive first.
+constexpr int floor_div(int value, int divisor) {
+  return static_cast<int>(static_cast<unsigned>(value + 4 * kOne * divisor) /
+                          static_cast<unsigned>(divisor)) -
+         4 * kOne;
 }
 
 constexpr int smooth(int t) {

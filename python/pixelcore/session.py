@@ -88,9 +88,9 @@ class Session:
             arrivals = streamer.fetch(window)
             with DeferredInterrupt():
                 self.timeline.settle()
-                streamer.move(window, arrivals)
+                streamer.move(sim.tick, window, arrivals)
                 sim.checkpoint()
-                self.timeline.restart("the window last moved then")
+                self.timeline.restart("the window last moved then", hurried=True)
 
     def snapshot(self) -> Snapshot:
         with self as sim:

@@ -57,7 +57,7 @@ class Grains:
         )
         return [Parcel(x, y, x + CHUNK, y + CHUNK, 0, held) for (x, y), held in parcels.items()]
 
-    def after_move(self, old: Rect, new: Rect, returning: list[Parcel]) -> None:
+    def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:
         self.reserve_grew = True
         for parcel in returning:
             dx, dy = parcel.left - new.x, parcel.top - new.y

@@ -13,6 +13,7 @@ from pixelcore.regions import Rect
 CHUNK = 64
 
 Corner = tuple[int, int]
+_NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Parcel(NamedTuple):
@@ -40,17 +41,18 @@ class Movable(Protocol):
     def before_move(self, old: Rect, new: Rect) -> list[Parcel]:
         """Gives up what will not be in the new window. No cell has moved yet."""
 
-    def after_move(self, old: Rect, new: Rect, returning: list[Parcel]) -> None:
+    def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:
         """Takes its parcels back. The cells have moved, and the new ones are loaded."""
 
 
-def corners(window: Rect) -> list[Corner]:
+def corners(window: Rect, apart_from: Rect = _NOWHERE) -> list[Corner]:
     """The corner of each chunk of a window, row by row."""
-    left, top = int(window.x), int(window.y)
+    columns = range(int(window.x), int(window.x + window.width), CHUNK)
+    beside = [x for x in columns if not 0 <= x - apart_from.x < apart_from.width]
     return [
         (x, y)
-        for y in range(top, top + int(window.height), CHUNK)
-        for x in range(left, left + int(window.width), CHUNK)
+        for y in range(int(window.y), int(window.y + window.height), CHUNK)
+        for x in (beside if 0 <= y - apart_from.y < apart_from.height else columns)
     ]
 
 

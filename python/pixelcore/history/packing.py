@@ -30,7 +30,10 @@ def unpacked(data: bytes) -> Any:
 class _Band:
     """Some rows of a big array."""
 
-    data: bytes
+    data: bytes | NDArray[np.uint8]
+
+    def unpacked(self) -> Any:
+        return lz4.block.decompress(self.data) if isinstance(self.data, bytes) else self.data
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,16 @@ class PackedState:
     bands: list[_Band]
 
     def unpacked(self) -> Any:
-        buffers = (band.data for band in self.bands)
+        buffers = (band.unpacked() for band in self.bands)
         return pickle.loads(lz4.block.decompress(self.skeleton), buffers=buffers)
 
 
 class Shelf:
     """Packs states so that all of them share the bands in which they do not differ."""
 
-    def __init__(self) -> None:
+    def __init__(self, uncompressed: int = 0) -> None:
+        """The first `uncompressed` bytes are kept as they are, which is several times quicker."""
+        self._uncompressed = uncompressed
         self._bands: WeakValueDictionary[bytes, _Band] = WeakValueDictionary()
 
     def pack(self, state: Any) -> PackedState:
@@ -65,7 +70,10 @@ class Shelf:
         digest = xxhash.xxh3_128_digest(rows.raw())
         band = self._bands.get(digest)
         if band is None:
-            band = self._bands[digest] = _Band(lz4.block.compress(rows.raw()))
+            data = np.frombuffer(rows.raw(), np.uint8)
+            self._uncompressed -= len(data)
+            band = _Band(data if self._uncompressed >= 0 else lz4.block.compress(data))
+            self._bands[digest] = band
         return band
 
 
@@ -77,7 +85,7 @@ class _BandPickler(pickle.Pickler):
             return _small_array, (value.dtype, value.shape, value.tobytes())
         step = max(1, BAND_BYTES * len(value) // value.nbytes)
         bands = [
-            pickle.PickleBuffer(value[row : row + step].tobytes())
+            pickle.PickleBuffer(value[row : row + step].copy().reshape(-1).view(np.uint8).data)
             for row in range(0, len(value), step)
         ]
         return _big_array, (value.dtype, value.shape, bands)
@@ -88,4 +96,4 @@ def _small_array(dtype: np.dtype[Any], shape: tuple[int, ...], data: bytes) -> N
 
 
 def _big_array(dtype: np.dtype[Any], shape: tuple[int, ...], bands: list[bytes]) -> NDArray[Any]:
-    return np.frombuffer(bytearray().join(map(lz4.block.decompress, bands)), dtype).reshape(shape)
+    return np.frombuffer(bytearray().join(bands), dtype).reshape(shape)

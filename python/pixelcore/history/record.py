@@ -17,6 +17,8 @@ from pixelcore.history.state import State
 LOG_BYTES = 64 * 2**20
 KEYFRAME_BYTES = 128 * 2**20
 MAX_KEYFRAMES = 256
+# A record that starts within a frame, and may not outlast many, leaves this much uncompressed.
+HURRIED_BYTES = 16 * 2**20
 # What Python needs to hold an input, apart from its arguments.
 _INPUT_OVERHEAD = 320
 
@@ -54,11 +56,11 @@ class Keyframe(NamedTuple):
 class Record:
     """It is empty while a flood of inputs has pushed out the last keyframe."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, hurried: bool) -> None:
         self.keyframes: list[Keyframe] = []
         self.log: list[Input] = []
         self.log_bytes = 0
-        self._shelf = Shelf()
+        self._shelf = Shelf(uncompressed=HURRIED_BYTES if hurried else 0)
 
     def add_input(self, entry: Input) -> None:
         if self.keyframes:

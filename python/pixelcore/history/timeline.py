@@ -46,9 +46,9 @@ class Timeline(Generic[Subject]):
         self._keyframe_seconds = 0.0
         self.restart(reason)
 
-    def restart(self, reason: str) -> None:
+    def restart(self, reason: str, *, hurried: bool = False) -> None:
         """Forgets everything. `reason` tells users why they cannot go back any further."""
-        self._record, self._stills = Record(), Stills()
+        self._record, self._stills = Record(hurried=hurried), Stills()
         self._start, self._reason = self._sim.tick, reason
         self._latest = Moment(self._sim.tick)
         # The end of the record, while the present is before it.

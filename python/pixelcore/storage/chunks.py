@@ -40,7 +40,9 @@ def pack(corner: Corner, chunk: Chunk) -> Blob:
     hold = (planes["rank"] >= TERRAIN).view(np.uint8) + (planes["rank"] == BODY)
     parts = planes["material"], planes["look"], hold, planes["motion"] & _NOT_FLUID, planes["heat"]
     parcels = trees.encode(chunk.parcels) if chunk.parcels else b""
-    return blobs.pack(name_of(corner), b"".join((*(part.tobytes() for part in parts), parcels)))
+    return blobs.pack(
+        name_of(corner), b"".join((*(np.ascontiguousarray(part).data for part in parts), parcels))
+    )
 
 
 def unpack_inside(corner: Corner, blob: Blob, shape: tuple[int, ...], palette: Palette) -> Block:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import CHUNK, Corner, Movable, Parcel, corners, holds
+from pixelcore.grid.moves import CHUNK, Corner, Movable, Parcel, corners
 from pixelcore.grid.planes import AIR
 from pixelcore.history.state import State
 from pixelcore.regions import Rect
@@ -53,11 +53,10 @@ class Streamer:
         self._store.spill()
         return {
             corner: self._store.get(corner) or self._source(corner)
-            for corner in corners(new)
-            if not holds(self._grid.window, corner)
+            for corner in corners(new, apart_from=self._grid.window)
         }
 
-    def move(self, new: Rect, arrivals: Arrivals) -> None:
+    def move(self, tick: int, new: Rect, arrivals: Arrivals) -> None:
         old, outside = self._grid.window, self._outside
         leaving = {name: part.before_move(old, new) for name, part in self._parts.items()}
         labelled = [_labelled(name, parcel) for name in leaving for parcel in leaving[name]]
@@ -73,7 +72,7 @@ class Streamer:
                 outside.waiting.append(entry)
         for name, part in self._parts.items():
             outside.note(name, leaving[name], returning[name])
-            part.after_move(old, new, returning[name])
+            part.after_move(tick, old, new, returning[name])
         outside.moves += 1
 
     def _put_away(self, old: Rect, new: Rect, parcels: list[State]) -> list[State]:
@@ -81,10 +80,9 @@ class Streamer:
         by_home: dict[Corner, list[State]] = defaultdict(list)
         for entry in parcels:
             by_home[_home(entry["box"], old)].append(entry)
-        for corner in corners(old):
-            if not holds(new, corner):
-                chunk = Chunk(chunks.view(self._grid, corner), by_home.pop(corner, []))
-                self._count(self._store.put(corner, chunk))
+        for corner in corners(old, apart_from=new):
+            chunk = Chunk(chunks.view(self._grid, corner), by_home.pop(corner, []))
+            self._count(self._store.put(corner, chunk))
         return [entry for entries in by_home.values() for entry in entries]
 
     def _bring_in(self, arrivals: Arrivals) -> list[State]:

@@ -20,7 +20,7 @@ from pixelcore.grid.planes import (
 from pixelcore.regions import Rect
 
 MIN_SIDE = 2 * CHUNK
-_MIN_SLACK = CHUNK * 3 // 4
+_SLACK = CHUNK * 3 // 4
 # Readers that keep something for each tile find it in the wrong place after a move.
 _STALE = Mark.CHANGED ^ Mark.AWAKE ^ Mark.UNSAVED
 
@@ -44,7 +44,7 @@ def following(window: Rect, x: float, y: float) -> Rect:
 
 def _edge(start: float, length: float, focus: float) -> int:
     offset = focus - start - length / 2
-    if abs(offset) <= max(_MIN_SLACK, length / 16):
+    if abs(offset) <= _SLACK:
         return int(start)
     lowest = -((start + _checks.MAX_COORDINATE) // CHUNK)
     highest = (_checks.MAX_COORDINATE - start - length) // CHUNK + 1
