@@ -25,12 +25,12 @@ View2D<const Rgba> pixels(const Bytes& array, int width, int height) {
 }
 
 void draw(const CellsHandle& handle,
-          const std::tuple<Bytes, Bytes, Array<std::int32_t>, Bytes>& tables, const Bytes& scenery,
-          std::int32_t scenery_top, const Array<Grain>& grains, const Array<bool>& wanted_array,
-          int x, int y, Bytes& picture, const std::optional<Bytes>& props,
-          const std::optional<Bytes>& own) {
+          const std::tuple<Bytes, Bytes, Bytes, Array<std::int32_t>, Bytes>& tables,
+          const Bytes& scenery, std::int32_t scenery_top, const Array<Grain>& grains,
+          const Array<bool>& wanted_array, int x, int y, Bytes& picture,
+          const std::optional<Bytes>& props, const std::optional<Bytes>& own) {
   const Cells& cells = handle.cells;
-  const auto& [colours, lights, finishes, embers] = tables;
+  const auto& [colours, lights, plumes, finishes, embers] = tables;
   require(finishes.size() * sizeof(std::int32_t) == kMaxMaterials * sizeof(render::Finish),
           "expected a finish for each id");
   require(
@@ -38,6 +38,7 @@ void draw(const CellsHandle& handle,
       "a finish is out of range");
   const render::Palette palette = {pixels(colours, 256, kMaxMaterials).data,
                                    pixels(lights, render::kAges, kMaxMaterials).data,
+                                   pixels(plumes, render::kAges, kMaxMaterials).data,
                                    reinterpret_cast<const render::Finish*>(finishes.data()),
                                    pixels(embers, render::kEmbers, 1).data};
   const auto sheet = pixels(scenery);

@@ -7,18 +7,25 @@
 
 #include "grid/threads.hpp"
 #include "render/lighting.hpp"
+#include "render/plumes.hpp"
+#include "render/widest.hpp"
 
 namespace pixelcore::render {
 namespace {
 
 constexpr int kRowBytes = kTile * 4;
-using Row = std::array<std::uint8_t, kRowBytes>;
 using Wide = std::array<std::uint16_t, kRowBytes>;
 
 constexpr int kEvenGain = 128;
 // Light shows on black as it would on this grey, which is how it hangs in the air.
 constexpr int kHaze = 80;
 constexpr int kGrainAlpha = 216;
+
+constexpr Row kOpaque = [] {
+  Row row{};
+  for (int x = 0; x < kTile; ++x) row[x * 4 + 3] = 255;
+  return row;
+}();
 
 void put(Row& row, int x, Rgba colour) { std::memcpy(&row[x * 4], &colour, 4); }
 
@@ -37,14 +44,16 @@ int later_weight(int cell) { return 2 * ((cell + 2) % kBlock) + 1; }
 class TilePainter {
  public:
   TilePainter(const Cells& cells, const Palette& palette, const Scenery& scenery,
-              const Layers& layers, Spot tile, const Nodes& nodes)
+              const Layers& layers, Spot tile, const Lighting& lighting)
       : cells_(cells),
         palette_(palette),
         scenery_(scenery),
         layers_(layers),
         left_(tile.x * kTile),
         first_(std::max(layers.corner.x - left_, 0)),
-        end_(std::min(layers.corner.x + layers.picture.width - left_, kTile)) {
+        end_(std::min(layers.corner.x + layers.picture.width - left_, kTile)),
+        shines_(lighting.shines(tile)) {
+    const Nodes nodes = lighting.around(tile);
     std::uint8_t light = 0, dark = 0;
     for (const auto& row : nodes) {
       for (const Rgba& node : row) {
@@ -52,17 +61,19 @@ class TilePainter {
         dark |= node[3];
       }
     }
+    hazy_ = find_plumes(cells, palette, tile, plumes_);
     lit_ = light;
     shaded_ = light | dark;
     for (int y = 0; shaded_ && y < kNodes; ++y) {
-      const auto* row = nodes[y][0].data();
-      for (int block = 0; block < kTileBlocks; ++block) {
-        for (int i = 0; i < kBlock * 4; ++i) {
-          const int cell = i / 4, weight = later_weight(cell);
-          const int node = (block + (cell + 2) / kBlock) * 4 + i % 4;
-          along_[y][block * kBlock * 4 + i] =
-              static_cast<std::uint16_t>(row[node] * (8 - weight) + row[node + 4] * weight);
-        }
+      // The four channels are weighed at once, as the lanes of one number.
+      std::uint16_t channels[kNodes * 4];
+      for (int i = 0; i < kNodes * 4; ++i) channels[i] = nodes[y][i / 4][i % 4];
+      std::uint64_t wide[kNodes];
+      std::memcpy(wide, channels, sizeof wide);
+      for (int x = 0; x < kTile; ++x) {
+        const int node = (x + 2) / kBlock, weight = later_weight(x);
+        const std::uint64_t sum = wide[node] * (8 - weight) + wide[node + 1] * weight;
+        std::memcpy(&along_[y][x * 4], &sum, sizeof sum);
       }
     }
   }
@@ -72,14 +83,11 @@ class TilePainter {
     if (shaded_) light = light_at(y);
     const auto start = cells_.index(left_, y);
     std::uint8_t matter = 0;
-    std::int16_t hottest = 0;
-    for (int x = 0; x < kTile; ++x) {
-      matter |= cells_.material[start + x];
-      hottest = std::max(hottest, cells_.heat[start + x]);
-    }
-    if (matter || palette_.colours[0][3]) lay_matter(row, light, y, hottest);
+    for (int x = 0; x < kTile; ++x) matter |= cells_.material[start + x];
+    if (hazy_) lay_plumes(row, y);
+    if (matter || palette_.colours[0][3]) lay_matter(row, light, y);
     if (lit_) add_light(row, light, start);
-    for (int x = 0; x < kTile; ++x) row[x * 4 + 3] = 255;
+    for (int i = 0; i < kRowBytes; ++i) row[i] |= kOpaque[i];
     std::memcpy(&pixel(layers_.picture, first_, y), &row[first_ * 4], (end_ - first_) * 4);
   }
 
@@ -145,19 +153,17 @@ class TilePainter {
     return gain;
   }
 
-  void lay_matter(Row& row, const Row& light, int y, int hottest) const {
+  void lay_matter(Row& row, const Row& light, int y) const {
     const auto start = cells_.index(left_, y);
     const std::uint8_t *material = cells_.material + start, *look = cells_.look + start;
     auto gain = gains(start, light);
     Row colours;
-    int dims = 0;
     for (int x = 0; x < kTile; ++x) {
       put(colours, x, palette_.colours[material[x] << 8 | look[x]]);
-      dims |= palette_.finishes[material[x]].dimming;
     }
     std::int8_t firmest = 0;
     for (int x = 0; x < kTile; ++x) firmest = std::max(firmest, cells_.rank[start + x]);
-    if (dims || hottest >= kFirstGlow || firmest == kBody) {
+    if (shines_ || firmest == kBody) {
       for (int x = first_; x < end_; ++x) {
         const int heat = cells_.heat[start + x];
         const bool shows_body = layers_.own.data && cells_.rank[start + x] == kBody;
@@ -177,6 +183,22 @@ class TilePainter {
       const auto shaded =
           std::min<std::int16_t>(static_cast<std::int16_t>(scaled + (sheen >> 1)), 255);
       row[i] = Palette::mixed(row[i], static_cast<std::uint8_t>(shaded), alphas[i]);
+    }
+  }
+
+  void lay_plumes(Row& row, int y) const {
+    const Row& plume = plumes_[y % kTile];
+    const std::int8_t* rank = cells_.rank + cells_.index(left_, y);
+    std::array<std::uint8_t, kTile> opacity, gas;
+    for (int x = 0; x < kTile; ++x) {
+      opacity[x] = plume[x * 4 + 3];
+      gas[x] = rank[x] <= cells_.rules.top_gas_rank ? 0xFF : 0;
+    }
+    const Row alphas = spread(opacity), shows = spread(gas);
+    for (int i = 0; i < kRowBytes; ++i) {
+      const int sum = Palette::mixed(row[i], 0, alphas[i] & shows[i]) + (plume[i] & shows[i]);
+      row[i] =
+          static_cast<std::uint8_t>(std::min<std::int16_t>(static_cast<std::int16_t>(sum), 255));
     }
   }
 
@@ -200,9 +222,20 @@ class TilePainter {
   const Scenery& scenery_;
   const Layers& layers_;
   const int left_, first_, end_;  // the tile's first column, and its part inside the picture
-  bool lit_, shaded_;
+  const bool shines_;
+  bool hazy_, lit_, shaded_;
+  Plumes plumes_;
   std::array<Wide, kNodes> along_;  // each row of nodes, spread along the cells
 };
+
+void draw_tile(const Cells& cells, const Palette& palette, const Scenery& scenery,
+               const Layers& layers, Spot tile, const Lighting& lighting) {
+  with_widest_vectors(cells.vectors, [&] {
+    const TilePainter painter(cells, palette, scenery, layers, tile, lighting);
+    const int bottom = std::min((tile.y + 1) * kTile, layers.corner.y + layers.picture.height);
+    for (int y = std::max(tile.y * kTile, layers.corner.y); y < bottom; ++y) painter.draw_row(y);
+  });
+}
 
 void draw_grains(const Palette& palette, std::span<const Grain> grains, View2D<const bool> wanted,
                  const Layers& layers) {
@@ -238,10 +271,7 @@ void draw(const Cells& cells, const Palette& palette, const Scenery& scenery,
   parallel_for(cells.threads, jobs, [&](int job) {
     const std::size_t first = job * kTilesInJob;
     for (std::size_t n = first; n < std::min(first + kTilesInJob, tiles.size()); ++n) {
-      const Spot tile = tiles[n];
-      const TilePainter painter(cells, palette, scenery, layers, tile, lighting.around(tile));
-      const int bottom = std::min((tile.y + 1) * kTile, end.y);
-      for (int y = std::max(tile.y * kTile, corner.y); y < bottom; ++y) painter.draw_row(y);
+      draw_tile(cells, palette, scenery, layers, tiles[n], lighting);
     }
   });
   draw_grains(palette, grains, wanted, layers);

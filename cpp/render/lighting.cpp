@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "grid/threads.hpp"
+#include "render/widest.hpp"
 
 namespace pixelcore::render {
 namespace {
@@ -34,7 +35,8 @@ bool gives_light(const Cells& cells, const Palette& palette, std::ptrdiff_t row)
 Lighting::Lighting(const Cells& cells, const Palette& palette, std::span<const Grain> grains,
                    std::span<const Spot> tiles)
     : first_{cells.tiles.width, cells.tiles.height},
-      last_block_{(cells.width - 1) / kBlock, (cells.height - 1) / kBlock} {
+      last_block_{(cells.width - 1) / kBlock, (cells.height - 1) / kBlock},
+      vectors_(cells.vectors) {
   Spot end{};
   for (const Spot tile : tiles) {
     first_ = {std::clamp(tile.x - 1, 0, first_.x), std::clamp(tile.y - 1, 0, first_.y)};
@@ -47,10 +49,11 @@ Lighting::Lighting(const Cells& cells, const Palette& palette, std::span<const G
   for (const Spot tile : tiles) {
     for (int y = std::max(tile.y - 1, 0); y < std::min(tile.y + 2, end.y); ++y) {
       for (int x = std::max(tile.x - 1, 0); x < std::min(tile.x + 2, end.x); ++x) {
-        needed[(y - first_.y) * columns_ + x - first_.x] = true;
+        needed[tile_index({x, y})] = true;
       }
     }
   }
+  shining_.resize(needed.size());
   sources_.resize(needed.size() * kTileBlocks * kTileBlocks);
   parallel_for(cells.threads, rows, [&](int y) {
     for (int x = 0; x < columns_; ++x) {
@@ -81,6 +84,7 @@ void Lighting::gather(const Cells& cells, const Palette& palette, Spot tile) {
       const auto row = cells.index(tile.x * kTile, y);
       for (int x = 0; x < kTile; ++x) terrain[x] += cells.rank[row + x] == kTerrain;
       if (y >= cells.height || !gives_light(cells, palette, row)) continue;
+      shining_[tile_index(tile)] = true;
       for (int x = 0; x < std::min(kTile, cells.width - tile.x * kTile); ++x) {
         const auto i = row + x;
         if (cells.heat[i] < kFirstGlow && !palette.finishes[cells.material[i]].shines) continue;
@@ -99,45 +103,51 @@ void Lighting::gather(const Cells& cells, const Palette& palette, Spot tile) {
 }
 
 Nodes Lighting::around(Spot tile) const {
+  return with_widest_vectors(vectors_, [&] { return blurred(tile); });
+}
+
+Nodes Lighting::blurred(Spot tile) const {
   // Past the window's edge, the last block goes on for ever.
-  std::uint8_t near[kSpan][kSpan * 4];
+  std::uint8_t nearby[kSpan][kSpan * 4];
   const int left = tile.x * kTileBlocks - 1 - kReach, top = tile.y * kTileBlocks - 1 - kReach;
   std::uint8_t any = 0;
   for (int y = 0; y < kSpan; ++y) {
     const int block_y = std::clamp(top + y, 0, last_block_.y);
     if (left >= 0 && left + kSpan - 1 <= last_block_.x) {
-      std::memcpy(near[y], &sources_[index(left, block_y)], sizeof near[y]);
+      std::memcpy(nearby[y], &sources_[index(left, block_y)], sizeof nearby[y]);
     } else {
       for (int x = 0; x < kSpan; ++x) {
         const int block_x = std::clamp(left + x, 0, last_block_.x);
-        std::memcpy(&near[y][x * 4], &sources_[index(block_x, block_y)], 4);
+        std::memcpy(&nearby[y][x * 4], &sources_[index(block_x, block_y)], 4);
       }
     }
-    for (const std::uint8_t value : near[y]) any |= value;
+    for (const std::uint8_t value : nearby[y]) any |= value;
   }
   Nodes nodes{};
   if (!any) return nodes;
 
-  std::uint16_t across[kSpan][kNodes * 4] = {};
+  std::uint16_t across[kSpan][kNodes * 4];
   for (int y = 0; y < kSpan; ++y) {
-    for (int tap = 0; tap <= 2 * kReach; ++tap) {
-      for (int i = 0; i < kNodes * 4; ++i) across[y][i] += near[y][i + 4 * tap] * kBell[tap];
+    for (int i = 0; i < kNodes * 4; ++i) {
+      std::uint16_t sum = 0;
+      for (int tap = 0; tap <= 2 * kReach; ++tap) sum += nearby[y][i + 4 * tap] * kBell[tap];
+      across[y][i] = sum;
     }
   }
   for (int y = 0; y < kNodes; ++y) {
     std::uint16_t wide[kNodes * 4] = {};
     for (int tap = 0; tap <= 2 * kReach; ++tap) {
-      for (int i = 0; i < kNodes * 4; ++i)
-        wide[i] +=
-            (across[y + tap][i] >> 8) * kBell[tap] + ((across[y + tap][i] & 255) * kBell[tap] >> 8);
+      const std::uint32_t weight = static_cast<std::uint16_t>(kBell[tap] << 8);
+      for (int i = 0; i < kNodes * 4; ++i) wide[i] += across[y + tap][i] * weight >> 16;
     }
     for (int x = 0; x < kNodes; ++x) {
-      const std::uint16_t* far = &wide[x * 4];
-      nodes[y][x][3] = static_cast<std::uint8_t>(std::max((far[3] >> 8) - 112, 0));
-      if (!(far[0] | far[1] | far[2])) continue;
+      const std::uint16_t* spread = &wide[x * 4];
+      nodes[y][x][3] = static_cast<std::uint8_t>(std::max((spread[3] >> 8) - 112, 0));
+      if (!(spread[0] | spread[1] | spread[2])) continue;
       // A tight halo joins scattered flames into one blaze.
       int glow[3];
-      for (int c = 0; c < 3; ++c) glow[c] = far[c] + 48 * near[y + kReach][(x + kReach) * 4 + c];
+      for (int c = 0; c < 3; ++c)
+        glow[c] = spread[c] + 48 * nearby[y + kReach][(x + kReach) * 4 + c];
       const int scale = (kGreatestGlow << 16) / (std::max({glow[0], glow[1], glow[2]}) + kHalfGlow);
       for (int c = 0; c < 3; ++c) nodes[y][x][c] = static_cast<std::uint8_t>(glow[c] * scale >> 16);
     }

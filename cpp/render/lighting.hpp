@@ -25,8 +25,12 @@ class Lighting {
            std::span<const Spot> tiles);
 
   Nodes around(Spot tile) const;
+  // Whether any cell of the tile is hot enough to glow, or of a material that does.
+  bool shines(Spot tile) const { return shining_[tile_index(tile)]; }
 
  private:
+  Nodes blurred(Spot tile) const;
+  int tile_index(Spot tile) const { return (tile.y - first_.y) * columns_ + tile.x - first_.x; }
   void gather(const Cells& cells, const Palette& palette, Spot tile);
   std::size_t index(int block_x, int block_y) const {
     return static_cast<std::size_t>(block_y - first_.y * kTileBlocks) * columns_ * kTileBlocks +
@@ -35,6 +39,8 @@ class Lighting {
 
   Spot first_{}, last_block_{};
   int columns_ = 0;
+  Vectors vectors_;
+  std::vector<std::uint8_t> shining_;
   std::vector<Rgba> sources_;  // for each block, its mean light and its share of terrain
 };
 

@@ -29,6 +29,7 @@ struct Finish {
 struct Palette {
   const Rgba* colours;     // [material][look], with the opacity as alpha
   const Rgba* lights;      // [material][age]
+  const Rgba* plumes;      // [material][age], multiplied by their alpha
   const Finish* finishes;  // [material]
   const Rgba* embers;      // [kEmbers], with how much of the matter's own colour they hide as alpha
 

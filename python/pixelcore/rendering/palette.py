@@ -16,6 +16,8 @@ _IDS, _SHADES, _EMBERS = 256, 16, 256
 _WHITE, _CHARCOAL = np.array([255, 255, 240]), np.array([30, 24, 24])
 # A material that starts hotter than this and glows is taken to shine by its heat.
 _RED_HEAT = 500
+# How much of a gas's opacity goes to its own cell, and how much is spread around it.
+_CELL_SHARE, _FLAME_CELL_SHARE, _PLUME_SHARE = 0.3, 0.7, 0.95
 _EMBER_RAMP = {
     404: (90, 10, 6, 0),
     520: (150, 24, 10, 110),
@@ -30,6 +32,7 @@ _EMBER_RAMP = {
 class Palette(NamedTuple):
     colours: NDArray[np.uint8]
     lights: NDArray[np.uint8]
+    plumes: NDArray[np.uint8]
     finishes: NDArray[np.int32]  # bright_at, dimming, incandescent, reflectance, shines
     embers: NDArray[np.uint8]
 
@@ -41,17 +44,22 @@ def rgb(colour: str) -> NDArray[np.int64]:
 @lru_cache(maxsize=8)
 def palette_of(materials: Materials) -> Palette:
     colours = np.zeros((_IDS, AGE_STEPS, _SHADES, 4))
-    lights = np.zeros((_IDS, AGE_STEPS, 4))
+    lights, plumes = np.zeros((2, _IDS, AGE_STEPS, 4))
     finishes = np.zeros((_IDS, 5), np.int32)
     for material, traits in zip(materials, materials._rules.materials["traits"], strict=True):
         flame = bool(traits & Trait.FLAME)
         molten = not flame and material.glow > 0 and material.temperature > _RED_HEAT
         looks = _flame(material) if flame else _matter(material, molten)
-        colours[material.id] = looks
         mean = looks.mean(axis=1)
-        # Light is more deeply coloured than its source, which the eye sees washed out.
-        tint = (mean[:, :3] / 255) ** 2 if flame or molten else mean[:, :3] / 255
-        lights[material.id, :, :3] = tint * mean[:, 3:] * material.glow
+        tint, alpha = mean[:, :3] / 255, mean[:, 3:]
+        if flame:
+            # The eye sees a flame washed out. Its light has the full colour.
+            tint = tint * (rgb(material.color) / 255) ** 0.6
+        lights[material.id, :, :3] = tint * alpha * material.glow * (0.7 if molten else 1)
+        if material.state == "gas" and material.name != "air":
+            plumes[material.id] = np.hstack((tint * alpha, alpha)) * (material.glow or _PLUME_SHARE)
+            looks[..., 3] *= _FLAME_CELL_SHARE if material.glow else _CELL_SHARE
+        colours[material.id] = looks
         own_heat = max(heat_of(material.temperature), 0)
         span = own_heat - heat_of(material.freezes_at or 0) if molten else 4 * own_heat
         finishes[material.id] = (
@@ -64,7 +72,11 @@ def palette_of(materials: Materials) -> Palette:
     celsius = 20 + (FIRST_GLOW + (np.arange(_EMBERS) << EMBER_SHIFT)) / 8
     embers = _ramp(celsius, list(_EMBER_RAMP), list(_EMBER_RAMP.values()))
     return Palette(
-        _bytes(colours.reshape(_IDS, -1, 4)), _bytes(lights), finishes, _bytes(embers[None])
+        _bytes(colours.reshape(_IDS, -1, 4)),
+        _bytes(lights),
+        _bytes(plumes),
+        finishes,
+        _bytes(embers[None]),
     )
 
 

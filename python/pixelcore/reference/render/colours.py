@@ -35,7 +35,7 @@ def with_alpha(colours: NDArray[Any], alpha: int) -> Numbers:
 
 
 def colours_of(palette: Palette, matter: Matter, own: NDArray[np.uint8] | None = None) -> Numbers:
-    age = _ages(palette, matter)
+    age = ages_of(palette, matter)
     colours = palette.colours[matter.material, age << AGE_SHIFT | matter.look & SHADE].astype(int)
     if own is not None:
         charred = mixed(with_alpha(own, 255), colours, np.minimum(age * 40, 255))
@@ -46,11 +46,11 @@ def colours_of(palette: Palette, matter: Matter, own: NDArray[np.uint8] | None =
 
 def lights_of(palette: Palette, matter: Matter) -> Numbers:
     embers = _embers(palette, matter)
-    own = palette.lights[matter.material, _ages(palette, matter)].astype(np.int64)
+    own = palette.lights[matter.material, ages_of(palette, matter)].astype(np.int64)
     return mixed(own, embers, embers[..., 3] // 3)[..., :3]
 
 
-def _ages(palette: Palette, matter: Matter) -> Numbers:
+def ages_of(palette: Palette, matter: Matter) -> Numbers:
     finish = palette.finishes[matter.material]
     cooled = np.maximum(finish[..., BRIGHT_AT] - matter.heat, 0) * finish[..., DIMMING] >> 12
     ages: Numbers = np.minimum((matter.look >> AGE_SHIFT) + cooled, 15)

@@ -15,6 +15,7 @@ from pixelcore.reference.render.colours import (
     with_alpha,
 )
 from pixelcore.reference.render.lighting import light_map
+from pixelcore.reference.render.plumes import plume_map
 from pixelcore.rendering.frames import Frame
 from pixelcore.rendering.palette import Palette
 from pixelcore.rendering.scenery import REPEAT
@@ -48,6 +49,8 @@ def draw(
     shaded = np.minimum((colours * gain >> 7) + np.maximum(gain - _EVEN_GAIN, 0) // 2, 255)
     backdrop = _scenery(cells, scenery, scenery_top)
     backdrop = mixed(backdrop, with_alpha(behind, 255), behind[..., 3].astype(np.int64))
+    plumes = plume_map(cells, palette)
+    backdrop = np.minimum(mixed(backdrop, 0 * plumes, plumes[..., 3]) + plumes, 255)
     whole = mixed(backdrop, shaded, colours[..., 3])
     caught = light * palette.finishes[cells.material, REFLECTANCE, None] >> 8
     whole = with_alpha(np.minimum(whole + (caught * (whole // 2 + _HAZE) >> 7), 255), 255)
