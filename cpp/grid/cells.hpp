@@ -48,6 +48,7 @@ enum Mark : std::uint16_t {
   kForBuoyancy = 1 << 8,
   kUndrawn = 1 << 9,
   kUnsaved = 1 << 10,
+  kForBlit = 1 << 13,
   kAwake = (1 << 5) - 1,
   kChanged = (1 << 14) - 1,
   kHeatChanged = kWakeHeat | kForReadback | kUndrawn | kUnsaved,

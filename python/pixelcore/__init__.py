@@ -1,8 +1,10 @@
 """A falling-sand engine in which every pixel is simulated, rigid bodies included."""
 
 from pixelcore.errors import PixelcoreError
+from pixelcore.handles.body import Body
 from pixelcore.handles.emitter import Emitter
 from pixelcore.handles.event import Event
+from pixelcore.handles.hit import Hit
 from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.materials import Material, Materials
@@ -11,9 +13,11 @@ from pixelcore.rendering.film import Recording
 from pixelcore.world import World
 
 __all__ = [
+    "Body",
     "Circle",
     "Emitter",
     "Event",
+    "Hit",
     "Line",
     "Material",
     "Materials",

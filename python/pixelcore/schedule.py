@@ -6,11 +6,16 @@ from time import perf_counter
 from pixelcore.simulation import Simulation
 
 STAGES: dict[str, Callable[[Simulation], None]] = {
+    "physics": lambda sim: sim.bodies.simulate(sim.tick),
+    "blit": lambda sim: sim.bodies.show(sim.tick),
     "emitters": lambda sim: sim.emitters.emit(sim.tick),
     "motion": lambda sim: sim.automaton.move(sim.tick),
     "particles": lambda sim: sim.automaton.fly(sim.tick),
     "chemistry": lambda sim: sim.automaton.react(sim.tick),
+    "readback": lambda sim: sim.bodies.finish(sim.tick),
 }
+# Rebuilt much more often, physics would never let a body sleep.
+CHECKPOINT_TICKS = 300
 
 
 def run_tick(sim: Simulation) -> list[float]:
@@ -20,4 +25,6 @@ def run_tick(sim: Simulation) -> list[float]:
         stage(sim)
         readings.append(perf_counter())
     sim.tick += 1
+    if sim.tick % CHECKPOINT_TICKS == 0:
+        sim.checkpoint()
     return readings

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.automaton import Automaton
+from pixelcore.bodies.bodies import Bodies
 from pixelcore.events import EventQueue
 from pixelcore.grid.emitters import Emitters
 from pixelcore.grid.grains import Grains
@@ -33,6 +34,9 @@ class Simulation:
         self.outside = Outside()
         self.emitter_ids = Ids()
         self.emitters = Emitters(self.grid)
+        self.body_ids = Ids()
+        self.bodies = Bodies(self.grid, self.grains, self.events, self.body_ids, settings.physics)
+        self.painter.paint_bodies = self.bodies.paint_colors
         self.automaton = Automaton(
             self.grid, self.grains, self.events, self.after_change, self.push_bodies
         )
@@ -46,6 +50,8 @@ class Simulation:
             "events": self.events,
             "emitter_ids": self.emitter_ids,
             "emitters": self.emitters,
+            "body_ids": self.body_ids,
+            "bodies": self.bodies,
         }
 
     def capture(self) -> State:
@@ -53,6 +59,8 @@ class Simulation:
         return {"tick": self.tick, "seed": self.settings.seed, **parts}
 
     def restore(self, state: State) -> None:
+        if len(state["bodies"]["id"]):
+            self.bodies.dynamics.port.claim()  # It can fail, so it comes before any change.
         self.tick = state["tick"]
         for name, part in self._parts().items():
             part.restore(state[name])
@@ -77,22 +85,26 @@ class Simulation:
 
     def checkpoint(self) -> None:
         """Drops whatever `capture` cannot hold, so that `at_checkpoint` is true."""
+        self.bodies.checkpoint()
 
     def at_checkpoint(self) -> bool:
         """Whether a state captured now, once restored, runs on exactly as this simulation does."""
-        return True
+        return not self.bodies.dynamics.built
 
     def after_change(self, cuts: NDArray[np.int32]) -> None:
         """Follows every edit and every pass that can change what a cell is, before anything moves.
 
         `cuts` holds the x and y of each cell that stopped being terrain and has terrain beside it.
         """
+        self.bodies.after_change(self.tick, cuts)
 
     def push_bodies(self, x: float, y: float, radius: float) -> None:
         """Throws the bodies that an explosion reaches."""
+        self.bodies.push(x, y, radius)
 
     def census(self) -> NDArray[np.int64]:
         """The amount of each material, by id."""
         amounts: NDArray[np.int64] = self.kernels.grid.census(self.grid.cells)
         amounts += self.grains.census(len(amounts))
+        amounts += self.bodies.table.census()
         return amounts

@@ -1,5 +1,7 @@
 """The public front. It checks arguments and hands them on."""
 
+import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,12 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from pixelcore import _checks, origins
 from pixelcore._checks import PathLike, Point
-from pixelcore.commands import cells
+from pixelcore.bodies.bodies import Edit
+from pixelcore.bodies.sources import checked_payload, read_pixels
+from pixelcore.commands import bodies, cells
 from pixelcore.errors import BadTypeError, BadValueError
 from pixelcore.grid import blocks
 from pixelcore.grid.planes import AIR
+from pixelcore.handles.body import Body, in_window
 from pixelcore.handles.emitter import Emitter
 from pixelcore.handles.event import Event, event_of
+from pixelcore.handles.hit import Hit, raycast
 from pixelcore.handles.views import Cells, Stats, stats_of
 from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
@@ -297,6 +303,53 @@ class World:
             self._session.submit(
                 cells.paint, x, y, rgba[part][..., 3] >= SOLID_ALPHA, ids[part].copy()
             )
+
+    # Bodies
+
+    def spawn(
+        self,
+        source: ImageSource,
+        at: Point,
+        *,
+        material: str | Material = "wood",
+        legend: Legend | None = None,
+        angle: float = 0,
+        velocity: Point = (0, 0),
+        spin: float = 0,
+        pickable: bool = True,
+        payload: Mapping[str, int] | None = None,
+        persist: bool = True,
+    ) -> Body:
+        """Makes a rigid body of an image or a boolean mask, with its centre at `at`.
+
+        Pixels with alpha of 128 or more are solid, and keep their colours. `legend` maps colours
+        to materials, and the rest are of `material`. A source in pieces splits on the next tick.
+        """
+        angle, spin = _checks.number("angle", angle), _checks.number("spin", spin)
+        motion = math.cos(angle), math.sin(angle), *_checks.point("velocity", velocity, math.inf)
+        flags = _checks.flag("pickable", pickable), _checks.flag("persist", persist)
+        load = checked_payload(payload, self.materials)
+        pixels = read_pixels(source, self.materials, material, legend)
+        with self._session as sim:
+            placed = *in_window(sim, "at", at), *motion, spin
+            body_id = self._session.submit(bodies.spawn, pixels, placed, *flags, load)
+            return Body(self._session, body_id)
+
+    @property
+    def bodies(self) -> list[Body]:
+        """The loaded bodies, in id order."""
+        with self._session as sim:
+            return [Body(self._session, body_id) for body_id in sim.bodies.table.ids]
+
+    def bodies_in(self, region: Region) -> list[Body]:
+        """The bodies that have a pixel in the region, in id order."""
+        with self._session as sim:
+            found = sim.bodies.edit(*rasterize(region, sim.grid.window), Edit.FIND)
+            return [Body(self._session, body_id) for body_id in found]
+
+    def raycast(self, start: Point, end: Point, *, liquids: bool = True) -> Hit | None:
+        """The first matter between two points. It passes gas, and liquid if not `liquids`."""
+        return raycast(self._session, start, end, _checks.flag("liquids", liquids))
 
     # Pictures
 

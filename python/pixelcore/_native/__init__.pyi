@@ -1,6 +1,7 @@
 """The C++ kernels: one submodule for each folder of cpp/."""
 
 from . import automaton as automaton
+from . import bodies as bodies
 from . import geometry as geometry
 from . import grid as grid
 from . import render as render

@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.bodies.bodies import Edit
 from pixelcore.grid.emitters import Source
 from pixelcore.grid.planes import AIR
 from pixelcore.materials.rules import heat_of
 from pixelcore.simulation import Simulation
 
 Mask = NDArray[np.bool_]
+_NO_CUTS = np.zeros((0, 2), np.int32)
 
 
 def fill(sim: Simulation, x: int, y: int, mask: Mask, material: int) -> None:
@@ -24,15 +26,22 @@ def write(sim: Simulation, x: int, y: int, ids: NDArray[np.uint8]) -> None:
 
 
 def paint(sim: Simulation, x: int, y: int, mask: Mask, ids: NDArray[np.uint8]) -> None:
-    sim.after_change(sim.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids))
+    cut_bodies = sim.bodies.edit(x, y, mask, Edit.ERASE)
+    cuts = sim.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids)
+    sim.bodies.mend(sim.tick, cut_bodies)
+    sim.after_change(cuts)
 
 
 def heat(sim: Simulation, x: int, y: int, mask: Mask, celsius: float) -> None:
+    sim.bodies.edit(x, y, mask, Edit.HEAT, heat_of(celsius))
     sim.kernels.grid.set_heat(sim.grid.cells, x, y, mask, heat_of(celsius))
+    sim.after_change(_NO_CUTS)
 
 
 def ignite(sim: Simulation, x: int, y: int, mask: Mask) -> None:
+    sim.bodies.edit(x, y, mask, Edit.IGNITE)
     sim.kernels.grid.ignite(sim.grid.cells, x, y, mask)
+    sim.after_change(_NO_CUTS)
 
 
 def explode(sim: Simulation, x: float, y: float, radius: float) -> None:

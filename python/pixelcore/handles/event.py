@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from pixelcore._checks import Point
 from pixelcore.events import Happening
+from pixelcore.handles.body import Body
 from pixelcore.session import Session
 
 
@@ -14,12 +15,13 @@ class Event:
 
     kind: str
     tick: int
-    bodies: tuple[int, ...] | None
+    bodies: tuple[Body, ...] | None
     point: Point | None
     speed: float | None
     reason: str | None
 
 
 def event_of(session: Session, tick: int, happening: Happening) -> Event:
-    kind, bodies, point, speed, reason = happening
+    kind, ids, point, speed, reason = happening
+    bodies = None if ids is None else tuple(Body(session, id_) for id_ in ids)
     return Event(kind, tick, bodies, point, speed, reason)

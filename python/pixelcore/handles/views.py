@@ -54,4 +54,5 @@ def stats_of(session: Session) -> Stats:
     with session as sim:
         seconds = [end - start for start, end in pairwise(session.clock_readings)]
         stages = dict(zip(STAGES, seconds or [0.0] * len(STAGES), strict=True))
-        return Stats(sim.grid.awake_tiles(), 0, stages)
+        awake_bodies = int(np.count_nonzero(sim.bodies.table.rows["awake"]))
+        return Stats(sim.grid.awake_tiles(), awake_bodies, stages)

@@ -34,7 +34,7 @@ def match_colours(
     if legend is None:
         id_of[colours] = _nearest(colours, materials)
     else:
-        entries = _entries(legend, materials)
+        entries = legend_entries(legend, materials)
         id_of[list(entries)] = list(entries.values())
         present[list(entries)] = False
         if (missing := int(np.count_nonzero(present))) > 0:
@@ -60,7 +60,8 @@ def _nearest(colours: NDArray[np.intp], materials: Materials) -> NDArray[np.uint
     return ids
 
 
-def _entries(legend: Any, materials: Materials) -> dict[int, int]:
+def legend_entries(legend: Any, materials: Materials) -> dict[int, int]:
+    """The material id for each colour, as 0xRRGGBB."""
     if not isinstance(legend, Mapping):
         raise BadTypeError(f"legend must map colours to materials, not {_checks.shown(legend)}")
     entries: dict[int, int] = {}

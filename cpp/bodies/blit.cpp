@@ -1,0 +1,198 @@
+// Clearing and blitting are one pass. A cell that a body covers before and after a move is only
+// repainted, so the automaton wakes for nothing but what the move changed.
+#include "bodies/displace.hpp"
+#include "bodies/survey.hpp"
+
+namespace pixelcore::bodies {
+namespace {
+
+// A longer move in one go is a jump, and sweeps nothing along.
+constexpr double kLongestSweep = 32;
+constexpr int kRepainted = kUndrawn | kUnsaved;
+// A blit leaves the ground as it was, and leaves nothing to read back.
+constexpr int kReplaced = kChanged & ~(kForReadback | kForColliders);
+
+struct Claim {
+  int x, y;
+  std::uint32_t pixel;
+};
+
+struct IsLoose {
+  std::int8_t top_gas_rank;
+
+  bool operator()(std::int8_t rank, std::uint8_t motion) const {
+    return (rank > top_gas_rank) & (rank < kTerrain) & ((motion & (kFluid | kResting)) != kResting);
+  }
+};
+
+Pose between(const Pose& from, const Pose& to, double share) {
+  Pose pose;
+  for (int n = 0; n < 4; ++n) pose[n] = from[n] + (to[n] - from[n]) * share;
+  const double length = std::sqrt(pose[2] * pose[2] + pose[3] * pose[3]);
+  return {pose[0], pose[1], pose[2] / length, pose[3] / length};
+}
+
+class Blitter {
+ public:
+  Blitter(const Cells& cells, const Store& store, std::int64_t tick, Spill& spill)
+      : cells_(cells),
+        store_(store),
+        wake_(cells, tick, spill),
+        loose_(cells, {cells.rules.top_gas_rank}) {}
+
+  void run() {
+    std::vector<std::pair<Body*, std::size_t>> repainted;  // with the end of its blocked claims
+    for (Body& body : store_.bodies) {
+      if (move(body)) repainted.emplace_back(&body, blocked_.size());
+    }
+    const std::vector<Claim> blocked = std::move(blocked_);
+    auto next = repainted.begin();
+    std::size_t done = 0;
+    for (Body& body : store_.bodies) {
+      blocked_.clear();
+      if (next != repainted.end() && next->first == &body) {
+        for (; done < next->second; ++done) claim(body, blocked[done]);
+        ++next;
+      } else if (body.unplaced || (body.hidden && is_marked(cells_, body.bounds(), kForBlit))) {
+        const Placement place(body, body.shown);
+        paint(body, place, place);
+      }
+      wake_.hold_all();
+    }
+    clear_marks(cells_, kForBlit);
+  }
+
+ private:
+  // Whether it repainted the body.
+  bool move(Body& body) {
+    const Pose pose{body.motion[0], body.motion[1], body.motion[2], body.motion[3]};
+    if (pose == body.shown) return false;
+    const Pose start = bounded(std::exchange(body.shown, pose)), end = bounded(pose);
+    mark(body.bounds(), kForBuoyancy);
+    Placement from(body, start);
+    const Placement to(body, end);
+    if (body.unplaced || from == to) return false;
+
+    const auto length = [](double x, double y) { return std::sqrt(x * x + y * y); };
+    const double turn = length(end[2] - start[2], end[3] - start[3]);
+    const double distance =
+        length(end[0] - start[0], end[1] - start[1]) + turn * length(body.width, body.height) / 2;
+    if (distance > kLongestSweep || turn > 1) {
+      lift(cells_, store_, body);
+      body.unplaced = true;
+      return false;
+    }
+    const Box swept = from.box().joined(to.box()).grown(1, 1);
+    const bool ploughs = loose_.any(swept);
+    const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
+    const std::size_t others = blocked_.size();
+    for (int step = 1; step <= steps; ++step) {
+      const Placement next =
+          step == steps ? to : Placement(body, between(start, end, 1.0 * step / steps));
+      blocked_.resize(others);
+      if (ploughs) wake_.lift_riders(store_, body, from, next);
+      paint(body, from, next);
+      wake_.settle(body, next.box());
+      from = next;
+    }
+    // A load is carried, and a search for room reaches, less than this far.
+    if (ploughs) loose_.forget(swept.grown(kTile, 3 * kTile));
+    return true;
+  }
+
+  void paint(Body& body, const Placement& from, const Placement& to) {
+    const Box box = to.box(), both = box.joined(from.box()).within(window(cells_));
+    const Box inside = box.within(window(cells_));
+    body.box = {box.left, box.top, box.right, box.bottom};
+    body.grounded = inside.width() != box.width() || inside.height() != box.height();
+    body.unplaced = body.hidden = false;
+    if (both.empty()) return;
+    for (int y = both.top; y < both.bottom; ++y) {
+      const auto [old_left, old_right] = from.span(y, both.left, both.right);
+      const auto [left, right] = to.span(y, both.left, both.right);
+      const std::uint32_t* owner = store_.owner.row(y);
+      for (int x = old_left; x < std::min(old_right, left); ++x) {
+        if (body.owns(owner[x])) release(x, y);
+      }
+      for (int x = std::max(old_left, right); x < old_right; ++x) {
+        if (body.owns(owner[x])) release(x, y);
+      }
+      if (left < right) paint_row(body, to, y, left, right);
+    }
+  }
+
+  void paint_row(Body& body, const Placement& to, int y, int left, int right) {
+    const auto row = cells_.index(0, y);
+    std::uint8_t *const material = cells_.material + row, *const look = cells_.look + row;
+    std::int16_t* const heat = cells_.heat + row;
+    std::uint32_t* const owner = store_.owner.row(y);
+    const Pixel* const pixels = store_.pixels.data();
+    const std::uint32_t first = body.offset, area = body.area(), width = body.width;
+    const int cos = to.cos, sin = to.sin;
+    int u = to.u_at(left, y), v = to.v_at(left, y), replaced = 0;
+    for (int x = left; x < right; ++x, u += cos, v -= sin) {
+      const std::uint32_t index = first + (v >> 16) * width + (u >> 16);
+      const Pixel pixel = pixels[index];
+      const bool owned = owner[x] - first < area;
+      if (owned && pixel.material) [[likely]] {
+        replaced |= (material[x] ^ pixel.material) | (heat[x] ^ pixel.heat);
+        owner[x] = index;
+        material[x] = pixel.material;
+        look[x] = pixel.look;
+        heat[x] = pixel.heat;
+      } else if (owned) {
+        release(x, y);
+      } else if (pixel.material) {
+        claim(body, {x, y, index});
+      }
+    }
+    for (int x = left & -kTile; x < right; x += kTile) {
+      cells_.mark(x, y, replaced ? kReplaced | kContents : kRepainted);
+    }
+  }
+
+  void release(int x, int y) {
+    write(x, y, cells_.air(), 0);
+    wake_.vacate(x, y);
+  }
+
+  void claim(Body& body, Claim wanted) {
+    const auto i = cells_.index(wanted.x, wanted.y);
+    if (is_blocked(cells_, i)) {
+      body.hidden = true;
+      body.grounded |= cells_.rank[i] != kBody;
+      blocked_.push_back(wanted);
+      return;
+    }
+    if (!cells_.is_air(i)) wake_.displace(wanted.x, wanted.y);
+    write(wanted.x, wanted.y, cell_of(store_.pixels[wanted.pixel]), wanted.pixel);
+  }
+
+  void write(int x, int y, Cell cell, std::uint32_t owner) {
+    std::uint16_t& marks = cells_.tiles.at(x / kTile, y / kTile);
+    const int kept = marks | kReplaced | kContents;
+    cells_.put(x, y, cell);
+    marks &= static_cast<std::uint16_t>(kept);
+    store_.owner.at(x, y) = owner;
+  }
+
+  void mark(Box box, std::uint16_t marks) {
+    for_each_in(tiles_under(cells_, box), [&](int x, int y) { cells_.tiles.at(x, y) |= marks; });
+  }
+
+  const Cells& cells_;
+  const Store& store_;
+  Wake wake_;
+  TileSurvey<IsLoose> loose_;
+  std::vector<Claim> blocked_;
+};
+
+}  // namespace
+
+Spill blit(const Cells& cells, const Store& store, std::int64_t tick) {
+  Spill spill;
+  Blitter(cells, store, tick, spill).run();
+  return spill;
+}
+
+}  // namespace pixelcore::bodies

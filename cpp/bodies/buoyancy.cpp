@@ -1,0 +1,137 @@
+// The liquid beside a body, row by row, tells what would be there without it. Each pixel reads that
+// at its exact height, so lift changes smoothly with the pose and a floating body can come to rest.
+#include "bodies/kernels.hpp"
+#include "bodies/placement.hpp"
+#include "bodies/survey.hpp"
+
+namespace pixelcore::bodies {
+namespace {
+
+// Several cells a side, so that a film that runs down the body does not count as a pool.
+constexpr int kSamples = 4;
+// How far to look through other bodies, when they hem a row in.
+constexpr int kReach = 28;
+// Liquid that falls faster than this bears nothing up.
+constexpr int kFalling = 16;
+// A sleeper wakes when its lift changes by a fiftieth of its weight. Lift is 256,000 for a kg.
+constexpr double kWakingLift = 256000 / 50;
+
+struct Line {
+  int left = 0, right = -1;  // the body's outermost cells
+  bool flooded = false;      // liquid lies between them
+  std::int64_t density = 0, viscosity = 0;
+};
+
+// Whether it found any open cell.
+bool sample(const Cells& cells, Line& line, int y, int reach) {
+  int count = 0;
+  line.density = line.viscosity = 0;
+  for (const int step : {-1, 1}) {
+    auto i = cells.index(step < 0 ? line.left - 1 : line.right + 1, y);
+    for (int n = 0; n < reach && cells.rank[i] == kBody; ++n) i += step;
+    for (int n = 0; n < kSamples && !cells.is_fixed(i) && (cells.motion[i] & kFluid);
+         ++n, ++count, i += step) {
+      if (cells.is_gas(i)) continue;
+      if (!(cells.motion[i] & kResting) && (cells.motion[i] & kSpeed) >= kFalling) continue;
+      line.density += cells.rules[cells.material[i]].density;
+      line.viscosity =
+          std::max<std::int64_t>(line.viscosity, 255 - cells.rules[cells.material[i]].flow);
+    }
+  }
+  if (count) line.density /= count;
+  return count;
+}
+
+// One for each row of `box`, or none if the body is not shown.
+std::vector<Line> lines_beside(const Cells& cells, const Store& store, const Body& body, Box box) {
+  std::vector<Line> lines(box.height());
+  for_each_owned(cells, store, body, [&](int x, int y, int) {
+    Line& line = lines[y - box.top];
+    if (line.right < 0) line.left = x;
+    line.right = x;
+  });
+  const auto first = std::ranges::find_if(lines, [](const Line& line) { return line.right >= 0; });
+  if (first == lines.end()) return {};
+  Line above{first->left, first->right};
+  for (int y = box.top; y < box.bottom; ++y) {
+    Line& line = lines[y - box.top];
+    if (line.right < 0) line = {above.left, above.right};
+    if (!sample(cells, line, y, 0) && !sample(cells, line, y, kReach)) {
+      line.density = above.density;
+      line.viscosity = above.viscosity;
+    }
+    for (int x = line.left; x < line.right; ++x) line.flooded |= cells.is_liquid(cells.index(x, y));
+    above = line;
+  }
+  return lines;
+}
+
+std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const Store& store,
+                                                     const Body& body) {
+  const Box box = body.bounds().grown(0, 1).within(window(cells));
+  std::array<std::int64_t, kLiftColumns - 1> sums{};
+  if (box.empty()) return sums;
+  const std::vector<Line> lines = lines_beside(cells, store, body, box);
+  if (std::ranges::none_of(lines, &Line::density)) return sums;
+
+  const Placement place(body, body.shown);
+  // The density of what fills a gap in the body's grid, or -1 if the gap displaces nothing.
+  const auto filling = [&](int column, int row) -> std::int64_t {
+    const auto [x, y] = place.cover(column, row);
+    if (!box.contains(x, y)) return -1;
+    const Line& line = lines[y - box.top];
+    const auto i = cells.index(x, y);
+    if (x <= line.left || x >= line.right || is_ground(cells, i)) return -1;
+    if (cells.is_fixed(i)) return line.flooded || body.owns(store.owner.at(x, y)) ? -1 : 0;
+    return cells.is_gas(i) ? 0 : cells.rules[cells.material[i]].density;
+  };
+  const auto line_at = [&](std::int64_t y) -> const Line& {
+    return lines[std::clamp<std::int64_t>(y, box.top, box.bottom - 1) - box.top];
+  };
+  const Pose pose = bounded(body.shown);
+  const std::int64_t middle = fixed(pose[1]) - kOne / 2, cos = fixed(pose[2]), sin = fixed(pose[3]);
+  const Pixel* pixel = store.pixels_of(body);
+  for_each_in({0, 0, body.width, body.height}, [&](int column, int row) {
+    const std::int64_t inside = pixel++->material ? 0 : filling(column, row);
+    if (inside < 0) return;
+    const int u = 2 * column + 1 - body.width, v = 2 * row + 1 - body.height;
+    const std::int64_t x = (u * cos - v * sin) >> 1, y = (u * sin + v * cos) >> 1;
+    const Line &upper = line_at((middle + y) >> 16), &lower = line_at(((middle + y) >> 16) + 1);
+    const std::int64_t share = (middle + y) >> 8 & 255;
+    const std::int64_t weight = std::max<std::int64_t>(
+        upper.density * (256 - share) + lower.density * share - inside * 256, 0);
+    sums[0] += weight;
+    sums[1] += (weight >> 8) * (x >> 8);
+    sums[2] += (weight >> 8) * (y >> 8);
+    sums[3] += (weight >> 8) * ((u * u + v * v) / 4);
+    sums[4] += (weight >> 8) * lower.viscosity;
+  });
+  return sums;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> measure_lift(const Cells& cells, const Store& store) {
+  TileSurvey liquid(cells, [top = cells.rules.top_gas_rank](std::int8_t rank, std::uint8_t motion) {
+    return (rank > top) & (motion >= kFluid);
+  });
+  std::vector<std::int64_t> found;
+  for (int row = 0; row < std::ssize(store.bodies); ++row) {
+    Body& body = store.bodies[row];
+    const Box around = body.bounds().grown(kReach + kSamples, 1);
+    if (!body.is_dynamic() || body.buried) continue;
+    if (!body.awake && !is_marked(cells, around, kForBuoyancy)) continue;
+    const auto sums = liquid.any(around) ? displaced(cells, store, body)
+                                         : std::array<std::int64_t, kLiftColumns - 1>{};
+    const double change = std::abs(static_cast<double>(sums[0]) - static_cast<double>(body.lift));
+    if (!body.awake && change <= body.mass * kWakingLift) continue;
+    body.lift = sums[0];
+    if (body.awake && !body.lift) continue;
+    found.push_back(row);
+    found.insert(found.end(), sums.begin(), sums.end());
+  }
+  clear_marks(cells, kForBuoyancy);
+  return found;
+}
+
+}  // namespace pixelcore::bodies

@@ -1,0 +1,167 @@
+// The ground as bodies meet it: which tiles need colliders, and which bodies have sunk past them.
+#include <bit>
+#include <optional>
+
+#include "bodies/kernels.hpp"
+#include "bodies/placement.hpp"
+
+namespace pixelcore::bodies {
+namespace {
+
+enum Watch : std::uint8_t { kUnwatched, kCurrent, kDoubtful };
+enum Need : std::uint8_t { kFar, kKept, kNeeded };
+
+// In cells. A slower body stays within its margin for a tick, whatever it hits.
+constexpr int kMargin = 8;
+constexpr int kWakeMargin = 2;
+constexpr int kLongestEscape = 4;
+
+bool ground_at(const Cells& cells, int x, int y) {
+  return !cells.contains(x, y) || is_ground(cells, cells.index(x, y));
+}
+
+// How far any point of the body can get in a tick.
+int travel(const Body& body) {
+  const double turning = std::abs(body.motion[6]) * (body.width + body.height) / 2;
+  return static_cast<int>(
+      bounded((std::abs(body.motion[4]) + std::abs(body.motion[5]) + turning) / 60, 256));
+}
+
+std::vector<std::uint8_t> needs(const Cells& cells, const Store& store) {
+  std::vector<std::pair<Box, int>> fast;
+  for (const Body& body : store.bodies) {
+    if (const int far = travel(body); far > kMargin / 2) {
+      fast.emplace_back(body.bounds().grown(far, far), far);
+    }
+  }
+  std::vector<std::uint8_t> need(cells.tiles.stride * cells.tiles.height, kFar);
+  const auto raise = [&](Box box, std::uint8_t level) {
+    for_each_in(tiles_under(cells, box), [&](int x, int y) {
+      std::uint8_t& tile = need[y * cells.tiles.stride + x];
+      tile = std::max(tile, level);
+    });
+  };
+  for (const Body& body : store.bodies) {
+    int reach = travel(body);
+    // A body that is struck can leave at twice the speed of what struck it.
+    for (const auto& [box, far] : fast) {
+      if (!box.within(body.bounds()).empty()) reach = std::max(reach, 2 * far);
+    }
+    const Box box = body.bounds().grown(reach + kMargin, reach + kMargin);
+    raise(box, kNeeded);
+    raise(box.grown(kTile / 2, kTile / 2), kKept);
+  }
+  return need;
+}
+
+// Gives the box round the cells that changed.
+std::optional<Box> read_tile(const Cells& cells, Box tile, std::uint64_t* bits) {
+  std::optional<Box> changed;
+  for (int y = tile.top; y < tile.bottom; ++y, ++bits) {
+    std::uint64_t line = 0;
+    // The border is wall, and wider than the margin.
+    const auto first = cells.index(tile.left, std::min(y, cells.height));
+    for (int n = 0; n < kGroundSide; ++n) line |= std::uint64_t{is_ground(cells, first + n)} << n;
+    if (const std::uint64_t flipped = std::exchange(*bits, line) ^ line) {
+      const Box box{tile.left + std::countr_zero(flipped), y,
+                    tile.left + 64 - std::countl_zero(flipped), y + 1};
+      changed = changed ? changed->joined(box) : box;
+    }
+  }
+  return changed;
+}
+
+bool is_deep(const Cells& cells, int x, int y) {
+  for (int row = y - 1; row <= y + 1; ++row) {
+    for (int column = x - 1; column <= x + 1; ++column) {
+      if (!ground_at(cells, column, row)) return false;
+    }
+  }
+  return true;
+}
+
+// Nearest first, and upward before downward.
+std::vector<Spot> escapes() {
+  std::vector<Spot> moves;
+  for_each_in(Box{0, 0, 1, 1}.grown(kLongestEscape, kLongestEscape), [&](int x, int y) {
+    if (x || y) moves.push_back({x, y});
+  });
+  std::ranges::stable_sort(moves, {}, [](Spot move) { return move.x * move.x + move.y * move.y; });
+  return moves;
+}
+
+// A move clear of the ground if there is one, or else one to where the colliders take over.
+std::optional<Spot> escape(const Cells& cells, const std::vector<Spot>& spots) {
+  static const std::vector<Spot> moves = escapes();
+  for (const auto traps : {ground_at, is_deep}) {
+    for (const Spot move : moves) {
+      const auto trapped = [&](Spot spot) {
+        return traps(cells, spot.x + move.x, spot.y + move.y);
+      };
+      if (std::ranges::none_of(spots, trapped)) return move;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t* watched,
+                           std::uint64_t* bits) {
+  GroundChanges changes;
+  std::vector<Box> altered;
+  const std::vector<std::uint8_t> need = needs(cells, store);
+  for (int tile = 0; tile < std::ssize(need); ++tile) {
+    if (!watched[tile] && need[tile] != kNeeded) continue;
+    if (need[tile] == kFar) {
+      watched[tile] = kUnwatched;
+      changes.dropped.push_back(tile);
+      continue;
+    }
+    const int x = tile % cells.tiles.width * kTile, y = tile / cells.tiles.width * kTile;
+    const Box box = Box{x, y, x + kTile, y + kTile}.grown(kGroundMargin, kGroundMargin);
+    if (watched[tile] && is_marked(cells, box, kForColliders)) watched[tile] = kDoubtful;
+    if (need[tile] != kNeeded || watched[tile] == kCurrent) continue;
+    const auto changed = read_tile(cells, box, bits + std::ptrdiff_t{tile} * kGroundSide);
+    if (changed || !watched[tile]) changes.changed.push_back(tile);
+    if (changed && watched[tile]) altered.push_back(changed->grown(kWakeMargin, kWakeMargin));
+    watched[tile] = kCurrent;
+  }
+  for (int row = 0; row < std::ssize(store.bodies) && !altered.empty(); ++row) {
+    const Body& body = store.bodies[row];
+    const auto touches = [&](Box box) { return !box.within(body.bounds()).empty(); };
+    if (!body.awake && body.is_dynamic() && std::ranges::any_of(altered, touches)) {
+      changes.disturbed.push_back(row);
+    }
+  }
+  clear_marks(cells, kForColliders);
+  return changes;
+}
+
+std::vector<std::int32_t> find_buried(const Cells& cells, const Store& store) {
+  std::vector<std::int32_t> found;
+  std::vector<Spot> spots;
+  for (int row = 0; row < std::ssize(store.bodies); ++row) {
+    const Body& body = store.bodies[row];
+    if (!body.awake || !body.is_dynamic() || !(body.grounded || body.buried)) continue;
+    const Placement place(body, body.shown);
+    spots.clear();
+    int deep = 0;
+    for_each_in(place.box(), [&](int x, int y) {
+      const int pixel = place.sample(x, y);
+      if (pixel < 0 || !store.pixels_of(body)[pixel].material) return;
+      spots.push_back({x, y});
+      deep += ground_at(cells, x, y) && is_deep(cells, x, y);
+    });
+    // The colliders cope with a corner that has dug in.
+    if (deep >= 4 || 4 * deep > std::ssize(spots)) {
+      const auto move = escape(cells, spots);
+      found.insert(found.end(), {row, !move, move ? move->x : 0, move ? move->y : 0});
+    } else if (body.buried) {
+      found.insert(found.end(), {row, 0, 0, 0});
+    }
+  }
+  return found;
+}
+
+}  // namespace pixelcore::bodies

@@ -1,0 +1,81 @@
+// The stages of the body cycle. Each takes all bodies at once, and names them by their rows.
+#pragma once
+
+#include <vector>
+
+#include "bodies/store.hpp"
+#include "grid/grain.hpp"
+
+namespace pixelcore::bodies {
+
+// Matter that a kernel took off the grid and found no cell for.
+struct Spill {
+  std::vector<Grain> held, thrown;
+};
+
+// Moves each body's cells to its pose, then shows every hidden pixel whose cell has come free.
+Spill blit(const Cells& cells, const Store& store, std::int64_t tick);
+
+// Writes a body's pixels to the cells that it owns, and gives up those whose pixel is gone.
+void refresh(const Cells& cells, const Store& store, const Body& body);
+
+// Gives up all of a body's cells.
+void lift(const Cells& cells, const Store& store, const Body& body);
+
+// Puts a cell at a spot if that is free, and otherwise holds it as near as may be.
+void drop(const Cells& cells, Cell cell, Spot spot, std::vector<Grain>& held);
+
+struct Changes {
+  std::vector<std::int32_t> rows;
+  std::vector<Grain> held;
+};
+
+// Brings home what happened to the cells. Gives the bodies that lost or changed matter.
+Changes read_back(const Cells& cells, const Store& store, std::int64_t tick);
+
+// Turns small parts into loose cells. Gives the number of parts left, for each of `rows`.
+Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_largest);
+
+enum class Edit { kFind, kErase, kHeat, kIgnite };
+
+// Acts on the pixels in a mask, shown or not. Gives the bodies that have any.
+std::vector<std::int32_t> edit(const Cells& cells, const Store& store, Spot at,
+                               View2D<const bool> mask, Edit action, int heat);
+
+// The number of pixels and the commonest material, then sums of density times 1, x, y and x² + y²,
+// where x and y count half cells from the centre of the body's grid.
+std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const Body& body);
+
+// Gives the cells of `image`, whose corner is at `at`, the colours of the pixels that have any.
+void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image);
+
+// For each body that liquid lifts, and each sleeper whose lift has changed: its row, then sums of
+// displaced density times 256, x and y in 256ths, squared distance, and viscosity.
+constexpr int kLiftColumns = 6;
+std::vector<std::int64_t> measure_lift(const Cells& cells, const Store& store);
+
+constexpr int kGroundMargin = 2;
+constexpr int kGroundSide = kTile + 2 * kGroundMargin;
+
+struct GroundChanges {
+  std::vector<std::int32_t> changed, dropped;  // tiles, counted row by row
+  std::vector<std::int32_t> disturbed;         // sleepers beside a change
+};
+
+// Keeps, for each tile near a body, a row of bits for each line of its ground and margin.
+GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t* watched,
+                           std::uint64_t* bits);
+
+// For each awake body that is or was deep in the ground: its row, whether it is stuck there, and
+// the x and y of the shortest move that frees it.
+std::vector<std::int32_t> find_buried(const Cells& cells, const Store& store);
+
+struct Pieces {
+  std::vector<Spot> spots;
+  std::vector<std::int32_t> starts;
+};
+
+// The terrain beside `cuts` that nothing holds up. Pieces too small for a body become loose cells.
+Pieces find_unsupported(const Cells& cells, const Store& store, std::span<const Spot> cuts);
+
+}  // namespace pixelcore::bodies

@@ -1,0 +1,183 @@
+// What is done to a body in its own grid, where each pixel is there exactly once.
+#include "bodies/kernels.hpp"
+#include "bodies/placement.hpp"
+#include "geometry/components.hpp"
+
+namespace pixelcore::bodies {
+namespace {
+
+// A body that leans on a wall can reach this far into it.
+constexpr int kOverhang = 2;
+
+Spot clamped(const Cells& cells, Spot spot) {
+  return {std::clamp(spot.x, 0, cells.width - 1), std::clamp(spot.y, 0, cells.height - 1)};
+}
+
+std::vector<bool> pixels_in(const Cells& cells, const Store& store, const Body& body, Spot at,
+                            View2D<const bool> mask, bool cuts) {
+  const auto masked = [&](Spot spot) {
+    if (!window(cells).grown(kOverhang, kOverhang).contains(spot.x, spot.y)) return false;
+    const auto [x, y] = clamped(cells, spot);
+    return mask.contains(x - at.x, y - at.y) && mask.at(x - at.x, y - at.y);
+  };
+  const Placement place(body, body.shown);
+  const Pixel* pixels = store.pixels_of(body);
+  std::vector<bool> found(body.area());
+  for_each_owned(cells, store, body, [&](int x, int y, int pixel) {
+    if (masked({x, y})) found[pixel] = true;
+  });
+  for_each_in({0, 0, body.width, body.height}, [&](int x, int y) {
+    const int pixel = y * body.width + x;
+    if (!pixels[pixel].material) return;
+    const Spot here = place.cover(x, y);
+    // Two pixels of a turned body can hold on to each other through the corner of a thin cut.
+    const auto spans_cut = [&](Spot next) {
+      return next.x != here.x && next.y != here.y && masked({here.x, next.y}) &&
+             masked({next.x, here.y}) && !masked(next);
+    };
+    if (masked(here) ||
+        (cuts && (spans_cut(place.cover(x + 1, y)) || spans_cut(place.cover(x, y + 1))))) {
+      found[pixel] = true;
+    }
+  });
+  return found;
+}
+
+void apply(const Rules& rules, Pixel& pixel, Edit action, int heat) {
+  const Rule& rule = rules[pixel.material];
+  if (action == Edit::kErase) {
+    pixel = {};
+  } else if (action == Edit::kHeat) {
+    pixel.heat = static_cast<std::int16_t>(std::clamp(heat - rule.heat_bias, kMinHeat, kMaxHeat));
+  } else if (rule.traits & kFuel) {
+    pixel.heat = static_cast<std::int16_t>(std::max<int>(pixel.heat, rule.burn_heat));
+  }
+}
+
+}  // namespace
+
+void refresh(const Cells& cells, const Store& store, const Body& body) {
+  for_each_owned(cells, store, body, [&](int x, int y, int index) {
+    const Pixel pixel = store.pixels_of(body)[index];
+    const auto i = cells.index(x, y);
+    if (!pixel.material) {
+      cells.put(x, y, cells.air());
+      store.owner.at(x, y) = 0;
+    } else if (cells.material[i] != pixel.material || cells.rank[i] != kBody ||
+               cells.look[i] != pixel.look || cells.heat[i] != pixel.heat) {
+      cells.put(x, y, cell_of(pixel));
+    }
+  });
+}
+
+void lift(const Cells& cells, const Store& store, const Body& body) {
+  for_each_owned(cells, store, body, [&](int x, int y, int) {
+    cells.put(x, y, cells.air());
+    store.owner.at(x, y) = 0;
+  });
+}
+
+void drop(const Cells& cells, Cell cell, Spot spot, std::vector<Grain>& held) {
+  spot = clamped(cells, spot);
+  if (cells.is_air(cells.index(spot.x, spot.y))) return cells.put(spot.x, spot.y, cell);
+  // The reserve finds no way out of terrain.
+  for (int reach = 0; reach <= kOverhang; ++reach) {
+    for (int y = spot.y - reach; y <= spot.y + reach; ++y) {
+      for (int x = spot.x - reach; x <= spot.x + reach; ++x) {
+        if (cells.rank[cells.index(x, y)] != kTerrain) return held.push_back(grain_of(cell, x, y));
+      }
+    }
+  }
+  held.push_back(grain_of(cell, spot.x, spot.y));
+}
+
+Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_largest) {
+  Changes changes;
+  std::vector<std::uint8_t> mask;
+  std::vector<std::int32_t> labels;
+  for (const int row : rows) {
+    Body& body = store.bodies[row];
+    const std::span pixels(store.pixels_of(body), body.area());
+    mask.resize(pixels.size());
+    labels.resize(pixels.size());
+    std::ranges::transform(pixels, mask.begin(), &Pixel::material);
+    auto counts = geometry::components({mask.data(), body.width, body.height, body.width},
+                                       {labels.data(), body.width, body.height, body.width})
+                      .counts;
+    if (spare_largest && !counts.empty()) *std::ranges::max_element(counts) = kSmallestFragment;
+    const auto parts = std::ranges::count_if(counts, [](int n) { return n >= kSmallestFragment; });
+    changes.rows.push_back(static_cast<std::int32_t>(parts));
+    if (parts == std::ssize(counts)) continue;
+
+    std::vector<std::pair<int, Pixel>> crumbs;
+    for (int n = 0; n < body.area(); ++n) {
+      if (labels[n] && counts[labels[n] - 1] < kSmallestFragment) {
+        crumbs.emplace_back(n, std::exchange(pixels[n], {}));
+      }
+    }
+    body.wear += static_cast<int>(crumbs.size());
+    refresh(cells, store, body);
+    if (body.inert) continue;
+    const Placement place(body, body.shown);
+    for (const auto& [n, pixel] : crumbs) {
+      drop(cells, cells.movable(pixel.material, pixel.look, pixel.heat), place.cover(n),
+           changes.held);
+    }
+  }
+  return changes;
+}
+
+std::vector<std::int32_t> edit(const Cells& cells, const Store& store, Spot at,
+                               View2D<const bool> mask, Edit action, int heat) {
+  const Box region = Box{at.x, at.y, at.x + mask.width, at.y + mask.height};
+  std::vector<std::int32_t> rows;
+  for (int row = 0; row < std::ssize(store.bodies); ++row) {
+    Body& body = store.bodies[row];
+    if (body.bounds().grown(kOverhang, kOverhang).within(region).empty()) continue;
+    const auto found = pixels_in(cells, store, body, at, mask, action == Edit::kErase);
+    if (std::find(found.begin(), found.end(), true) == found.end()) continue;
+    rows.push_back(row);
+    if (action == Edit::kFind || (body.inert && action != Edit::kErase)) continue;
+    for (int n = 0; n < body.area(); ++n) {
+      if (!found[n]) continue;
+      apply(cells.rules, store.pixels_of(body)[n], action, heat);
+      body.wear += action == Edit::kErase;
+    }
+    refresh(cells, store, body);
+  }
+  return rows;
+}
+
+std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const Body& body) {
+  std::array<std::int32_t, kMaxMaterials> tally{};
+  std::int64_t count = 0, mass = 0, along_x = 0, along_y = 0, spread = 0;
+  const Pixel* pixel = store.pixels_of(body);
+  for_each_in({0, 0, body.width, body.height}, [&](int column, int row) {
+    const std::uint8_t material = pixel++->material;
+    if (!material) return;
+    const std::int64_t density = cells.rules[material].density;
+    const int x = 2 * column + 1 - body.width, y = 2 * row + 1 - body.height;
+    ++count;
+    ++tally[material];
+    mass += density;
+    along_x += density * x;
+    along_y += density * y;
+    spread += density * (x * x + y * y);
+  });
+  return {count, std::ranges::max_element(tally) - tally.begin(), mass, along_x, along_y, spread};
+}
+
+void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image) {
+  const Box shown = Box{at.x, at.y, at.x + image.width, at.y + image.height}.within(
+      {0, 0, store.owner.width, store.owner.height});
+  for (const Body& body : store.bodies) {
+    for_each_in(body.bounds().within(shown), [&](int x, int y) {
+      const std::uint32_t owner = store.owner.at(x, y);
+      if (body.owns(owner) && store.pixels[owner].color[3]) {
+        image.at(x - at.x, y - at.y) = store.pixels[owner].color;
+      }
+    });
+  }
+}
+
+}  // namespace pixelcore::bodies

@@ -1,0 +1,111 @@
+// Where a body's pixels fall on the grid, in 16.16 fixed point so that every build agrees.
+#pragma once
+
+#include <cmath>
+#include <utility>
+
+#include "bodies/store.hpp"
+
+namespace pixelcore::bodies {
+
+constexpr int kOne = 1 << 16;
+
+inline std::int64_t fixed(double value) {
+  return static_cast<std::int64_t>(std::floor(value * kOne + 0.5));
+}
+
+// Also turns NaN into a number.
+inline double bounded(double value, double limit) {
+  return value > -limit ? std::min(value, limit) : -limit;
+}
+
+// Keeps the arithmetic in range for a body that is far outside any window.
+inline Pose bounded(const Pose& pose) {
+  return {bounded(pose[0], 1e6), bounded(pose[1], 1e6), bounded(pose[2], 1), bounded(pose[3], 1)};
+}
+
+struct Placement {
+  int width, height;
+  int x, y;  // a cell near the centre
+  int u, v;  // where that cell's centre lies in the body's own grid
+  int cos, sin;
+
+  Placement(const Body& body, const Pose& pose) : width(body.width), height(body.height) {
+    auto [px, py, c, s] = bounded(pose);
+    // A body that is all but upright is shown upright, so that a resting one has no seam.
+    const double slack = 0.5 / std::max({width, height, 16});
+    const bool level = std::abs(s) < slack, upright = level || std::abs(c) < slack;
+    if (upright) {
+      c = level ? std::copysign(1.0, c) : 0.0;
+      s = level ? 0.0 : std::copysign(1.0, s);
+    }
+    x = static_cast<int>(std::floor(px));
+    y = static_cast<int>(std::floor(py));
+    // The nudge keeps a body that sits on a cell boundary from flickering across it.
+    const double dx = x + (0.5 + 1.0 / 64) - px, dy = y + (0.5 + 1.0 / 64) - py;
+    u = static_cast<int>(fixed(dx * c + dy * s + width / 2.0));
+    v = static_cast<int>(fixed(dy * c - dx * s + height / 2.0));
+    cos = static_cast<int>(fixed(c));
+    sin = static_cast<int>(fixed(s));
+    if (upright) {
+      u = (u & -kOne) + kOne / 2;
+      v = (v & -kOne) + kOne / 2;
+    }
+  }
+
+  bool operator==(const Placement&) const = default;
+
+  // Only for cells near the body.
+  int u_at(int cx, int cy) const { return u + (cx - x) * cos + (cy - y) * sin; }
+  int v_at(int cx, int cy) const { return v + (cy - y) * cos - (cx - x) * sin; }
+
+  // The pixel under a cell's centre, or -1.
+  int sample(int cx, int cy) const {
+    const int column = u_at(cx, cy) >> 16, row = v_at(cx, cy) >> 16;
+    return column >= 0 && row >= 0 && column < width && row < height ? row * width + column : -1;
+  }
+
+  // The cell under a pixel's centre.
+  Spot cover(int column, int row) const {
+    const std::int64_t du = column * kOne + kOne / 2 - u, dv = row * kOne + kOne / 2 - v;
+    constexpr std::int64_t kHalf = std::int64_t{1} << 31;
+    return {x + static_cast<int>((du * cos - dv * sin + kHalf) >> 32),
+            y + static_cast<int>((du * sin + dv * cos + kHalf) >> 32)};
+  }
+  Spot cover(int pixel) const { return cover(pixel % width, pixel / width); }
+
+  // Holds every cell that samples the body or covers one of its pixels.
+  Box box() const {
+    Box all{x, y, x + 1, y + 1};
+    for (const Spot s :
+         {cover(0, 0), cover(width - 1, 0), cover(0, height - 1), cover(width - 1, height - 1)}) {
+      all = all.joined({s.x, s.y, s.x + 1, s.y + 1});
+    }
+    return cos && sin ? all.grown(1, 1) : all;
+  }
+
+  // The cells of a row, among those from `left` up to `right`, that sample the body's grid.
+  std::pair<int, int> span(int cy, int left, int right) const {
+    int first = 0, end = right - left;
+    narrow(u_at(left, cy), cos, width * kOne, first, end);
+    narrow(v_at(left, cy), -sin, height * kOne, first, end);
+    return first < end ? std::pair{left + first, left + end} : std::pair{left, left};
+  }
+
+ private:
+  // Keeps the n for which 0 <= start + n * step < limit.
+  static void narrow(int start, int step, int limit, int& first, int& end) {
+    if (step < 0) {
+      start = limit - 1 - start;
+      step = -step;
+    }
+    if (start >= limit || (start < 0 && step == 0)) {
+      end = 0;
+    } else if (step) {
+      if (start < 0) first = std::max(first, (step - 1 - start) / step);
+      end = std::min(end, (limit - 1 - start) / step + 1);
+    }
+  }
+};
+
+}  // namespace pixelcore::bodies

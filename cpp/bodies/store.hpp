@@ -1,0 +1,131 @@
+// The tables of all bodies, and the tie between their pixels and the cells that show them.
+//
+// A body's own pixels are its matter; cells only show them. Between kernels, a cell has rank kBody
+// exactly when it has an owner, and then holds the same material, look and heat as that pixel.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "grid/cells.hpp"
+
+namespace pixelcore::bodies {
+
+constexpr int kLargestBody = 768;
+// Fewer pixels than this cannot break off as a body, and become loose cells.
+constexpr int kSmallestFragment = 5;
+
+struct Pixel {
+  std::uint8_t material, look;  // air where the body has no pixel
+  std::int16_t heat;
+  std::array<std::uint8_t, 4> color;  // clear, for a pixel that takes its material's colour
+};
+
+// Cells from (left, top) up to, and not including, (right, bottom).
+struct Box {
+  int left, top, right, bottom;
+
+  int width() const { return right - left; }
+  int height() const { return bottom - top; }
+  bool empty() const { return right <= left || bottom <= top; }
+  bool contains(int x, int y) const { return x >= left && x < right && y >= top && y < bottom; }
+  Box grown(int x, int y) const { return {left - x, top - y, right + x, bottom + y}; }
+  Box within(Box other) const {
+    return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+            std::min(bottom, other.bottom)};
+  }
+  Box joined(Box other) const {
+    return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+            std::max(bottom, other.bottom)};
+  }
+};
+
+using Pose = std::array<double, 4>;  // x and y of the pixel grid's centre, cosine and sine
+
+// python/pixelcore/bodies/table.py explains each field.
+struct Body {
+  std::int64_t id;
+  std::array<double, 7> motion;
+  Pose shown;
+  std::array<double, 2> center;
+  double mass, inertia;
+  std::int64_t lift, sheltered_until;
+  std::array<std::int32_t, 4> box;
+  std::int32_t offset, width, height, wear;
+  std::uint8_t kind, awake, buried, inert, pickable, persist, unsplit;
+  std::uint8_t unplaced, hidden, grounded;
+
+  int area() const { return width * height; }
+  Box bounds() const { return {box[0], box[1], box[2], box[3]}; }
+  bool is_dynamic() const { return kind == 0; }
+  bool owns(std::uint32_t owner) const {
+    return owner - static_cast<std::uint32_t>(offset) < static_cast<std::uint32_t>(area());
+  }
+};
+
+struct Store {
+  std::span<Body> bodies;
+  std::span<Pixel> pixels;      // the first belongs to no body
+  View2D<std::uint32_t> owner;  // for each cell, the index of the pixel that it shows, or 0
+
+  Pixel* pixels_of(const Body& body) const { return pixels.data() + body.offset; }
+};
+
+using Rows = std::span<const std::int32_t>;
+
+inline Box window(const Cells& cells) { return {0, 0, cells.width, cells.height}; }
+
+// Terrain and the powder that rests on it: what bodies collide with, and never write over.
+inline bool is_ground(const Cells& cells, std::ptrdiff_t i) {
+  return (cells.rank[i] == kTerrain) |
+         ((cells.rank[i] != kBody) & ((cells.motion[i] & (kFluid | kResting)) == kResting));
+}
+
+inline bool is_blocked(const Cells& cells, std::ptrdiff_t i) {
+  return cells.is_fixed(i) || is_ground(cells, i);
+}
+
+inline Cell cell_of(Pixel pixel) { return {pixel.material, pixel.look, kBody, 0, pixel.heat}; }
+
+// The tiles under the part of a box that is inside the window.
+inline Box tiles_under(const Cells& cells, Box box) {
+  box = box.within(window(cells));
+  if (box.empty()) return {0, 0, 0, 0};
+  return {box.left / kTile, box.top / kTile, (box.right - 1) / kTile + 1,
+          (box.bottom - 1) / kTile + 1};
+}
+
+template <class Visit>
+void for_each_in(Box box, Visit visit) {
+  for (int y = box.top; y < box.bottom; ++y) {
+    for (int x = box.left; x < box.right; ++x) visit(x, y);
+  }
+}
+
+inline bool is_marked(const Cells& cells, Box box, int marks) {
+  int found = 0;
+  for_each_in(tiles_under(cells, box), [&](int x, int y) { found |= cells.tiles.at(x, y); });
+  return found & marks;
+}
+
+inline void clear_marks(const Cells& cells, int marks) {
+  const std::span tiles(cells.tiles.data, cells.tiles.stride * cells.tiles.height);
+  for (std::uint16_t& tile : tiles) tile &= static_cast<std::uint16_t>(~marks);
+}
+
+// Calls `visit(x, y, pixel)` for each cell that the body owns, with an index into its own pixels.
+template <class Visit>
+void for_each_owned(const Cells& cells, const Store& store, const Body& body, Visit visit) {
+  const Box box = body.bounds().within(window(cells));
+  const auto first = static_cast<std::uint32_t>(body.offset);
+  const auto area = static_cast<std::uint32_t>(body.area());
+  for (int y = box.top; y < box.bottom; ++y) {
+    const std::uint32_t* owner = store.owner.row(y);
+    for (int x = box.left; x < box.right; ++x) {
+      if (owner[x] - first < area) visit(x, y, static_cast<int>(owner[x] - first));
+    }
+  }
+}
+
+}  // namespace pixelcore::bodies

@@ -1,0 +1,90 @@
+// Terrain stands if it reaches an edge of the window or an anchor, or is too large to be a body.
+// Terrain has no owner, so a search borrows the owner plane for its notes, and wipes them after.
+#include "bodies/kernels.hpp"
+
+namespace pixelcore::bodies {
+namespace {
+
+constexpr std::size_t kLargestPiece = 1 << 15;
+// The last is tried first. Heading straight down finds the floor soonest.
+constexpr Spot kAround[] = {{-1, -1}, {1, -1}, {0, -1}, {-1, 0}, {1, 0}, {-1, 1}, {1, 1}, {0, 1}};
+
+class Search {
+ public:
+  Search(const Cells& cells, const Store& store) : cells_(cells), notes_(store.owner) {}
+
+  void start_at(Spot start, Pieces& pieces) {
+    if (!is_terrain(start) || notes_.at(start.x, start.y)) return;
+    const std::size_t first = seen_.size();
+    if (is_supported(start)) return;
+    const auto piece = std::span(seen_).subspan(first);
+    if (std::ssize(piece) >= kSmallestFragment) {
+      pieces.starts.push_back(static_cast<std::int32_t>(pieces.spots.size()));
+      pieces.spots.insert(pieces.spots.end(), piece.begin(), piece.end());
+      return;
+    }
+    for (const auto [x, y] : piece) {
+      const Cell cell = cells_.get(x, y);
+      cells_.put(x, y, cells_.movable(cell.material, cell.look, cell.heat));
+    }
+  }
+
+  void wipe() {
+    for (const auto [x, y] : seen_) notes_.at(x, y) = 0;
+  }
+
+ private:
+  bool is_terrain(Spot spot) const {
+    return cells_.contains(spot.x, spot.y) && cells_.rank[cells_.index(spot.x, spot.y)] == kTerrain;
+  }
+
+  bool is_supported(Spot start) {
+    const std::size_t first = seen_.size();
+    const Box inland = window(cells_).grown(-1, -1);
+    Box box{start.x, start.y, start.x + 1, start.y + 1};
+    notes_.at(start.x, start.y) = ++number_;
+    seen_.push_back(start);
+    stack_.assign(1, start);
+    while (!stack_.empty()) {
+      const auto [x, y] = stack_.back();
+      stack_.pop_back();
+      box = box.joined({x, y, x + 1, y + 1});
+      if (!inland.contains(x, y) || cells_.rules[cells_.material[cells_.index(x, y)]].anchor ||
+          seen_.size() - first > kLargestPiece ||
+          std::max(box.width(), box.height()) > kLargestBody) {
+        return true;
+      }
+      for (const Spot step : kAround) {
+        const Spot next{x + step.x, y + step.y};
+        if (cells_.rank[cells_.index(next.x, next.y)] != kTerrain) continue;
+        std::uint32_t& note = notes_.at(next.x, next.y);
+        if (note == number_) continue;
+        // An earlier search that left neighbours unvisited had stopped at support.
+        if (note) return true;
+        note = number_;
+        seen_.push_back(next);
+        stack_.push_back(next);
+      }
+    }
+    return false;
+  }
+
+  const Cells& cells_;
+  View2D<std::uint32_t> notes_;
+  std::uint32_t number_ = 0;
+  std::vector<Spot> seen_, stack_;
+};
+
+}  // namespace
+
+Pieces find_unsupported(const Cells& cells, const Store& store, std::span<const Spot> cuts) {
+  Pieces pieces;
+  Search search(cells, store);
+  for (const Spot cut : cuts) {
+    for (const Spot step : kAround) search.start_at({cut.x + step.x, cut.y + step.y}, pieces);
+  }
+  search.wipe();
+  return pieces;
+}
+
+}  // namespace pixelcore::bodies

@@ -1,0 +1,1 @@
+"""Rigid bodies whose pixels take part in the automaton."""

@@ -1,0 +1,239 @@
+"""Keeps physics in step with the table of bodies.
+
+The table is the truth, and physics is built from it alone, when a body first has to move. So after
+`forget`, two worlds with equal tables and cells go on alike, and a world at rest builds nothing.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pixelcore.bodies.buoyancy import liquid_forces
+from pixelcore.bodies.ground import Ground
+from pixelcore.bodies.table import Table
+from pixelcore.grid.grid import Grid
+from pixelcore.physics import create_physics
+from pixelcore.physics.port import Box, Impact, Kind, Motion, Solid
+
+_WAKE_MARGIN = 2
+# Physics is spared a body whose centre is this far outside the window.
+_FAR = 1024
+
+
+class Weight(NamedTuple):
+    mass: float
+    center: tuple[float, float]
+    inertia: float
+    commonest: int
+
+
+class Dynamics:
+    def __init__(self, grid: Grid, table: Table, physics: str | None) -> None:
+        self._grid, self._table = grid, table
+        self.port = create_physics(physics)
+        self.simulated = physics is not None
+        self._ground = Ground(grid, table)
+        self._solids: dict[int, Solid] = {}
+        self._sent: set[int] = set()
+        self.built = False
+        # Whether a body may be awake. It only ever causes a look.
+        self.active = False
+
+    def forget(self) -> None:
+        """Drops all that the table does not hold. The ground by sleepers stays watched."""
+        self.built = False
+        self._sent.clear()
+        self._ground.forget()
+        if self._table.ids:
+            self.port.clear()
+            self.watch_ground()
+        else:
+            self.port.close()
+
+    def restart(self) -> None:
+        """For when the table has been replaced."""
+        self._solids.clear()
+        self.active = True
+        self.forget()
+
+    def weigh(self, body: int) -> Weight:
+        grid, table = self._grid, self._table
+        _, commonest, density, x, y, spread = grid.kernels.bodies.weigh(
+            grid.cells, table.store, table.row_of(body)
+        )
+        # Each pixel is a square, which adds a sixth of its mass.
+        inertia = (spread * density - x * x - y * y) / (4 * density) + density / 6
+        return Weight(density / 1000, (x / density / 2, y / density / 2), inertia / 1000, commonest)
+
+    def reshape(self, body: int) -> None:
+        """Brings mass and collider up to date. Every pixel keeps the velocity that it had."""
+        record, weight = self._table.record(body), self.weigh(body)
+        record["motion"][4:6] = velocity_at(record, weight.center)
+        record["mass"], record["center"], record["inertia"] = weight[:3]
+        record["wear"] = 0
+        self._solids.pop(body, None)
+        self._awaken(record)
+        self._send(body)
+
+    def pieces(self, body: int) -> tuple[Any, Any]:
+        """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
+        mask = self._table.mask(body)
+        vertices, starts = self._grid.kernels.geometry.convex_pieces(mask)
+        return vertices - np.array(mask.shape[::-1], np.float32) / 2, starts
+
+    def remove(self, body: int) -> None:
+        """Call it before the body leaves the table."""
+        self.wake_around(body)
+        self._solids.pop(body, None)
+        self._withdraw(body)
+
+    def set_motion(self, body: int, motion: Motion) -> None:
+        record = self._table.record(body)
+        record["motion"] = motion = self.port.capped(motion)
+        self._awaken(record)
+        if body in self._sent and not record["buried"] and not self._is_far(record):
+            self.port.set_motion(body, motion)
+        else:
+            self._send(body)
+
+    def set_kind(self, body: int, kind: Kind) -> None:
+        record = self._table.record(body)
+        if record["kind"] != kind:
+            self.wake_around(body)
+            record["kind"], record["buried"] = kind, False
+            self._send(body)
+
+    def wake_around(self, body: int) -> None:
+        """Wakes the body and whatever it may be holding up."""
+        table = self._table
+        rows = table.rows_near(table.record(body)["box"].tolist(), _WAKE_MARGIN)
+        self._wake(rows[table.rows["awake"][rows] == 0].tolist())
+
+    def watch_ground(self) -> None:
+        if self.simulated:
+            self._wake(self._ground.watch())
+
+    def query(self, box: Box) -> list[int]:
+        if not self._table.ids:
+            return []
+        self._build()
+        return self.port.query(box)
+
+    def step(self, liquid_changed: bool) -> tuple[Impact, ...]:
+        if not self.simulated:
+            return ()
+        grid, rows = self._grid, self._table.rows
+        if self.active:
+            self._free_or_hold()
+        if self.active or liquid_changed:
+            lifted = grid.kernels.bodies.measure_lift(grid.cells, self._table.store)
+            if len(lifted):
+                self._wake(lifted[rows["awake"][lifted[:, 0]] == 0, 0].tolist())
+            self.active = bool(rows["awake"].any())
+            if self.active:
+                self._build()
+            self.watch_ground()
+            if len(lifted):
+                floaters = rows[lifted[:, 0]]
+                self.port.apply_forces(floaters["id"], *liquid_forces(floaters, lifted[:, 1:]))
+        if not self.built:
+            return ()
+        if self._ground.unsent:
+            self._ground.send(self.port)
+        step = self.port.step()
+        if len(step.ids):
+            moved = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
+            rows["motion"][moved], rows["awake"][moved] = step.motions, step.awake
+            self.active = True
+        return step.impacts
+
+    def _free_or_hold(self) -> None:
+        """Colliders are only surfaces, and cannot push out a body that is behind them."""
+        grid, table = self._grid, self._table
+        for row, stuck, dx, dy in grid.kernels.bodies.find_buried(grid.cells, table.store).tolist():
+            record, body = table.rows[row], table.ids[row]
+            motion = record["motion"]
+            if stuck:
+                changed = not record["buried"] or motion[4:].any()
+                motion[4:], record["awake"] = 0, False
+            else:
+                changed = True
+                motion[:2] += dx, dy
+                motion[4:6][motion[4:6] * (dx, dy) < 0] = 0
+            record["buried"] = stuck
+            if changed:
+                self._send(body)
+                if not stuck:
+                    self.wake_around(body)
+
+    def _build(self) -> None:
+        if self.built:
+            return
+        self.port.claim()
+        self.watch_ground()
+        self.forget()
+        self.built = True
+        self._ground.send(self.port)
+        worn = self._table.rows["id"][self._table.rows["wear"] > 0]
+        for body in worn.tolist():
+            self._solids.pop(body, None)
+        for body in self._table.ids:
+            self._send(body)
+
+    def _send(self, body: int) -> None:
+        if not self.built:
+            return
+        record = self._table.record(body)
+        if self._is_far(record):
+            record["awake"] = False
+            self._withdraw(body)
+            return
+        if body not in self._solids:
+            surface = self._grid.materials[self.weigh(body).commonest]
+            self._solids[body] = Solid(
+                *self.pieces(body),
+                float(record["mass"]),
+                tuple(record["center"].tolist()),
+                float(record["inertia"]),
+                surface.friction,
+                surface.bounce,
+            )
+        kind = Kind.KINEMATIC if record["buried"] else Kind(record["kind"])
+        motion = record["motion"].tolist()
+        self.port.set_body(body, self._solids[body], motion, awake=bool(record["awake"]), kind=kind)
+        self._sent.add(body)
+
+    def _withdraw(self, body: int) -> None:
+        if body in self._sent:
+            self._sent.remove(body)
+            self.port.remove_body(body)
+
+    def _is_far(self, record: Any) -> bool:
+        x, y = record["motion"][:2].tolist()
+        return not (-_FAR < x < self._grid.width + _FAR and -_FAR < y < self._grid.height + _FAR)
+
+    def _awaken(self, record: Any) -> None:
+        record["awake"], self.active = self.simulated, True
+
+    def _wake(self, rows: list[int]) -> None:
+        for row in rows:
+            record, body = self._table.rows[row], self._table.ids[row]
+            self._awaken(record)
+            # A buried body only needs to be looked at.
+            if body in self._sent and not record["buried"]:
+                self.port.wake(body)
+
+
+def point_at(record: Any, local: tuple[float, float]) -> tuple[float, float]:
+    """Where a point lies that is given from the centre of the body's pixel grid."""
+    (x, y, cos, sin), (u, v) = record["motion"][:4].tolist(), local
+    return x + u * cos - v * sin, y + u * sin + v * cos
+
+
+def velocity_at(record: Any, local: tuple[float, float]) -> tuple[float, float]:
+    _, _, cos, sin, vx, vy, spin = record["motion"].tolist()
+    center_u, center_v = record["center"].tolist()
+    u, v = local[0] - center_u, local[1] - center_v
+    if not (u or v):
+        return vx, vy
+    return vx - spin * (u * sin + v * cos), vy + spin * (u * cos - v * sin)

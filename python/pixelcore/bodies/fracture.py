@@ -1,0 +1,48 @@
+"""Cuts new bodies' pixels out of a broken body, or out of the terrain."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.bodies.table import PIXEL, Pixels, words
+from pixelcore.grid.grid import Grid
+from pixelcore.grid.planes import AIR
+
+
+class Piece(NamedTuple):
+    """Tightly cropped pixels, and their corner in the grid that they came from."""
+
+    pixels: Pixels
+    left: int
+    top: int
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return self.left + self.pixels.shape[1] / 2, self.top + self.pixels.shape[0] / 2
+
+
+def cut_fragments(grid: Grid, pixels: Pixels) -> list[Piece]:
+    """Takes all but the largest connected part out of `pixels`."""
+    mask = np.ascontiguousarray(pixels["material"])
+    labels, boxes, counts = grid.kernels.geometry.components(mask)
+    largest, pieces = int(counts.argmax()), []
+    for part, (left, top, width, height) in enumerate(boxes.tolist()):
+        if part != largest:
+            box = np.s_[top : top + height, left : left + width]
+            own, source = labels[box] == part + 1, words(pixels)[box]
+            pieces.append(Piece((source * own).view(PIXEL), left, top))
+            source[own] = 0
+    return pieces
+
+
+def cut_terrain(grid: Grid, spots: NDArray[np.int32], tick: int) -> Piece:
+    """Takes the cells at `spots` off the grid."""
+    (left, top), (right, bottom) = spots.min(axis=0).tolist(), (spots.max(axis=0) + 1).tolist()
+    pixels = np.zeros((bottom - top, right - left), PIXEL)
+    x, y = spots.T
+    for name in ("material", "look", "heat"):
+        pixels[name][y - top, x - left] = grid.planes.window(name)[y, x]
+    air = np.full((1, 1), AIR, np.uint8)
+    grid.kernels.grid.paint(grid.cells, tick, left, top, pixels["material"] != AIR, air)
+    return Piece(pixels, left, top)

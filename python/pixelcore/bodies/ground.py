@@ -1,0 +1,56 @@
+"""Colliders for the terrain near bodies, a tile at a time."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.bodies.table import Table
+from pixelcore.grid.grid import Grid
+from pixelcore.grid.planes import TILE
+from pixelcore.physics.port import Physics, Starts, Vertices
+
+MARGIN = 2
+SIDE = TILE + 2 * MARGIN
+
+
+class Ground:
+    def __init__(self, grid: Grid, table: Table) -> None:
+        self._grid, self._table = grid, table
+        self._watched: NDArray[np.uint8] = np.zeros(grid.planes.tiles.size, np.uint8)
+        self._bits: NDArray[np.uint64] = np.zeros((grid.planes.tiles.size, SIDE), np.uint64)
+        self.unsent: set[int] = set()
+        self._outlines: dict[int, bytes] = {}  # of the tiles that physics has
+
+    def forget(self) -> None:
+        """For when physics is cleared, or the cells are not those that were watched."""
+        self._watched[:] = 0
+        self.unsent.clear()
+        self._outlines.clear()
+
+    def watch(self) -> list[int]:
+        """Notes the tiles that changed, and gives the rows of the sleepers beside the changes."""
+        grid = self._grid
+        changed, dropped, disturbed = grid.kernels.bodies.watch_ground(
+            grid.cells, self._table.store, self._watched, self._bits
+        )
+        self.unsent.update(changed, dropped)
+        return list(disturbed)
+
+    def send(self, physics: Physics) -> None:
+        for tile in sorted(self.unsent):
+            if not self._watched[tile]:
+                self._outlines.pop(tile, None)
+                physics.remove_terrain(tile)
+                continue
+            vertices, starts = self._chains(tile)
+            outline = vertices.tobytes() + starts.tobytes()
+            if self._outlines.get(tile) != outline:
+                self._outlines[tile] = outline
+                row, column = divmod(tile, self._grid.planes.tiles.shape[1])
+                physics.set_terrain(tile, vertices, starts, (column * TILE, row * TILE))
+        self.unsent.clear()
+
+    def _chains(self, tile: int) -> tuple[Vertices, Starts]:
+        lines = self._bits[tile].astype("<u8", copy=False).view(np.uint8).reshape(SIDE, 8)
+        solid = np.unpackbits(lines, axis=1, count=SIDE, bitorder="little")
+        vertices, starts = self._grid.kernels.geometry.terrain_chains(solid, MARGIN)
+        return vertices, starts

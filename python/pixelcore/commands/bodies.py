@@ -1,0 +1,48 @@
+"""Commands on bodies. Points are in cells from the window's corner."""
+
+from pixelcore._checks import Point
+from pixelcore.bodies.table import Payload, Pixels
+from pixelcore.simulation import Simulation
+
+
+def spawn(
+    sim: Simulation,
+    pixels: Pixels,
+    motion: tuple[float, ...],
+    pickable: bool,
+    persist: bool,
+    payload: Payload | None,
+) -> int:
+    return sim.bodies.spawn(
+        sim.tick, pixels, motion, pickable=pickable, persist=persist, payload=payload
+    )
+
+
+def remove(sim: Simulation, body: int) -> None:
+    sim.bodies.remove(body)
+
+
+def set_position(sim: Simulation, body: int, position: Point) -> None:
+    cos, sin = sim.bodies.table.record(body)["motion"][2:4].tolist()
+    sim.bodies.place(sim.tick, body, (*position, cos, sin))
+
+
+def set_rotation(sim: Simulation, body: int, cos: float, sin: float) -> None:
+    x, y = sim.bodies.table.record(body)["motion"][:2].tolist()
+    sim.bodies.place(sim.tick, body, (x, y, cos, sin))
+
+
+def set_velocity(sim: Simulation, body: int, velocity: Point) -> None:
+    sim.bodies.reshape(body)
+    *pose, _, _, spin = sim.bodies.table.record(body)["motion"].tolist()
+    sim.bodies.dynamics.set_motion(body, (*pose, *velocity, spin))
+
+
+def set_spin(sim: Simulation, body: int, spin: float) -> None:
+    sim.bodies.reshape(body)
+    *rest, _ = sim.bodies.table.record(body)["motion"].tolist()
+    sim.bodies.dynamics.set_motion(body, (*rest, spin))
+
+
+def apply_impulse(sim: Simulation, body: int, impulse: Point, point: Point | None) -> None:
+    sim.bodies.apply_impulse(body, impulse, point)

@@ -1,0 +1,168 @@
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore import _checks
+from pixelcore._checks import Point
+from pixelcore.bodies.dynamics import point_at, velocity_at
+from pixelcore.commands import bodies
+from pixelcore.grid.planes import AIR
+from pixelcore.handles.handle import Handle
+from pixelcore.rendering.palette import palette_of
+from pixelcore.simulation import Simulation
+
+if TYPE_CHECKING:
+    from shapely import Geometry
+
+# Larger than any impulse that has an effect, and small enough never to overflow.
+MAX_IMPULSE = 1e100
+
+
+class Body(Handle):
+    """A rigid body made of pixels, from `World.spawn`."""
+
+    __slots__ = ()
+    _counter = "body_ids"
+
+    @property
+    def awake(self) -> bool:
+        return bool(self._field("awake"))
+
+    @property
+    def pickable(self) -> bool:
+        """Whether a hand can grab it."""
+        return bool(self._field("pickable"))
+
+    @property
+    def persist(self) -> bool:
+        """Whether it is kept when it leaves a streamed window."""
+        return bool(self._field("persist"))
+
+    @property
+    def payload(self) -> dict[str, int] | None:
+        """A copy of the resources that it stands for."""
+        with self._living() as sim:
+            payload = sim.bodies.table.payloads.get(self._id)
+            return None if payload is None else dict(payload)
+
+    @property
+    def position(self) -> Point:
+        """The centre of its pixel grid."""
+        with self._living() as sim:
+            return self._in_world(sim, (0, 0))
+
+    @position.setter
+    def position(self, value: Point) -> None:
+        with self._living() as sim:
+            position = in_window(sim, "position", value)
+            self._session.submit(bodies.set_position, self._id, position)
+
+    @property
+    def center_of_mass(self) -> Point:
+        with self._living() as sim:
+            return self._in_world(sim, sim.bodies.dynamics.weigh(self._id).center)
+
+    @property
+    def angle(self) -> float:
+        """Radians, clockwise on screen, from -π to π. It is set about `position`."""
+        _, _, cos, sin, *_ = self._field("motion")
+        return math.atan2(sin, cos)
+
+    @angle.setter
+    def angle(self, value: float) -> None:
+        angle = _checks.number("angle", value)
+        with self._living():
+            self._session.submit(bodies.set_rotation, self._id, math.cos(angle), math.sin(angle))
+
+    @property
+    def velocity(self) -> Point:
+        """Of the centre of mass, in cells a second."""
+        with self._living() as sim:
+            center = sim.bodies.dynamics.weigh(self._id).center
+            return velocity_at(sim.bodies.table.record(self._id), center)
+
+    @velocity.setter
+    def velocity(self, value: Point) -> None:
+        velocity = _checks.point("velocity", value, math.inf)
+        with self._living():
+            self._session.submit(bodies.set_velocity, self._id, velocity)
+
+    @property
+    def spin(self) -> float:
+        """Radians a second."""
+        return float(self._field("motion")[6])
+
+    @spin.setter
+    def spin(self, value: float) -> None:
+        spin = _checks.number("spin", value)
+        with self._living():
+            self._session.submit(bodies.set_spin, self._id, spin)
+
+    @property
+    def mass(self) -> float:
+        """In kg, where a cell of water weighs 1."""
+        with self._living() as sim:
+            return sim.bodies.dynamics.weigh(self._id).mass
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """A copy of its pixel grid, `[y, x]`, that is true where it has a pixel."""
+        with self._living() as sim:
+            return sim.bodies.table.mask(self._id).astype(np.bool_)
+
+    @property
+    def collider(self) -> "Geometry":
+        """The shape that it collides with, as a shapely geometry in world coordinates."""
+        import shapely
+
+        with self._living() as sim:
+            vertices, starts = sim.bodies.dynamics.pieces(self._id)
+            origin = self._in_world(sim, (0, 0))
+            _, _, cos, sin, *_ = self._field("motion")
+        pieces = [shapely.Polygon(piece) for piece in np.split(vertices, starts[1:-1])]
+        turn = np.array([[cos, sin], [-sin, cos]])
+        placed = shapely.transform(shapely.union_all(pieces), lambda xy: xy @ turn + origin)
+        # Rounding can make an outline cross itself where two pieces touch at a point.
+        return placed if placed.is_valid else placed.buffer(0)
+
+    def image(self) -> NDArray[np.uint8]:
+        """Its pixels as RGBA, unrotated."""
+        with self._living() as sim:
+            pixels = sim.bodies.table.pixels(self._id)
+            material, look, own = pixels["material"], pixels["look"], pixels["color"]
+            palette = palette_of(sim.settings.materials).colours
+            image = np.where(own[..., 3:], own, palette[material, look])
+            image[..., 3] = 255
+            image[material == AIR] = 0
+            return image
+
+    def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
+        """In kg·cells/s, at a point in the world or else at the centre of mass."""
+        impulse = _checks.point("impulse", impulse, MAX_IMPULSE)
+        with self._living() as sim:
+            at = None if point is None else in_window(sim, "point", point)
+            self._session.submit(bodies.apply_impulse, self._id, impulse, at)
+
+    def remove(self) -> None:
+        """Takes it out of the world, with all its matter."""
+        with self._living():
+            self._session.submit(bodies.remove, self._id)
+
+    def _exists(self, sim: Simulation) -> bool:
+        return self._id in sim.bodies.table
+
+    def _field(self, name: str) -> Any:
+        with self._living() as sim:
+            return sim.bodies.table.record(self._id)[name].tolist()
+
+    def _in_world(self, sim: Simulation, local: Point) -> Point:
+        x, y = point_at(sim.bodies.table.record(self._id), local)
+        return x + sim.grid.left, y + sim.grid.top
+
+
+def in_window(sim: Simulation, name: str, point: Any) -> Point:
+    """Checks a user's point, and counts it from the window's corner."""
+    x, y = _checks.point(name, point)
+    return x - sim.grid.left, y - sim.grid.top

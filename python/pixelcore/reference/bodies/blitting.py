@@ -1,0 +1,98 @@
+"""The twin of cpp/bodies/blit.cpp."""
+
+import math
+from itertools import product
+from typing import Any
+
+from pixelcore.grid.grains import GrainArray
+from pixelcore.grid.planes import FLUID, RESTING, TERRAIN, TILE
+from pixelcore.reference.bodies.displacement import Wake
+from pixelcore.reference.bodies.pixels import lift
+from pixelcore.reference.bodies.placement import Placement, bounded_pose, placement
+from pixelcore.reference.bodies.store import (
+    Box,
+    Grains,
+    Store,
+    cell_of,
+    grains_or_none,
+    is_air,
+    is_blocked,
+    tiles_under,
+)
+from pixelcore.reference.cells import Cells
+
+LONGEST_SWEEP = 32
+
+
+def blit(cells: Cells, store: Store, tick: int) -> tuple[GrainArray | None, GrainArray | None]:
+    held: Grains = []
+    thrown: Grains = []
+    for row, body in enumerate(store.rows):
+        start, end = bounded_pose(body["shown"]), bounded_pose(body["motion"][:4])
+        body["shown"] = body["motion"][:4]
+        before, last = placement(body, start), placement(body, end)
+        if body["unplaced"] or before == last:
+            continue
+        turn = _length(end[2] - start[2], end[3] - start[3])
+        distance = _length(end[0] - start[0], end[1] - start[1])
+        distance += turn * _length(last.width, last.height) / 2
+        if distance > LONGEST_SWEEP or turn > 1:
+            lift(cells, store, row)
+            continue
+        ploughs = _has_loose_matter(cells, store, before.box().joined(last.box()).grown(1, 1))
+        steps = max(math.ceil(distance), 1) if ploughs else 1
+        for step in range(1, steps + 1):
+            after = last if step == steps else placement(body, _between(start, end, step / steps))
+            wake = Wake(cells, store, tick, held, thrown)
+            if ploughs:
+                wake.lift_riders(body, before, after)
+            _paint(cells, store, body, after, wake)
+            wake.settle(body, after.box())
+            before = after
+    for body in store.rows:
+        wake = Wake(cells, store, tick, held, thrown)
+        _paint(cells, store, body, placement(body), wake)
+        wake.hold_all()
+    return grains_or_none(held), grains_or_none(thrown)
+
+
+def _length(x: float, y: float) -> float:
+    return math.sqrt(x * x + y * y)
+
+
+def _between(start: list[float], end: list[float], share: float) -> list[float]:
+    x, y, cos, sin = (a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return [x, y, cos / _length(cos, sin), sin / _length(cos, sin)]
+
+
+def _has_loose_matter(cells: Cells, store: Store, box: Box) -> bool:
+    part = Box(*(side * TILE for side in tiles_under(store, box))).slices
+    rank, resting_powder = cells.rank[part], cells.motion[part] & (FLUID | RESTING) == RESTING
+    return bool(((rank > cells.top_gas_rank) & (rank < TERRAIN) & ~resting_powder).any())
+
+
+def _paint(cells: Cells, store: Store, body: Any, place: Placement, wake: Wake) -> None:
+    pixels, offset = store.pixels_of(body), int(body["offset"])
+    solid = [*pixels["material"].tolist(), 0]  # The last is for -1, which is no pixel.
+    box = place.box().within(store.window)
+    wanted = {
+        (x, y): pixel
+        for y, x in product(range(box.top, box.bottom), range(box.left, box.right))
+        if solid[pixel := place.sample(x, y)]
+    }
+    owned = {(x, y): pixel for x, y, pixel in store.owned(body)}
+    for x, y in owned.keys() - wanted.keys():
+        cells.put(x, y, cells.air)
+        store.owner[y, x] = 0
+        wake.vacated.add((x, y))
+    for (x, y), pixel in wanted.items():
+        if owned.get((x, y)) == pixel:
+            continue
+        if (x, y) not in owned:
+            if is_blocked(cells, x, y):
+                continue
+            if not is_air(cells, x, y):
+                wake.displace((x, y))
+        cells.put(x, y, cell_of(pixels[pixel]))
+        store.owner[y, x] = offset + pixel
+    body["box"], body["unplaced"] = place.box(), False

@@ -1,0 +1,119 @@
+"""The twin of cpp/bodies/buoyancy.cpp."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN
+from pixelcore.reference.bodies.placement import ONE, bounded_pose, fixed, placement
+from pixelcore.reference.bodies.store import DYNAMIC, Box, Store, bounds, is_ground
+from pixelcore.reference.cells import Cell, Cells
+
+SAMPLES = 4
+REACH = 28
+FALLING = 16
+WAKING_LIFT = 256_000 / 50
+
+
+@dataclass
+class Line:
+    left: int
+    right: int
+    flooded: bool = False
+    density: int = 0
+    viscosity: int = 0
+
+
+def measure_lift(cells: Cells, store: Store) -> NDArray[np.int64]:
+    found = []
+    for row, body in enumerate(store.rows):
+        if body["kind"] != DYNAMIC or body["buried"]:
+            continue
+        sums = _displaced(cells, store, body)
+        if body["awake"] or abs(sums[0] - body["lift"]) > body["mass"] * WAKING_LIFT:
+            body["lift"] = sums[0]
+            if sums[0] or not body["awake"]:
+                found.append([row, *sums])
+    return np.array(found, np.int64).reshape(-1, 6)
+
+
+def _is_liquid(cells: Cells, cell: Cell) -> bool:
+    return bool(cell.motion & FLUID) and cell.rank > cells.top_gas_rank
+
+
+def _sample(cells: Cells, line: Line, y: int, reach: int) -> list[Cell]:
+    """The fluid cells just beyond each end of the line."""
+    found = []
+    for start, step in ((line.left - 1, -1), (line.right + 1, 1)):
+        x = start
+        while abs(x - start) < reach and cells.rank_at(x, y) == BODY:
+            x += step
+        for n in range(SAMPLES):
+            cell = cells.get(x + n * step, y)
+            if cell.rank >= TERRAIN or not cell.motion & FLUID:
+                break
+            found.append(cell)
+    return found
+
+
+def _lines_beside(cells: Cells, store: Store, body: Any, box: Box) -> dict[int, Line]:
+    lines: dict[int, Line] = {}
+    for x, y, _ in store.owned(body):
+        lines.setdefault(y, Line(x, x)).right = x
+    if not lines:
+        return lines
+    above = Line(lines[min(lines)].left, lines[min(lines)].right)
+    for y in range(box.top, box.bottom):
+        line = lines.setdefault(y, Line(above.left, above.right))
+        if fluid := _sample(cells, line, y, 0) or _sample(cells, line, y, REACH):
+            rules = [
+                cells.rule[cell.material]
+                for cell in fluid
+                if _is_liquid(cells, cell)
+                and (cell.motion & RESTING or cell.motion & SPEED < FALLING)
+            ]
+            line.density = sum(rule.density for rule in rules) // len(fluid)
+            line.viscosity = max((255 - rule.flow for rule in rules), default=0)
+        else:
+            line.density, line.viscosity = above.density, above.viscosity
+        between = np.s_[y, line.left : line.right]
+        liquid = (cells.motion[between] >= FLUID) & (cells.rank[between] > cells.top_gas_rank)
+        line.flooded = bool(liquid.any())
+        above = line
+    return lines
+
+
+def _displaced(cells: Cells, store: Store, body: Any) -> list[int]:
+    box, sums = bounds(body).grown(0, 1).within(store.window), [0] * 5
+    lines = _lines_beside(cells, store, body, box)
+    if not any(line.density for line in lines.values()):
+        return sums
+    place = placement(body)
+
+    def filling(column: int, row: int) -> int | None:
+        x, y = place.cover(column, row)
+        if y not in lines or not lines[y].left < x < lines[y].right or is_ground(cells, x, y):
+            return None
+        cell = cells.get(x, y)
+        if cell.rank == BODY:
+            return None if lines[y].flooded or store.owns(body, x, y) else 0
+        return 0 if cell.rank <= cells.top_gas_rank else cells.rule[cell.material].density
+
+    _, middle, cos, sin = map(fixed, bounded_pose(body["shown"]))
+    solid = store.pixels_of(body)["material"].reshape(place.height, place.width).tolist()
+    for row, column in product(range(place.height), range(place.width)):
+        inside = 0 if solid[row][column] else filling(column, row)
+        if inside is None:
+            continue
+        u, v = 2 * column + 1 - place.width, 2 * row + 1 - place.height
+        x, y = u * cos - v * sin >> 1, u * sin + v * cos >> 1
+        level, share = divmod(middle - ONE // 2 + y >> 8, 256)
+        upper, lower = (lines[min(max(n, box.top), box.bottom - 1)] for n in (level, level + 1))
+        weight = max(upper.density * (256 - share) + lower.density * share - inside * 256, 0)
+        sums[0] += weight
+        for n, factor in enumerate((x >> 8, y >> 8, (u * u + v * v) // 4, lower.viscosity), 1):
+            sums[n] += (weight >> 8) * factor
+    return sums

@@ -1,0 +1,152 @@
+"""The twin of cpp/bodies/pixels.cpp."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.grains import GrainArray
+from pixelcore.grid.planes import AIR, TERRAIN
+from pixelcore.materials.rules import MAX_HEAT, MIN_HEAT, Trait
+from pixelcore.reference.bodies.placement import placement
+from pixelcore.reference.bodies.store import (
+    SMALLEST_FRAGMENT,
+    Box,
+    Grains,
+    Store,
+    cell_of,
+    grains_or_none,
+    is_air,
+)
+from pixelcore.reference.cells import Cell, Cells, Spot, grain_of
+from pixelcore.reference.geometry import components
+
+FIND, ERASE, HEAT, IGNITE = range(4)
+OVERHANG = 2
+NO_PIXEL = (AIR, 0, 0, (0, 0, 0, 0))
+
+
+def refresh(cells: Cells, store: Store, row: int) -> None:
+    pixels = store.pixels_of(store.rows[row])
+    for x, y, index in store.owned(store.rows[row]):
+        cell = cell_of(pixels[index])
+        if cell.material == AIR:
+            cell, store.owner[y, x] = cells.air, 0
+        if cells.get(x, y) != cell:
+            cells.put(x, y, cell)
+
+
+def lift(cells: Cells, store: Store, row: int) -> None:
+    for x, y, _ in store.owned(store.rows[row]):
+        cells.put(x, y, cells.air)
+        store.owner[y, x] = 0
+
+
+def drop(cells: Cells, cell: Cell, spot: Spot, held: Grains) -> None:
+    x, y = _clamped(cells, spot)
+    if is_air(cells, x, y):
+        cells.put(x, y, cell)
+        return
+    around = (
+        (x + dx, y + dy)
+        for reach in range(OVERHANG + 1)
+        for dy, dx in product(range(-reach, reach + 1), repeat=2)
+    )
+    held.append(grain_of(cell, *next((s for s in around if cells.rank_at(*s) != TERRAIN), (x, y))))
+
+
+def crumble(
+    cells: Cells, store: Store, rows: list[int], spare_largest: bool
+) -> tuple[list[int], GrainArray | None]:
+    parts: list[int] = []
+    held: Grains = []
+    for row in rows:
+        body = store.rows[row]
+        pixels, place = store.pixels_of(body), placement(body)
+        labels, _, counts = components(pixels["material"].reshape(place.height, place.width))
+        kept = counts >= SMALLEST_FRAGMENT
+        if spare_largest and len(counts):
+            kept[counts.argmax()] = True
+        parts.append(int(kept.sum()))
+        crumbs = np.flatnonzero(np.isin(labels, np.flatnonzero(~kept) + 1))
+        loose = [cell_of(pixel) for pixel in pixels[crumbs]]
+        pixels[crumbs] = NO_PIXEL
+        body["wear"] += len(crumbs)
+        refresh(cells, store, row)
+        for index, cell in zip(crumbs.tolist(), loose, strict=True):
+            if not body["inert"]:
+                movable = cells.movable(cell.material, cell.look, cell.heat)
+                drop(cells, movable, place.cover_of(index), held)
+    return parts, grains_or_none(held)
+
+
+def edit(
+    cells: Cells, store: Store, x: int, y: int, mask: NDArray[np.bool_], action: int, heat: int
+) -> list[int]:
+    region = Box(x, y, x + mask.shape[1], y + mask.shape[0])
+    rows = []
+    for row, body in enumerate(store.rows):
+        found = _pixels_in(cells, store, body, region, mask, cuts=action == ERASE)
+        if found:
+            rows.append(row)
+        if action == FIND or (body["inert"] and action != ERASE):
+            continue
+        pixels = store.pixels_of(body)
+        for index in found:
+            rule = cells.rule[pixels["material"][index]]
+            if action == ERASE:
+                pixels[index] = NO_PIXEL
+                body["wear"] += 1
+            elif action == HEAT:
+                pixels["heat"][index] = min(max(heat - rule.heat_bias, MIN_HEAT), MAX_HEAT)
+            elif rule.traits & Trait.FUEL:
+                pixels["heat"][index] = max(pixels["heat"][index], rule.burn_heat)
+        refresh(cells, store, row)
+    return rows
+
+
+def weigh(cells: Cells, store: Store, row: int) -> tuple[int, ...]:
+    body = store.rows[row]
+    materials = store.pixels_of(body)["material"].reshape(body["height"], body["width"])
+    rows, columns = np.nonzero(materials)
+    x, y = 2 * columns + 1 - body["width"], 2 * rows + 1 - body["height"]
+    density = cells.rules.materials["density"][materials[rows, columns]].astype(np.int64)
+    commonest = np.bincount(materials[rows, columns], minlength=1).argmax()
+    sums = (int((density * factor).sum()) for factor in (1, x, y, x * x + y * y))
+    return len(rows), int(commonest), *sums
+
+
+def paint_colors(store: Store, x: int, y: int, image: NDArray[np.uint8]) -> None:
+    box = Box(x, y, x + image.shape[1], y + image.shape[0]).within(store.window)
+    colors = store.pixels["color"][store.owner[box.slices]]
+    rows, columns = np.nonzero(colors[..., 3])
+    image[rows + box.top - y, columns + box.left - x] = colors[rows, columns]
+
+
+def _clamped(cells: Cells, spot: Spot) -> Spot:
+    return min(max(spot[0], 0), cells.width - 1), min(max(spot[1], 0), cells.height - 1)
+
+
+def _pixels_in(
+    cells: Cells, store: Store, body: Any, region: Box, mask: NDArray[np.bool_], cuts: bool
+) -> set[int]:
+    def masked(spot: Spot) -> bool:
+        x, y = _clamped(cells, spot)
+        near = store.window.grown(OVERHANG, OVERHANG).contains(*spot)
+        return near and region.contains(x, y) and bool(mask[y - region.top, x - region.left])
+
+    def spans_cut(here: Spot, there: Spot) -> bool:
+        diagonal = here[0] != there[0] and here[1] != there[1]
+        corners = (here[0], there[1]), (there[0], here[1])
+        return diagonal and all(map(masked, corners)) and not masked(there)
+
+    place = placement(body)
+    found = {pixel for x, y, pixel in store.owned(body) if masked((x, y))}
+    for pixel in np.flatnonzero(store.pixels_of(body)["material"]).tolist():
+        row, column = divmod(pixel, place.width)
+        here = place.cover(column, row)
+        beside = place.cover(column + 1, row), place.cover(column, row + 1)
+        if masked(here) or (cuts and any(spans_cut(here, there) for there in beside)):
+            found.add(pixel)
+    return found

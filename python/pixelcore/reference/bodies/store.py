@@ -1,0 +1,109 @@
+"""The twin of cpp/bodies/store.hpp."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.grains import GRAIN, GrainArray
+from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN, TILE
+from pixelcore.reference.cells import Cell, Cells
+
+LARGEST_BODY = 768
+SMALLEST_FRAGMENT = 5
+DYNAMIC = 0
+
+Grains = list[tuple[int, ...]]
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def empty(self) -> bool:
+        return self.right <= self.left or self.bottom <= self.top
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Into an array whose corner is at the origin, and which the box does not start before."""
+        return np.s_[self.top : max(self.bottom, 0), self.left : max(self.right, 0)]
+
+    def contains(self, x: int, y: int) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def grown(self, x: int, y: int) -> "Box":
+        return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
+    def within(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def joined(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+
+class Store:
+    def __init__(
+        self, rows: NDArray[np.void], pixels: NDArray[np.void], owner: NDArray[np.uint32]
+    ) -> None:
+        self.rows, self.pixels, self.owner = rows, pixels, owner
+        self.window = Box(0, 0, owner.shape[1], owner.shape[0])
+
+    def pixels_of(self, body: Any) -> NDArray[np.void]:
+        return self.pixels[body["offset"] : body["offset"] + body["width"] * body["height"]]
+
+    def owns(self, body: Any, x: int, y: int) -> bool:
+        return bool(0 <= int(self.owner[y, x]) - body["offset"] < body["width"] * body["height"])
+
+    def owned(self, body: Any) -> list[tuple[int, int, int]]:
+        """The x and y of each cell that the body owns, row by row, and its pixel's index."""
+        box = bounds(body).within(self.window)
+        pixels = self.owner[box.slices].astype(np.int64) - body["offset"]
+        rows, columns = np.nonzero((pixels >= 0) & (pixels < body["width"] * body["height"]))
+        found = columns + box.left, rows + box.top, pixels[rows, columns]
+        return list(zip(*(part.tolist() for part in found), strict=True))
+
+
+def bounds(body: Any) -> Box:
+    return Box(*body["box"].tolist())
+
+
+def cell_box(x: int, y: int) -> Box:
+    return Box(x, y, x + 1, y + 1)
+
+
+def tiles_under(store: Store, box: Box) -> Box:
+    box = box.within(store.window)
+    if box.empty:
+        return Box(0, 0, 0, 0)
+    return Box(box.left // TILE, box.top // TILE, -(-box.right // TILE), -(-box.bottom // TILE))
+
+
+def is_ground(cells: Cells, x: int, y: int) -> bool:
+    if not cells.contains(x, y):
+        return True
+    rank, motion = cells.rank.item(y, x), cells.motion.item(y, x)
+    return bool(rank == TERRAIN or (rank != BODY and motion & (FLUID | RESTING) == RESTING))
+
+
+def is_fixed(cells: Cells, x: int, y: int) -> bool:
+    return cells.rank_at(x, y) >= TERRAIN
+
+
+def is_blocked(cells: Cells, x: int, y: int) -> bool:
+    return is_ground(cells, x, y) or is_fixed(cells, x, y)
+
+
+def is_air(cells: Cells, x: int, y: int) -> bool:
+    return cells.rank_at(x, y) == cells.air_rank
+
+
+def cell_of(pixel: Any) -> Cell:
+    material, look, heat, _ = pixel.item()
+    return Cell(material, look, BODY, 0, heat)
+
+
+def grains_or_none(grains: Grains) -> GrainArray | None:
+    return np.array(grains, GRAIN) if grains else None

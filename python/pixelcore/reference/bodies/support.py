@@ -1,0 +1,60 @@
+"""The twin of cpp/bodies/support.cpp."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.grid.planes import TERRAIN
+from pixelcore.reference.bodies.store import LARGEST_BODY, SMALLEST_FRAGMENT, Store
+from pixelcore.reference.cells import Cells, Spot, spot_array
+
+LARGEST_PIECE = 1 << 15
+AROUND = ((-1, -1), (1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (1, 1), (0, 1))
+
+
+def find_unsupported(
+    cells: Cells, store: Store, cuts: NDArray[np.int32]
+) -> list[NDArray[np.int32]]:
+    pieces: list[NDArray[np.int32]] = []
+    seen: set[Spot] = set()
+    for cut in cuts.tolist():
+        for start in _terrain_around(cells, cut):
+            if start in seen:
+                continue
+            piece = _connected(cells, start, seen)
+            if _is_supported(cells, store, piece):
+                continue
+            if len(piece) >= SMALLEST_FRAGMENT:
+                pieces.append(spot_array(piece))
+                continue
+            for spot in piece:
+                cell = cells.get(*spot)
+                cells.put(*spot, cells.movable(cell.material, cell.look, cell.heat))
+    return pieces
+
+
+def _terrain_around(cells: Cells, spot: Spot) -> list[Spot]:
+    around = [(spot[0] + dx, spot[1] + dy) for dx, dy in AROUND]
+    return [
+        other for other in around if cells.contains(*other) and cells.rank_at(*other) == TERRAIN
+    ]
+
+
+def _connected(cells: Cells, start: Spot, seen: set[Spot]) -> list[Spot]:
+    piece, stack = [start], [start]
+    seen.add(start)
+    while stack:
+        found = [spot for spot in _terrain_around(cells, stack.pop()) if spot not in seen]
+        seen.update(found)
+        piece += found
+        stack += found
+    return piece
+
+
+def _is_supported(cells: Cells, store: Store, piece: list[Spot]) -> bool:
+    inland, (x, y) = store.window.grown(-1, -1), spot_array(piece).T
+    return bool(
+        not all(inland.contains(*spot) for spot in piece)
+        or cells.rules.materials["anchor"][cells.material[y, x]].any()
+        or len(piece) > LARGEST_PIECE
+        or max(np.ptp(x), np.ptp(y)) >= LARGEST_BODY
+    )
