@@ -4,12 +4,15 @@ from pixelcore.errors import PixelcoreError
 from pixelcore.handles.body import Body
 from pixelcore.handles.emitter import Emitter
 from pixelcore.handles.event import Event
+from pixelcore.handles.hand import Hand
 from pixelcore.handles.hit import Hit
+from pixelcore.handles.store import Store
 from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.materials import Material, Materials
 from pixelcore.regions import Circle, Line, Rect
 from pixelcore.rendering.film import Recording
+from pixelcore.resources import Lot
 from pixelcore.world import World
 
 __all__ = [
@@ -17,8 +20,10 @@ __all__ = [
     "Circle",
     "Emitter",
     "Event",
+    "Hand",
     "Hit",
     "Line",
+    "Lot",
     "Material",
     "Materials",
     "Moment",
@@ -26,5 +31,6 @@ __all__ = [
     "Recording",
     "Rect",
     "Snapshot",
+    "Store",
     "World",
 ]

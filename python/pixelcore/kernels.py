@@ -14,7 +14,7 @@ class Kernels:
     """The kernel modules of one backend. Both have the signatures of the stubs in `_native`."""
 
     if TYPE_CHECKING:
-        from pixelcore._native import automaton, bodies, geometry, grid, render, streaming
+        from pixelcore._native import automaton, bodies, geometry, grid, hand, render, streaming
 
     def __init__(self, backend: str) -> None:
         self._backend = backend

@@ -6,7 +6,9 @@ from time import perf_counter
 from pixelcore.simulation import Simulation
 
 STAGES: dict[str, Callable[[Simulation], None]] = {
+    "hands": lambda sim: sim.hands.act(sim.tick),
     "physics": lambda sim: sim.bodies.simulate(sim.tick),
+    "payloads": lambda sim: sim.hands.payloads.land(sim.tick),
     "blit": lambda sim: sim.bodies.show(sim.tick),
     "emitters": lambda sim: sim.emitters.emit(sim.tick),
     "motion": lambda sim: sim.automaton.move(sim.tick),

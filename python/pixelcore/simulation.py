@@ -1,5 +1,7 @@
 """All the subsystems of one world, wired together."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,8 @@ from pixelcore.grid.emitters import Emitters
 from pixelcore.grid.grains import Grains
 from pixelcore.grid.grid import Grid
 from pixelcore.grid.moves import Movable
+from pixelcore.hand.hands import Hands
+from pixelcore.hand.stores import Stores
 from pixelcore.history.ids import Ids
 from pixelcore.history.snapshot import Snapshot
 from pixelcore.history.state import State, Stateful, detached
@@ -37,6 +41,12 @@ class Simulation:
         self.body_ids = Ids()
         self.bodies = Bodies(self.grid, self.grains, self.events, self.body_ids, settings.physics)
         self.painter.paint_bodies = self.bodies.paint_colors
+        self.hand_ids, self.store_ids = Ids(), Ids()
+        self.stores = Stores(self.store_ids, settings.materials)
+        self.hands = Hands(
+            self.grid, self.bodies, self.stores, self.events, partial(self.outside.has, "bodies")
+        )
+        self.painter.prop_sources.append(self.hands.props)
         self.automaton = Automaton(
             self.grid, self.grains, self.events, self.after_change, self.push_bodies
         )
@@ -52,6 +62,11 @@ class Simulation:
             "emitters": self.emitters,
             "body_ids": self.body_ids,
             "bodies": self.bodies,
+            "hand_ids": self.hand_ids,
+            "store_ids": self.store_ids,
+            "stores": self.stores,
+            "hands": self.hands,
+            "detail": self.hands.detail,
         }
 
     def capture(self) -> State:
@@ -103,7 +118,7 @@ class Simulation:
         self.bodies.push(x, y, radius)
 
     def census(self) -> NDArray[np.int64]:
-        """The amount of each material, by id."""
+        """The amount of each material by id, apart from what is kept as a resource."""
         amounts: NDArray[np.int64] = self.kernels.grid.census(self.grid.cells)
         amounts += self.grains.census(len(amounts))
         amounts += self.bodies.table.census()

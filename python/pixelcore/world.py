@@ -1,7 +1,8 @@
 """The public front. It checks arguments and hands them on."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,15 +12,18 @@ from numpy.typing import ArrayLike, NDArray
 from pixelcore import _checks, origins
 from pixelcore._checks import PathLike, Point
 from pixelcore.bodies.bodies import Edit
-from pixelcore.bodies.sources import checked_payload, read_pixels
-from pixelcore.commands import bodies, cells
+from pixelcore.bodies.sources import read_pixels
+from pixelcore.commands import bodies, cells, hands
 from pixelcore.errors import BadTypeError, BadValueError
 from pixelcore.grid import blocks
 from pixelcore.grid.planes import AIR
+from pixelcore.hand.traits import Traits
 from pixelcore.handles.body import Body, in_window
 from pixelcore.handles.emitter import Emitter
 from pixelcore.handles.event import Event, event_of
+from pixelcore.handles.hand import Hand, new_hand
 from pixelcore.handles.hit import Hit, raycast
+from pixelcore.handles.store import Store, new_pile, new_storehouse
 from pixelcore.handles.views import Cells, Stats, stats_of
 from pixelcore.history.record import Moment
 from pixelcore.history.snapshot import Snapshot
@@ -32,6 +36,7 @@ from pixelcore.regions import Rect, Region, rasterize
 from pixelcore.rendering import recording
 from pixelcore.rendering.film import Recording, film, notebook_png, ticks_between_frames
 from pixelcore.rendering.painter import enlarged
+from pixelcore.resources import MAX_UNITS, Contents, checked_stacks
 from pixelcore.session import Session
 from pixelcore.streaming.generators import Generator
 
@@ -317,7 +322,7 @@ class World:
         velocity: Point = (0, 0),
         spin: float = 0,
         pickable: bool = True,
-        payload: Mapping[str, int] | None = None,
+        payload: Contents | None = None,
         persist: bool = True,
     ) -> Body:
         """Makes a rigid body of an image or a boolean mask, with its centre at `at`.
@@ -328,7 +333,7 @@ class World:
         angle, spin = _checks.number("angle", angle), _checks.number("spin", spin)
         motion = math.cos(angle), math.sin(angle), *_checks.point("velocity", velocity, math.inf)
         flags = _checks.flag("pickable", pickable), _checks.flag("persist", persist)
-        load = checked_payload(payload, self.materials)
+        load = None if payload is None else checked_stacks("payload", payload, self.materials)
         pixels = read_pixels(source, self.materials, material, legend)
         with self._session as sim:
             placed = *in_window(sim, "at", at), *motion, spin
@@ -350,6 +355,69 @@ class World:
     def raycast(self, start: Point, end: Point, *, liquids: bool = True) -> Hit | None:
         """The first matter between two points. It passes gas, and liquid if not `liquids`."""
         return raycast(self._session, start, end, _checks.flag("liquids", liquids))
+
+    # Hands and stores
+
+    def add_hand(
+        self,
+        at: Point,
+        *,
+        reach: float = 24,
+        holder: Body | None = None,
+        throw_speed: tuple[float, float] = (120, 480),
+        charge_ticks: int = 60,
+        strength: float = 250,
+        queue_size: int = 32,
+        capacity: int | None = None,
+        body_budget: int = 10,
+        store_budget: int = 10,
+        cell_budget: int = 16,
+        interaction_radius: float = 128,
+    ) -> Hand:
+        """Adds a hand, which picks up, throws and siphons what is within `reach`.
+
+        Over `charge_ticks`, a throw grows between the two speeds of `throw_speed`. A body heavier
+        than `strength` goes slower. What the hand holds passes through its `holder`. It primes up
+        to `queue_size` bodies, carries up to `capacity` units, and siphons or pours one budget a
+        tick. Payloads that rest beyond `interaction_radius` are spared physics.
+        """
+        throwing = throw_speed, charge_ticks, strength, queue_size
+        siphoning = capacity, body_budget, store_budget, cell_budget
+        traits = Traits(reach, None, *throwing, *siphoning, interaction_radius)
+        return new_hand(self._session, at, holder, traits)
+
+    def add_storehouse(
+        self, rect: Rect, *, capacity: int | None = None, accepts: Iterable[str] | None = None
+    ) -> Store:
+        """Adds a store that takes in the payloads that hit it."""
+        return new_storehouse(self._session, rect, capacity, accepts)
+
+    def add_pile(self, at: Point, contents: Contents) -> Store:
+        """Adds a store that a hand can pick up whole, with its foot at `at`."""
+        return new_pile(self._session, at, contents)
+
+    @property
+    def hands(self) -> list[Hand]:
+        with self._session as sim:
+            return [Hand(self._session, hand_id) for hand_id in sim.hands.all]
+
+    @property
+    def stores(self) -> list[Store]:
+        """Piles and storehouses, in id order, those outside a streamed window too."""
+        with self._session as sim:
+            return [Store(self._session, store_id) for store_id in sim.stores.depots]
+
+    @property
+    def max_active_items(self) -> int:
+        """The most payload bodies that physics moves. Only those at rest make way."""
+        with self._session as sim:
+            return sim.hands.detail.cap
+
+    @max_active_items.setter
+    def max_active_items(self, count: int) -> None:
+        self._session.submit(
+            hands.set_cap, _checks.integer("max_active_items", count, 0, MAX_UNITS)
+        )
 
     # Pictures
 
@@ -412,11 +480,15 @@ class World:
             return blocks.read(sim.grid, rect)
 
     def count(self, material: str | Material) -> int:
-        """How much of a material there is, wherever it is. Air is not matter, so it counts 0."""
-        return self.census().get(self.materials[material].name, 0)
+        """How much there is of a material, or of a resource that is present. Air counts 0."""
+        census = self.census()
+        if isinstance(material, str) and material in census:
+            return census[material]
+        return census.get(self.materials[material].name, 0)
 
     def census(self) -> dict[str, int]:
-        """The amount of every material present, each unit counted once."""
+        """The amount of every material and resource present, each unit counted once."""
         with self._session as sim:
-            amounts = sim.census().tolist()
-        return {m.name: amounts[m.id] for m in self.materials if m.id != AIR and amounts[m.id]}
+            amounts, resources = sim.census().tolist(), sim.hands.census()
+        matter = Counter({m.name: amounts[m.id] for m in self.materials if m.id != AIR})
+        return dict(matter + resources)

@@ -4,5 +4,6 @@ from . import automaton as automaton
 from . import bodies as bodies
 from . import geometry as geometry
 from . import grid as grid
+from . import hand as hand
 from . import render as render
 from . import streaming as streaming

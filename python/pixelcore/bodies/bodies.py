@@ -15,7 +15,7 @@ from pixelcore._checks import Point
 from pixelcore.bodies.dynamics import Dynamics, point_at
 from pixelcore.bodies.fracture import Piece, cut_fragments, cut_terrain
 from pixelcore.bodies.rays import BLAST_REACH, blast_impulses
-from pixelcore.bodies.table import Payload, Pixels, Table
+from pixelcore.bodies.table import Pixels, Table
 from pixelcore.events import EventQueue, Happening
 from pixelcore.grid.grains import GrainArray, Grains
 from pixelcore.grid.grid import Grid
@@ -23,6 +23,7 @@ from pixelcore.grid.planes import Mark
 from pixelcore.history.ids import Ids
 from pixelcore.history.state import State
 from pixelcore.physics.port import Impact, Kind, Motion
+from pixelcore.resources import Load
 
 # A collider that is replaced more often than this lets a stack on it fall.
 _RESHAPE_TICKS = 4
@@ -51,7 +52,7 @@ class Loss(NamedTuple):
 
     body: int
     point: Point
-    payload: Payload | None
+    payload: Load | None
     destroyed: bool
 
 
@@ -121,7 +122,7 @@ class Bodies:
         *,
         pickable: bool = True,
         persist: bool = True,
-        payload: Payload | None = None,
+        payload: Load | None = None,
     ) -> int:
         motion = self.dynamics.port.capped(motion)
         self.dynamics.port.claim()
@@ -137,7 +138,7 @@ class Bodies:
         pixels: Pixels,
         motion: Motion,
         fields: dict[str, Any],
-        payload: Payload | None = None,
+        payload: Load | None = None,
     ) -> None:
         """The velocity is that of `fields["center"]`, or else of the centre of mass. Blit after."""
         record = self.table.add(body, pixels, motion)
@@ -146,7 +147,7 @@ class Bodies:
         for name, value in fields.items():
             record[name] = value
         if payload is not None:
-            self.table.payloads[body] = dict(payload)
+            self.table.payloads[body] = payload
         self._unsplit |= bool(record["unsplit"])
         self.dynamics.reshape(body)
 

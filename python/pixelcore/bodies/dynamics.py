@@ -35,6 +35,7 @@ class Dynamics:
         self._ground = Ground(grid, table)
         self._solids: dict[int, Solid] = {}
         self._sent: set[int] = set()
+        self.groups: dict[int, int] = {}
         self.built = False
         # Whether a body may be awake. It only ever causes a look.
         self.active = False
@@ -96,12 +97,21 @@ class Dynamics:
         else:
             self._send(body)
 
-    def set_kind(self, body: int, kind: Kind) -> None:
+    def set_kind(self, body: int, kind: Kind, *, wake: bool = True) -> None:
         record = self._table.record(body)
         if record["kind"] != kind:
-            self.wake_around(body)
+            if wake:
+                self.wake_around(body)
             record["kind"], record["buried"] = kind, False
             self._send(body)
+
+    def set_groups(self, groups: dict[int, int]) -> None:
+        """Bodies of one group pass through each other. The caller keeps this in its state."""
+        if groups != self.groups:
+            changed = {body for body, _ in groups.items() ^ self.groups.items()}
+            self.groups = groups
+            for body in sorted(changed & self._sent):
+                self._send(body)
 
     def wake_around(self, body: int) -> None:
         """Wakes the body and whatever it may be holding up."""
@@ -200,7 +210,10 @@ class Dynamics:
             )
         kind = Kind.KINEMATIC if record["buried"] else Kind(record["kind"])
         motion = record["motion"].tolist()
-        self.port.set_body(body, self._solids[body], motion, awake=bool(record["awake"]), kind=kind)
+        solid = self._solids[body]
+        if body in self.groups:
+            solid = solid._replace(group=self.groups[body])
+        self.port.set_body(body, solid, motion, awake=bool(record["awake"]), kind=kind)
         self._sent.add(body)
 
     def _withdraw(self, body: int) -> None:

@@ -1,21 +1,15 @@
 """Makes a body's pixels from what users give."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
-from pixelcore.bodies.table import LARGEST_BODY, PIXEL, Payload, Pixels, words
-from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.bodies.table import LARGEST_BODY, PIXEL, Pixels, words
+from pixelcore.errors import BadValueError
 from pixelcore.grid.planes import AIR, SHADE
 from pixelcore.images import ImageSource, is_mask, read_rgba
 from pixelcore.materials import Material, Materials
 from pixelcore.materials.legend import SOLID_ALPHA, Legend, legend_entries
 from pixelcore.materials.textures import SIDE
-
-MAX_AMOUNT = 2**53
 
 
 def read_pixels(
@@ -55,20 +49,3 @@ def fresh_pixels(
         pixels["color"][..., 3] = 255
     words(pixels)[ids == AIR] = 0
     return pixels
-
-
-def checked_payload(value: Any, materials: Materials) -> Payload | None:
-    if value is None:
-        return None
-    if not isinstance(value, Mapping):
-        raise BadTypeError(
-            f"payload must map resource names to amounts, not {_checks.shown(value)}"
-        )
-    payload: Payload = {}
-    for name, amount in value.items():
-        if not isinstance(name, str) or not name:
-            raise BadTypeError(f"a resource must have a name, not {_checks.shown(name)}")
-        resource = materials[name].name if name in materials else str(name)
-        amount = _checks.integer(f"payload[{name!r}]", amount, 0, MAX_AMOUNT)
-        payload[resource] = payload.get(resource, 0) + amount
-    return dict(sorted(payload.items()))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pixelcore.grid.grid import Grid
 from pixelcore.grid.planes import BODY
 from pixelcore.history.state import State
+from pixelcore.resources import Load, restored
 
 if TYPE_CHECKING:
     from pixelcore._native.bodies import Store
@@ -56,7 +57,6 @@ _DERIVED = ("offset", "unplaced", "hidden", "grounded")
 _STORED = tuple(name for name in ROW.names or () if name not in _DERIVED)
 
 Pixels = NDArray[np.void]
-Payload = dict[str, int]
 
 
 def words(pixels: Pixels) -> NDArray[np.uint64]:
@@ -69,7 +69,7 @@ class Table:
         self._grid = grid
         self.owner: NDArray[np.uint32] = np.zeros((grid.height, grid.width), np.uint32)
         self.ids: list[int] = []
-        self.payloads: dict[int, Payload] = {}
+        self.payloads: dict[int, Load] = {}
         self._arena, self._used = np.zeros(1, PIXEL), 1
         self._spare_rows = np.zeros(0, ROW)
         self._store: Store | None = None
@@ -143,10 +143,6 @@ class Table:
         matter = self._packed(self.rows["inert"] == 0)["material"]
         amounts = np.bincount(matter, minlength=len(materials))
         amounts[0] = 0
-        for payload in self.payloads.values():
-            for resource, amount in payload.items():
-                if resource in materials:
-                    amounts[materials[resource].id] += amount
         return amounts
 
     def capture(self) -> State:
@@ -156,16 +152,15 @@ class Table:
             **{name: self.rows[name].copy() for name in _STORED},
             "pixels": self._packed(),
             "owners": self._packed_owners(owners),
-            "payloads": [
-                [body, [list(item) for item in payload.items()]]
-                for body, payload in sorted(self.payloads.items())
-            ],
+            "payloads": [[body, self.payloads[body].stacks] for body in sorted(self.payloads)],
         }
 
     def restore(self, state: State) -> None:
         """The grid must have been restored already."""
         self.ids = state["id"].tolist()
-        self.payloads = {body: dict(items) for body, items in state["payloads"]}
+        self.payloads = {
+            body: restored(stacks, self._grid.materials) for body, stacks in state["payloads"]
+        }
         self._resize(len(self.ids))
         self._lines()[:] = 0
         for name in _STORED:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from pixelcore.bodies.bodies import Bodies
 from pixelcore.grid.grid import Grid
 from pixelcore.history.state import State
+from pixelcore.resources import restored
 
 STABILISING_TICKS = 10
 _FLAGS = ("inert", "pickable", "persist", "unsplit")
@@ -26,7 +27,7 @@ def take_out(bodies: Bodies, grid: Grid, body: int) -> State:
         "id": body,
         "motion": [x + grid.left, y + grid.top, *rest],
         "pixels": bodies.table.pixels(body).copy(),
-        "payload": None if payload is None else [list(item) for item in payload.items()],
+        "payload": None if payload is None else [list(stack) for stack in payload.stacks],
         **{name: bool(record[name]) for name in _FLAGS},
     }
     bodies.discard(body)
@@ -47,7 +48,7 @@ def put_back(bodies: Bodies, grid: Grid, tick: int, states: list[State]) -> None
         motion = bodies.dynamics.port.capped((x - grid.left, y - grid.top, *rest))
         fields = {name: state[name] for name in _FLAGS}
         fields["sheltered_until"] = tick + STABILISING_TICKS
-        payload = None if state["payload"] is None else dict(state["payload"])
+        payload = None if state["payload"] is None else restored(state["payload"], grid.materials)
         bodies.add(state["id"], state["pixels"], motion, fields, payload)
     bodies.blit(tick)
 

@@ -11,6 +11,7 @@ from pixelcore.commands import bodies
 from pixelcore.grid.planes import AIR
 from pixelcore.handles.handle import Handle
 from pixelcore.rendering.palette import palette_of
+from pixelcore.resources import Lot
 from pixelcore.simulation import Simulation
 
 if TYPE_CHECKING:
@@ -45,7 +46,20 @@ class Body(Handle):
         """A copy of the resources that it stands for."""
         with self._living() as sim:
             payload = sim.bodies.table.payloads.get(self._id)
-            return None if payload is None else dict(payload)
+            return None if payload is None else payload.amounts()
+
+    @property
+    def lots(self) -> list[Lot]:
+        """Its payload, tier by tier and with its quality."""
+        with self._living() as sim:
+            payload = sim.bodies.table.payloads.get(self._id)
+            return payload.lots() if payload else []
+
+    @property
+    def detail(self) -> int:
+        """0, except for a payload at rest: that has 1 near a hand, and 2 far from every hand."""
+        with self._living() as sim:
+            return sim.hands.detail.of_body(self._id)
 
     @property
     def position(self) -> Point:

@@ -105,6 +105,7 @@ class Box2d2:
             _body.position, _body.angle = motion[:2], math.atan2(motion[3], motion[2])
             handle = self._world.CreateBody(_body)
             _prepare_fixture(_polygon, solid.friction, solid.restitution, kind != Kind.GHOST)
+            _fixture.filter.groupIndex = -solid.group
             for polygon in polygons or [ONE_CELL.tolist()]:
                 _polygon.vertices = polygon
                 handle.CreateFixture(_fixture)
@@ -190,6 +191,7 @@ def _motion(handle: Any) -> tuple[float, ...]:
 def _prepare_fixture(shape: Any, friction: float, restitution: float, collides: bool) -> None:
     _fixture.shape, _fixture.friction = shape, float(friction)
     _fixture.restitution, _fixture.filter.maskBits = float(restitution), 0xFFFF * collides
+    _fixture.filter.groupIndex = 0
 
 
 def _is_hollow(a: list[float], b: list[float], c: list[float]) -> bool:

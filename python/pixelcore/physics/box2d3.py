@@ -87,7 +87,7 @@ class Box2d3:
         shape = b2.ShapeDef()
         shape.user_data, shape.enable_hit_events, shape.update_body_mass = body + 1, True, False
         shape.material.friction, shape.material.restitution = solid.friction, solid.restitution
-        shape.filter.category_bits = _BODY
+        shape.filter.category_bits, shape.filter.group_index = _BODY, -solid.group
         shape.filter.mask_bits = _QUERY if kind == Kind.GHOST else _QUERY | _BODY | _TERRAIN
         # A degenerate hull would silently become a box a metre wide.
         hulls = [hull for hull in map(b2.compute_hull, pieces) if hull.count >= 3]

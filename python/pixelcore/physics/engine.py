@@ -36,7 +36,7 @@ class Engine(Protocol):
     def add_body(
         self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
     ) -> None:
-        """Adds it awake. Only the mass, inertia and surface of `solid` are read."""
+        """Adds it awake. Only the mass, inertia, surface and group of `solid` are read."""
 
     def remove_body(self, body: int) -> None: ...
 

@@ -19,6 +19,7 @@ from pixelcore.errors import BadValueError
 GRAVITY = 360.0
 TIME_STEP = 1 / 60
 IMPACT_SPEED = 30.0  # A gentler touch is not reported.
+MAX_GROUP = 2**15 - 1
 
 # (x, y, cos, sin, vx, vy, spin). The body-local point (u, v) lies at
 # (x + u cos - v sin, y + u sin + v cos), and the velocity is that of the centre of mass.
@@ -49,6 +50,7 @@ class Solid(NamedTuple):
     inertia: float  # About the centre of mass, in kg·cells².
     friction: float = 0.6
     restitution: float = 0.0
+    group: int = 0  # Bodies that share one from 1 to MAX_GROUP pass through each other.
 
 
 class Impact(NamedTuple):

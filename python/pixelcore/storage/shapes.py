@@ -14,6 +14,7 @@ from pixelcore.grid.grains import GRAIN, SUBCELLS
 from pixelcore.grid.moves import CHUNK
 from pixelcore.grid.planes import TILE
 from pixelcore.history.state import State
+from pixelcore.storage import hand_shapes
 from pixelcore.storage.blobs import DIGESTS
 from pixelcore.storage.expect import array, check, like, number, optional, require, whole
 
@@ -44,6 +45,7 @@ _PARTS: dict[str, Any] = {
     "events": {"waiting": [_EVENT]},
     "emitters": {"sources": [_SOURCE]},
     "outside": OUTSIDE,
+    **hand_shapes.PARTS,
 }
 
 
@@ -61,6 +63,7 @@ def check_state(state: State, fresh: State) -> None:
     height, width = state["grid"]["material"].shape
     _check_grains("grains", state["grains"], width, height)
     check_parcels("outside", state["outside"]["waiting"])
+    hand_shapes.check_ties(state)
 
 
 def check_parcels(where: str, parcels: Any) -> None:

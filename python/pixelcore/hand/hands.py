@@ -1,0 +1,193 @@
+"""All hands, and their part of the tick. No body is ever held or primed twice over."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from pixelcore.bodies.bodies import Bodies, Loss, Split
+from pixelcore.events import EventQueue, Happening
+from pixelcore.grid.grid import Grid
+from pixelcore.hand.detail import Detail
+from pixelcore.hand.drawing import chunk_props, store_props
+from pixelcore.hand.formation import follow
+from pixelcore.hand.items import Items
+from pixelcore.hand.payloads import Payloads
+from pixelcore.hand.pickup import Pickup
+from pixelcore.hand.siphon import CHUNK_TICKS, Siphon
+from pixelcore.hand.state import HandState, Order, RejectedError, tuples
+from pixelcore.hand.stores import Stores
+from pixelcore.hand.throwing import Throwing
+from pixelcore.hand.vectors import ZERO
+from pixelcore.history.state import State
+from pixelcore.physics.port import MAX_GROUP
+from pixelcore.regions import Rect
+from pixelcore.rendering.props import Prop
+from pixelcore.resources import Load, tally
+
+# For this long, a thrown body passes through the hand's holder and its other bodies.
+CLEARING_TICKS = 20
+
+Handler = Callable[[int, HandState, Order], None]
+
+
+class Hands:
+    """`is_away` says whether a body is alive outside a streamed window."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        bodies: Bodies,
+        stores: Stores,
+        events: EventQueue,
+        is_away: Callable[[int], bool],
+    ) -> None:
+        self.all: dict[int, HandState] = {}
+        self.orders: list[Order] = []
+        self._stores, self._events, self._is_away = stores, events, is_away
+        self._items = items = Items(grid, bodies)
+        self.detail = Detail(self.all, items)
+        self.payloads = Payloads(items, stores, self.detail, events)
+        self.throwing = throwing = Throwing(items, events)
+        self._pickup = pickup = Pickup(self.all, items, stores, self.payloads, events)
+        self._siphon = siphon = Siphon(items, stores, pickup, self.detail)
+        # Orders are carried out phase by phase, and within a phase as they were given.
+        self._phases: tuple[dict[str, Handler], ...] = (
+            {"grab": pickup.grab, "pick_back": pickup.pick_back},
+            {"charge": throwing.charge},
+            {
+                "drop": throwing.drop,
+                "throw": throwing.throw,
+                "prime": throwing.prime,
+                "release": throwing.release,
+                "release_all": throwing.release_all,
+                "stow": pickup.stow,
+            },
+            {"siphon": siphon.siphon, "pour": siphon.pour},
+        )
+        bodies.split_watchers.append(self._follow_split)
+        bodies.loss_watchers.append(self._follow_loss)
+
+    def act(self, tick: int) -> None:
+        if self.all:
+            self._act(tick)
+        self.detail.review()
+
+    def remove(self, tick: int, hand: HandState) -> None:
+        """Its bodies fall, and what it carries becomes a pile."""
+        for body in hand.kept():
+            if body in self._items:
+                self._items.let_go(tick, body)
+        if hand.load:
+            self.payloads.heap(hand.position, hand.load)
+        del self.all[hand.id]
+        self.orders = [order for order in self.orders if order.hand != hand.id]
+        self._regroup()
+
+    def loads(self) -> list[Load]:
+        """All that is carried, and in loaded payloads."""
+        return [*(hand.load for hand in self.all.values()), *self._items.table.payloads.values()]
+
+    def census(self) -> Counter[str]:
+        stored = (depot.load for depot in self._stores.depots.values())
+        return tally(stack for load in (*self.loads(), *stored) for stack in load.stacks)
+
+    def props(self, rect: Rect) -> Iterator[Prop]:
+        materials = self._items.grid.materials
+        yield from store_props(self._stores, materials, rect)
+        for hand in self.all.values():
+            yield from chunk_props(hand, materials)
+
+    def capture(self) -> State:
+        return {
+            "hands": [hand.capture() for hand in self.all.values()],
+            "orders": list(self.orders),
+            "groups": sorted(self._items.bodies.dynamics.groups.items()),
+        }
+
+    def restore(self, state: State) -> None:
+        hands = [HandState.restored(hand, self._items.grid.materials) for hand in state["hands"]]
+        self.all.clear()
+        self.all.update((hand.id, hand) for hand in hands)
+        self.orders = [Order(*order) for order in tuples(state["orders"])]
+        self._items.bodies.dynamics.set_groups(dict(state["groups"]))
+
+    def _act(self, tick: int) -> None:
+        hands, siphon = self.all.values(), self._siphon
+        for hand in hands:
+            self._begin(tick, hand)
+        if self.orders:
+            self._carry_out(tick)
+        for hand in hands:
+            if hand.queue:
+                self.throwing.launch_released(tick, hand)
+        for hand in hands:
+            if hand.source == "bodies":
+                siphon.draw_bodies(tick, hand)
+        for hand in hands:
+            if hand.source == "stores":
+                siphon.drain_stores(tick, hand)
+            elif hand.source == "cells":
+                siphon.suck_cells(tick, hand)
+            if hand.pouring:
+                siphon.pour_cells(tick, hand)
+        self._regroup()
+        for hand in hands:
+            if hand.grip or hand.queue:
+                follow(tick, hand, self._items)
+
+    def _begin(self, tick: int, hand: HandState) -> None:
+        if hand.destination or hand.moves or hand.velocity != ZERO:
+            hand.moves, hand.velocity = hand.next_swing()
+            hand.position, hand.destination = hand.destination or hand.position, None
+        if hand.thrown:
+            hand.thrown = {b: at for b, at in hand.thrown.items() if tick < at + CLEARING_TICKS}
+        if hand.chunks:
+            hand.chunks = [c._replace(age=c.age + 1) for c in hand.chunks if c.age < CHUNK_TICKS]
+        if hand.grip or hand.queue:
+            self.forget_lost(hand)
+
+    def forget_lost(self, hand: HandState) -> None:
+        """A body that does not persist is lost with a move of the window, and nobody is told."""
+        for body in hand.kept():
+            if body not in self._items and not self._is_away(body):
+                _forget(hand, body)
+
+    def _carry_out(self, tick: int) -> None:
+        orders, self.orders = self.orders, []
+        for phase in self._phases:
+            for order in orders:
+                if order.verb in phase:
+                    hand = self.all[order.hand]
+                    try:
+                        phase[order.verb](tick, hand, order)
+                    except RejectedError as error:
+                        bodies = (order.body,) if order.body else None
+                        reason = f"{order.verb}: {error}"
+                        self._events.add(Happening("rejected", bodies, hand.position, None, reason))
+
+    def _regroup(self) -> None:
+        """Hands with one holder share a group."""
+        groups: dict[int, int] = {}
+        shared: dict[int, int] = {}
+        for hand in self.all.values():
+            holder = hand.traits.holder
+            if holder or hand.grip or hand.queue or hand.thrown:
+                group = hand.id % MAX_GROUP + 1
+                if holder:
+                    group = shared.setdefault(holder, group)
+                groups |= dict.fromkeys((*hand.kept(), *hand.thrown), group)
+        self._items.bodies.dynamics.set_groups(groups | shared)
+
+    def _follow_split(self, split: Split) -> None:
+        for hand in self.all.values():
+            self._pickup.follow_split(hand, split)
+
+    def _follow_loss(self, loss: Loss) -> None:
+        for hand in self.all.values():
+            _forget(hand, loss.body)
+        self.payloads.spill(loss)
+
+
+def _forget(hand: HandState, body: int) -> None:
+    if hand.grip and hand.grip.body == body:
+        hand.grip = hand.charging_since = None
+    hand.queue = [entry for entry in hand.queue if entry.body != body]

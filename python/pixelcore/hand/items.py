@@ -1,0 +1,162 @@
+"""Bodies as hands see them: in world coordinates, and never moved into the ground."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore._checks import Point
+from pixelcore.bodies.bodies import Bodies
+from pixelcore.bodies.dynamics import point_at
+from pixelcore.grid.grains import SUBCELLS
+from pixelcore.grid.grid import Grid
+from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN
+from pixelcore.hand.boxes import around
+from pixelcore.hand.vectors import ZERO, length, minus, plus, scaled
+from pixelcore.physics.port import Kind
+from pixelcore.units import TICKS_PER_SECOND
+
+# Physics rounds to float32, so a body this near its place has arrived.
+_ARRIVED = 0.02
+_ONE = 1 << 16
+_FAR = 1 << 15
+
+
+class Items:
+    def __init__(self, grid: Grid, bodies: Bodies) -> None:
+        self.grid, self.bodies, self.table = grid, bodies, bodies.table
+
+    def __contains__(self, body: int) -> bool:
+        """Whether it is alive and loaded."""
+        return body in self.table
+
+    def in_world(self, point: Point) -> Point:
+        return point[0] + self.grid.left, point[1] + self.grid.top
+
+    def in_window(self, point: Point) -> Point:
+        return point[0] - self.grid.left, point[1] - self.grid.top
+
+    def position(self, body: int) -> Point:
+        return self.in_world(self._motion(body)[:2])
+
+    def center(self, body: int) -> Point:
+        center = self.bodies.dynamics.weigh(body).center
+        return self.in_world(point_at(self.table.record(body), center))
+
+    def velocity(self, body: int) -> Point:
+        vx, vy = self._motion(body)[4:6]
+        return vx, vy
+
+    def mass(self, body: int) -> float:
+        return self.bodies.dynamics.weigh(body).mass
+
+    def radius(self, body: int) -> float:
+        """Of a circle about its position that holds it."""
+        record = self.table.record(body)
+        return length((int(record["width"]), int(record["height"]))) / 2
+
+    def is_pickable(self, body: int) -> bool:
+        return bool(self.table.record(body)["pickable"])
+
+    def distance(self, body: int, point: Point) -> float:
+        """To its nearest pixel."""
+        x, y, cos, sin = self._motion(body)[:4]
+        dx, dy = minus(self.in_window(point), (x, y))
+        mask = self.table.mask(body)
+        rows, columns = mask.nonzero()
+        across = np.maximum(abs(columns + (0.5 - mask.shape[1] / 2 - dx * cos - dy * sin)) - 0.5, 0)
+        down = np.maximum(abs(rows + (0.5 - mask.shape[0] / 2 - dy * cos + dx * sin)) - 0.5, 0)
+        return math.sqrt((across * across + down * down).min())
+
+    def around(self, point: Point, radius: float) -> list[int]:
+        """From the broadphase: all within `radius`, and some that are a little further."""
+        return self.bodies.dynamics.query(around(self.in_window(point), radius + 1))
+
+    def reachable(self, body: int, goal: Point | None = None) -> Point | None:
+        """How near to `goal` it can slide, or None if it is stuck in the ground."""
+        x, y, cos, sin = self._motion(body)[:4]
+        start = self.in_world((x, y))
+        mask = self.table.mask(body).astype(np.bool_)
+        return self.slide(mask, start, goal or start, (cos, sin))
+
+    def slide(
+        self, mask: NDArray[np.bool_], start: Point, goal: Point, rotation: Point = (1, 0)
+    ) -> Point | None:
+        grid, target = self.grid, self._subcells(goal)
+        turn = int(rotation[0] * _ONE), int(rotation[1] * _ONE)
+        turn = min(max(turn[0], -_ONE), _ONE), min(max(turn[1], -_ONE), _ONE)
+        end = grid.kernels.hand.slide(grid.cells, mask, turn, self._subcells(start), target)
+        if end is None:
+            return None
+        return goal if end == target else self.in_world(scaled(end, 1 / SUBCELLS))
+
+    def keep(self, tick: int, body: int, kind: Kind, goal: Point | None) -> None:
+        """Has a kinematic body make for `goal` in this tick, or with none stay where it is."""
+        dynamics = self.bodies.dynamics
+        dynamics.set_kind(body, kind)
+        x, y, cos, sin, *velocities = self._motion(body)
+        start = end = self.in_world((x, y))
+        if goal is not None:
+            end = (
+                goal
+                if length(minus(goal, start)) < _ARRIVED
+                else self.reachable(body, goal) or start
+            )
+        way = minus(end, start)
+        if length(way) < _ARRIVED:
+            if any(velocities):
+                place = (x, y) if goal is None else self.in_window(end)
+                dynamics.set_motion(body, (*place, cos, sin, 0, 0, 0))
+        elif dynamics.simulated and length(way) * TICKS_PER_SECOND < dynamics.port.max_speed:
+            # With a velocity, it pushes what it meets.
+            dynamics.set_motion(body, (x, y, cos, sin, *scaled(way, TICKS_PER_SECOND), 0))
+        else:
+            self.put(tick, body, end)
+
+    def put(self, tick: int, body: int, at: Point) -> None:
+        """Moves it at once, and stops it."""
+        motion = self._motion(body)
+        self.bodies.dynamics.set_motion(body, (*motion[:4], 0, 0, 0))
+        self.bodies.place(tick, body, (*self.in_window(at), motion[2], motion[3]))
+
+    def let_go(self, tick: int, body: int, velocity: Point = ZERO, spin: float = 0) -> None:
+        at = self.reachable(body)
+        if at is not None and at != self.position(body):
+            self.put(tick, body, at)
+        self.free(body, velocity, spin)
+
+    def free(self, body: int, velocity: Point, spin: float = 0) -> None:
+        self.bodies.reshape(body)
+        self.bodies.dynamics.set_kind(body, Kind.DYNAMIC)
+        self.bodies.dynamics.set_motion(body, (*self._motion(body)[:4], *velocity, spin))
+
+    def is_on_ground(self, body: int) -> bool:
+        x, y = start = self.position(body)
+        end = self.reachable(body, plus(start, (0, 1)))
+        return end != (x, y + 1)
+
+    def ground(self, columns: Any, rows: Any) -> NDArray[np.bool_]:
+        """Whether cells of the window are terrain, or powder that rests on it."""
+        planes = self.grid.planes
+        rank, motion = planes.window("rank")[rows, columns], planes.window("motion")[rows, columns]
+        resting = (motion & (FLUID | RESTING) == RESTING) & (rank != BODY)
+        found: NDArray[np.bool_] = resting | (rank == TERRAIN)
+        return found
+
+    def ground_below(self, point: Point) -> Point:
+        """Where something at `point` would land. Outside the window, that is the point itself."""
+        x, y = self.in_window(point)
+        if not (0 <= x < self.grid.width and 0 <= y < self.grid.height):
+            return point
+        found = np.flatnonzero(self.ground(int(x), np.s_[int(y) :]))
+        return point[0], float(
+            self.grid.top + (int(y) + found[0] if len(found) else self.grid.height)
+        )
+
+    def _motion(self, body: int) -> Any:
+        return self.table.record(body)["motion"].tolist()
+
+    def _subcells(self, point: Point) -> tuple[int, int]:
+        x, y = (round(min(max(v, -_FAR), _FAR) * SUBCELLS) for v in self.in_window(point))
+        return x, y

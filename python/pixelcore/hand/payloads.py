@@ -1,0 +1,114 @@
+"""Loads that have become bodies, and how they turn back into numbers."""
+
+import numpy as np
+
+from pixelcore._checks import Point
+from pixelcore.bodies.bodies import Loss
+from pixelcore.bodies.sources import fresh_pixels
+from pixelcore.errors import PixelcoreError
+from pixelcore.events import EventQueue, Happening
+from pixelcore.hand import sprites
+from pixelcore.hand.boxes import distance_to, entry, grown
+from pixelcore.hand.detail import Detail
+from pixelcore.hand.items import Items
+from pixelcore.hand.state import RejectedError
+from pixelcore.hand.stores import Depot, Stores
+from pixelcore.hand.vectors import length, minus, plus, scaled
+from pixelcore.physics.port import IMPACT_SPEED, TIME_STEP, Kind
+from pixelcore.resources import Load
+
+# A payload that lands this close to a storehouse is waiting at its door.
+_DOORSTEP = 3.0
+
+
+class Payloads:
+    def __init__(self, items: Items, stores: Stores, detail: Detail, events: EventQueue) -> None:
+        self._items, self._stores, self._detail, self._events = items, stores, detail, events
+        self._bodies, self._table = items.bodies, items.table
+
+    def pack(self, tick: int, load: Load, places: list[Point]) -> int:
+        """A new body that stands for a copy of `load`, on or above the first place with room."""
+        if not self._detail.has_room():
+            raise RejectedError("too many payloads are active")
+        items, materials = self._items, self._items.grid.materials
+        rgba = sprites.bundle(load, materials)
+        mask = rgba[..., 3] > 0
+        tries = (plus(place, (0, -lift)) for place in places for lift in (0, len(mask) / 2))
+        at = next(filter(None, (items.slide(mask, place, place) for place in tries)), None)
+        if at is None:
+            raise RejectedError("there is no room for a payload")
+        solids = [material for material in materials if material.state == "solid"]
+        wrapping = min(solids, key=lambda material: (material.name != "wood", material.name))
+        pixels = fresh_pixels((mask * wrapping.id).astype(np.uint8), materials, rgba)
+        motion = (*items.in_window(at), 1, 0, 0, 0, 0)
+        try:
+            return self._bodies.spawn(tick, pixels, motion, payload=Load(load.stacks))
+        except PixelcoreError as error:
+            raise RejectedError(str(error)) from None
+
+    def deposit(self, body: int, load: Load, depot: Depot) -> int:
+        """Moves what it can of a body's load to a store. A body with nothing left is gone."""
+        moved = self._stores.deposit(depot, load)
+        if moved:
+            self._events.add(Happening("deposited", (body,), self._items.position(body)))
+            if not load:
+                self._bodies.remove(body)
+        return moved
+
+    def land(self, tick: int) -> None:
+        """Follows physics. Payloads that knock into each other or a held body fly on."""
+        table = self._table
+        if not table.payloads or not self._bodies.dynamics.active:
+            return
+        struck = {
+            body
+            for impact in self._bodies.impacts
+            for body, other in ((impact.body, impact.other), (impact.other, impact.body))
+            if other is None
+            or (other in table and other not in table.payloads and not table.record(other)["kind"])
+        }
+        rows = table.rows
+        moving = rows["id"][(rows["inert"] & rows["awake"] != 0) & (rows["kind"] == Kind.DYNAMIC)]
+        for body in moving.tolist():
+            if table.payloads.get(body):
+                self._arrive(tick, body, struck=body in struck)
+
+    def spill(self, loss: Loss) -> None:
+        if loss.destroyed and loss.payload:
+            self.heap(self._items.in_world(loss.point), loss.payload, (loss.body,))
+
+    def heap(self, at: Point, load: Load, bodies: tuple[int, ...] | None = None) -> None:
+        pile = self._stores.heap(self._items.ground_below(at), load)
+        self._events.add(Happening("piled", bodies, pile.center))
+
+    def _arrive(self, tick: int, body: int, *, struck: bool) -> None:
+        items, load = self._items, self._table.payloads[body]
+        end, velocity = items.position(body), items.velocity(body)
+        start, radius = minus(end, scaled(velocity, TIME_STEP)), items.radius(body)
+        (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
+        nearby = self._stores.storehouses_in(grown((left, top, right, bottom), radius + _DOORSTEP))
+        houses = sorted(nearby, key=lambda house: distance_to(house.box, start))
+        for house in houses:
+            box = grown(house.box, radius + _DOORSTEP * struck)
+            share = entry(box, start, end)
+            if share is None or not (
+                struck or share or _is_arriving(house.center, start, velocity)
+            ):
+                continue
+            if self.deposit(body, load, house):
+                if not load:
+                    return
+                # The remainder has hit the storehouse, and falls there.
+                beyond = distance_to(box, end) and not struck
+                items.put(
+                    tick, body, plus(start, scaled(minus(end, start), share)) if beyond else end
+                )
+        if struck and not houses:
+            self.heap(end, load, (body,))
+            self._bodies.remove(body)
+
+
+def _is_arriving(center: Point, at: Point, velocity: Point) -> bool:
+    """False for a payload that is being thrown out of the storehouse."""
+    dx, dy = minus(center, at)
+    return length(velocity) < IMPACT_SPEED or dx * velocity[0] + dy * velocity[1] > 0

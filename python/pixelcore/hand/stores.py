@@ -1,0 +1,155 @@
+"""Piles and storehouses. They take no part in a tick until a hand or a payload asks for them."""
+
+import sys
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pixelcore._checks import Point
+from pixelcore.hand.boxes import Box, BoxIndex, around, distance_to
+from pixelcore.history.ids import Ids
+from pixelcore.history.state import State
+from pixelcore.materials import Materials
+from pixelcore.resources import Load, Stack, spelling, units
+
+# What lands this close to a pile joins it.
+JOINING_DISTANCE = 12.0
+MAX_STOREHOUSE_SIDE = 2048
+UNLIMITED = -1
+
+PLACE = np.dtype(
+    [("id", np.int64), ("box", np.float64, 4), ("is_pile", np.int64), ("capacity", np.int64)]
+)
+STACK = np.dtype([(name, np.int64) for name in ("store", "resource", "tier", "amount", "worth")])
+
+
+@dataclass(slots=True, eq=False)
+class Depot:
+    """A storehouse, or a pile, whose box is the point at its foot."""
+
+    id: int
+    box: Box
+    is_pile: bool
+    capacity: int = UNLIMITED
+    accepts: tuple[str, ...] | None = None
+    load: Load = field(default_factory=Load)
+
+    @property
+    def center(self) -> Point:
+        return (self.box[0] + self.box[2]) / 2, (self.box[1] + self.box[3]) / 2
+
+    @property
+    def room(self) -> int:
+        return sys.maxsize if self.capacity == UNLIMITED else self.capacity - self.load.total
+
+
+class Stores:
+    """A depot's load changes only through `deposit` and `withdraw`."""
+
+    def __init__(self, ids: Ids, materials: Materials) -> None:
+        self._ids, self._materials = ids, materials
+        self._clear()
+
+    def _clear(self) -> None:
+        self.depots: dict[int, Depot] = {}
+        self.total = 0
+        self._piles, self._houses = BoxIndex(), BoxIndex()
+        self._captured: State | None = None
+
+    def add_pile(self, at: Point, load: Load) -> Depot:
+        return self._file(Depot(self._ids.take(), (*at, *at), True, load=load))
+
+    def add_storehouse(self, box: Box, capacity: int, accepts: tuple[str, ...] | None) -> Depot:
+        return self._file(Depot(self._ids.take(), box, False, capacity, accepts))
+
+    def remove(self, depot: Depot) -> None:
+        del self.depots[depot.id]
+        (self._piles if depot.is_pile else self._houses).remove(depot.id, depot.box)
+        self.total -= depot.load.total
+        self._captured = None
+
+    def deposit(self, depot: Depot, load: Load) -> int:
+        """Moves out of `load` all that the depot accepts and has room for."""
+        stacks = load.take(depot.room, depot.accepts)
+        depot.load.add(stacks)
+        return self._note(units(stacks))
+
+    def withdraw(
+        self, depot: Depot, limit: int, resources: Collection[str] | None, tier: int | None = None
+    ) -> list[Stack]:
+        stacks = depot.load.take(limit, resources, tier)
+        self._note(-units(stacks))
+        return stacks
+
+    def heap(self, at: Point, load: Load) -> Depot:
+        """Empties `load` on to the pile at a point, or makes one there."""
+        pile = next((depot for depot in self.near(at, JOINING_DISTANCE) if depot.is_pile), None)
+        pile = pile or self.add_pile(at, Load())
+        self.deposit(pile, load)
+        return pile
+
+    def piles_in(self, box: Box) -> Iterator[Depot]:
+        return (self.depots[id_] for id_ in self._piles.touching(box))
+
+    def storehouses_in(self, box: Box) -> Iterator[Depot]:
+        return (self.depots[id_] for id_ in self._houses.touching(box))
+
+    def near(self, point: Point, radius: float) -> list[Depot]:
+        """Nearest first."""
+        box = around(point, radius)
+        found = sorted(
+            (distance_to(depot.box, point), depot.id)
+            for depot in (*self.piles_in(box), *self.storehouses_in(box))
+        )
+        return [self.depots[id_] for distance, id_ in found if distance <= radius]
+
+    def capture(self) -> State:
+        if self._captured is None:
+            depots = self.depots.values()
+            names = sorted({stack.resource for depot in depots for stack in depot.load.stacks})
+            numbers = {name: number for number, name in enumerate(names)}
+            stacks = [(d.id, numbers[s[0]], *s[1:]) for d in depots for s in d.load.stacks]
+            self._captured = {
+                "places": np.array([(d.id, d.box, d.is_pile, d.capacity) for d in depots], PLACE),
+                "accepts": [[d.id, list(d.accepts)] for d in depots if d.accepts is not None],
+                "resources": names,
+                "stacks": np.array(stacks, STACK),
+            }
+        return self._captured
+
+    def restore(self, state: State) -> None:
+        if self._captured and all(_same(self._captured[key], state[key]) for key in state):
+            return
+        self._clear()
+        names = [spelling(name, self._materials) for name in state["resources"]]
+        stacks: dict[int, list[Stack]] = {}
+        for id_, resource, *numbers in state["stacks"].tolist():
+            stacks.setdefault(id_, []).append(Stack(names[resource], *numbers))
+        accepts = {
+            id_: tuple(spelling(name, self._materials) for name in accepted)
+            for id_, accepted in state["accepts"]
+        }
+        columns = (state["places"][name].tolist() for name in ("id", "box", "is_pile", "capacity"))
+        for id_, box, is_pile, capacity in zip(*columns, strict=True):
+            load = Load(stacks.get(id_, ()))
+            self._file(Depot(id_, tuple(box), bool(is_pile), capacity, accepts.get(id_), load))
+
+    def _file(self, depot: Depot) -> Depot:
+        self.depots[depot.id] = depot
+        (self._piles if depot.is_pile else self._houses).add(depot.id, depot.box)
+        self.total += depot.load.total
+        self._captured = None
+        return depot
+
+    def _note(self, change: int) -> int:
+        if change:
+            self.total += change
+            self._captured = None
+        return change
+
+
+def _same(first: object, second: object) -> bool:
+    if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
+        return first.tobytes() == second.tobytes()
+    return first == second
