@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pixelcore.schedule import CHECKPOINT_TICKS
 from pixelcore.simulation import Simulation
 from pixelcore.storage.header import USERS_GENERATOR
 from pixelcore.storage.saving import Saver
@@ -10,7 +11,6 @@ from pixelcore.streaming.generators import BUILT_IN_VERSION, HORIZON, Generator,
 from pixelcore.streaming.streamer import Streamer
 
 DEFAULT_AUTOSAVE = 3600
-CHECKPOINT_TICKS = 300
 
 
 class Backing:

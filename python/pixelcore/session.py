@@ -87,6 +87,7 @@ class Session:
                 return
             arrivals = streamer.fetch(window)
             with DeferredInterrupt():
+                sim.reserve_physics()
                 self.timeline.settle()
                 streamer.move(sim.tick, window, arrivals)
                 sim.checkpoint()
@@ -117,6 +118,7 @@ class Session:
                 self.save(None)
             self._closed = True
             self.backing.store.saved_to(None)
+            self._sim.close()
             self.timeline = Timeline(self._sim, 0, _replay_tick, "the world was closed then")
 
     def _require_open(self) -> None:

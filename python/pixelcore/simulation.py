@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from pixelcore.automaton import Automaton
 from pixelcore.bodies.bodies import Bodies
+from pixelcore.bodies.travel import Travel
 from pixelcore.events import EventQueue
 from pixelcore.grid.emitters import Emitters
 from pixelcore.grid.grains import Grains
@@ -92,7 +93,18 @@ class Simulation:
 
     def movables(self) -> dict[str, Movable]:
         """The parts that must be told of a move of the window."""
-        return {name: part for name, part in self._parts().items() if isinstance(part, Movable)}
+        parts = {**self._parts(), "bodies": Travel(self.bodies, self.grid)}
+        return {name: part for name, part in parts.items() if isinstance(part, Movable)}
+
+    def reserve_physics(self) -> None:
+        """For before a move of the window, which must not fail when bodies return."""
+        if len(self.outside.away.get("bodies", ())):
+            self.bodies.dynamics.port.claim()
+
+    def close(self) -> None:
+        """Frees physics, of which there can only be so many at once."""
+        self.checkpoint()
+        self.bodies.dynamics.port.close()
 
     def counters(self) -> dict[str, Ids]:
         """The parts that give out ids."""

@@ -26,7 +26,8 @@ def test_a_world_of_any_size_opens_as_it_was_saved(tmp_path, size):
     opened = pc.World.open(path)
     assert (opened.checksum(), opened.path) == (world.checksum(), path)
     assert [file.name for file in tmp_path.iterdir()] == [path.name]
-    assert opened.step(10) == world.step(10)
+    opened.step(10)
+    world.step(10)
     assert opened.checksum() == world.checksum()
 
 

@@ -25,7 +25,7 @@ class Body(Handle):
     """A rigid body made of pixels, from `World.spawn`."""
 
     __slots__ = ()
-    _counter = "body_ids"
+    _counter, _part = "body_ids", "bodies"
 
     @property
     def awake(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar
 
-from pixelcore.errors import DeadHandleError
+from pixelcore.errors import BadValueError, DeadHandleError
 from pixelcore.history.ids import Ids
 from pixelcore.session import Session
 from pixelcore.simulation import Simulation
@@ -20,6 +20,8 @@ class Handle:
 
     # The attribute of `Simulation` that gives out ids of this kind. It must be one of its parts.
     _counter: ClassVar[str]
+    # The part whose parcels may hold the thing, while it is outside a streamed window.
+    _part: ClassVar[str] = ""
 
     def __init__(self, session: Session, id_: int) -> None:
         self._session, self._id = session, id_
@@ -32,8 +34,11 @@ class Handle:
 
     @property
     def alive(self) -> bool:
+        """Whether the thing exists, in the window or outside it."""
         with self._session as sim:
-            return self._branch == self._present_branch(sim) and self._exists(sim)
+            return self._branch == self._present_branch(sim) and (
+                self._exists(sim) or sim.outside.has(self._part, self._id)
+            )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Handle) or type(other) is not type(self):
@@ -56,9 +61,11 @@ class Handle:
     @contextmanager
     def _living(self) -> Iterator[Simulation]:
         with self._session as sim:
-            if not self.alive:
-                kind = type(self).__name__.lower()
+            if self._branch != self._present_branch(sim) or not self._exists(sim):
+                name = f"{type(self).__name__.lower()} {self._id}"
+                if self.alive:
+                    raise BadValueError(f"{name} is outside the window; focus on it to load it")
                 raise DeadHandleError(
-                    f"{kind} {self._id} was removed, destroyed or rewound away; check .alive"
+                    f"{name} was removed, destroyed or rewound away; check .alive"
                 )
             yield sim

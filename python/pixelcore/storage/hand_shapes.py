@@ -91,7 +91,6 @@ def check_ties(state: State) -> None:
     for order in map(Order._make, state["hands"]["orders"]):
         require("orders", order.hand in ids and (order.verb != "stow" or order.store is not None))
         require("orders", order.verb != "siphon" or order.word in (None, *SOURCES))
-    check("payloads", state["bodies"]["payloads"], [(_COUNT, LOAD)])
     _check_stores(state["stores"], state["store_ids"]["next"])
 
 

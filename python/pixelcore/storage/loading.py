@@ -1,6 +1,7 @@
 """Reads a file back into a state. Nothing in it is trusted, and nothing is written."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ from pixelcore.grid.planes import PLANE_NAMES
 from pixelcore.history.state import State
 from pixelcore.materials import Materials
 from pixelcore.regions import Rect
-from pixelcore.storage import chunks, shapes
-from pixelcore.storage.blobs import DIGESTS, Blob, DamageError
+from pixelcore.storage import chunks, shapes, trees
+from pixelcore.storage.blobs import DIGESTS, Blob, DamageError, unpack
 from pixelcore.storage.chunks import Chunk
 from pixelcore.storage.database import Database, ForeignFileError
 from pixelcore.storage.expect import require
@@ -31,7 +32,7 @@ class SavedWorld:
             if to_play and self.header.generator is not None:
                 file.own()
                 self.header = Header.read(file)
-            self.materials = _materials(read_tree(file, "materials"))
+            self.materials = _materials(unpack("materials", file.record("materials")))
             place = read_tree(file, "state/grid")
             shapes.check_window(place)
             self.window = Rect(place["left"], place["top"], self.header.width, self.header.height)
@@ -94,12 +95,18 @@ class SavedWorld:
         return total % DIGESTS
 
 
-def _materials(document: object) -> Materials:
-    default = Materials.default()
+def _materials(raw: bytes) -> Materials:
+    # The built-in set is checked and compiled already.
+    if raw == _default_document():
+        return Materials.default()
     try:
-        materials = Materials._from_document(document, "its materials")
+        materials = Materials._from_document(trees.decode("materials", raw), "its materials")
     except (PixelcoreError, ValueError) as error:
         raise DamageError(str(error)) from None
     require("the list of materials", len(materials))
-    # The built-in set has its tables compiled already.
-    return default if materials == default else materials
+    return materials
+
+
+@cache
+def _default_document() -> bytes:
+    return trees.encode(Materials.default()._document)

@@ -12,14 +12,14 @@ import numpy as np
 from pixelcore._checks import MAX_COORDINATE
 from pixelcore.grid.grains import GRAIN, SUBCELLS
 from pixelcore.grid.moves import CHUNK
-from pixelcore.grid.planes import TILE
+from pixelcore.grid.planes import BODY, TILE
 from pixelcore.history.state import State
-from pixelcore.storage import hand_shapes
+from pixelcore.storage import body_shapes, hand_shapes
 from pixelcore.storage.blobs import DIGESTS
 from pixelcore.storage.expect import array, check, like, number, optional, require, whole
 
 COUNT = whole(0, 2**53)
-_CELL = whole(-2 * MAX_COORDINATE, 2 * MAX_COORDINATE)
+_CELL = whole(-4 * MAX_COORDINATE, 4 * MAX_COORDINATE)
 _FINITE = number(-sys.float_info.max, sys.float_info.max)
 _GRAINS = {"flying": array(GRAIN, 1), "reserve": array(GRAIN, 1)}
 _PARCEL = {"part": str, "box": (_CELL,) * 4, "id": COUNT, "contents": dict}
@@ -62,6 +62,8 @@ def check_state(state: State, fresh: State) -> None:
         check(name, state[name], _PARTS.get(name, expected))
     height, width = state["grid"]["material"].shape
     _check_grains("grains", state["grains"], width, height)
+    shown_cells = np.count_nonzero(state["grid"]["rank"] == BODY)
+    body_shapes.check_table(state["bodies"], int(shown_cells), state["body_ids"]["next"])
     check_parcels("outside", state["outside"]["waiting"])
     hand_shapes.check_ties(state)
 
@@ -74,6 +76,8 @@ def check_parcels(where: str, parcels: Any) -> None:
             require(where, right - left == bottom - top == CHUNK)
             check(where, parcel["contents"], _GRAINS)
             _check_grains(where, parcel["contents"], CHUNK, CHUNK)
+        elif parcel["part"] == "bodies":
+            body_shapes.check_parcel(where, parcel)
 
 
 def _check_grains(where: str, grains: State, width: int, height: int) -> None:

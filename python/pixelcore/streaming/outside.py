@@ -13,7 +13,7 @@ class Outside:
         self.moves = 0
         # The sum of the digests of the chunks out there, through which the checksum covers them.
         self.digest = 0
-        # Parcels that belong to a chunk in the window, but reach out of it.
+        # Parcels that no stored chunk holds. Most reach out of the window from a chunk inside it.
         self.waiting: list[State] = []
         # For each part, the sorted ids of its parcels, whether they wait or are stored.
         self.away: State = {}

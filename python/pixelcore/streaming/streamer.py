@@ -76,7 +76,7 @@ class Streamer:
         outside.moves += 1
 
     def _put_away(self, old: Rect, new: Rect, parcels: list[State]) -> list[State]:
-        """Stores each chunk that leaves with its parcels, and gives those of the other chunks."""
+        """Stores each chunk that leaves with its parcels, and gives all the other parcels."""
         by_home: dict[Corner, list[State]] = defaultdict(list)
         for entry in parcels:
             by_home[_home(entry["box"], old)].append(entry)
@@ -119,13 +119,6 @@ def _unlabelled(entry: State) -> Parcel:
 
 
 def _home(box: list[int], window: Rect) -> Corner:
-    """The chunk of the window that is nearest to a parcel's middle."""
-
-    def along(middle: int, start: float, length: float) -> int:
-        return int(start + min(max(middle - start, 0), length - 1) // CHUNK * CHUNK)
-
-    left, top, right, bottom = box
-    return (
-        along((left + right) // 2, window.x, window.width),
-        along((top + bottom) // 2, window.y, window.height),
-    )
+    """The chunk that holds a parcel's middle, which is loaded whenever the parcel could be."""
+    x, y = (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
+    return x - (x - int(window.x)) % CHUNK, y - (y - int(window.y)) % CHUNK
