@@ -9,6 +9,7 @@ from pixelcore.reference.dice import Dice, Purpose, mix
 
 HEADS_RIGHT = 1
 _LEAST_RUNNING_SPEED = 8
+_LEAST_ROLL = 24
 
 Mask = NDArray[np.bool_]
 
@@ -36,12 +37,18 @@ def flow(cells: Cells, tick: int) -> None:
     for column in (columns, columns + 1):
         cells.motion[rows, column] &= 0xFF ^ RESTING
 
-    hops = cells.dice(tick, Purpose.HOP)
+    rollers = []
     for turn in (right_first, ~right_first):
-        for x, y in reversed(spots(runners[1] & turn)):
-            _run_on(cells, hops, x + 1, y, 1)
-        for x, y in spots(runners[-1] & ~turn):
-            _run_on(cells, hops, x - 1, y, -1)
+        for side, row_turn in ((1, turn), (-1, ~turn)):
+            for x, y in spots(runners[side] & row_turn)[::-side]:
+                if cells.motion[y, x + side] & FLUID:
+                    _run_on(cells, x + side, y, side)
+                else:
+                    rollers.append((x + side, y, side))
+    dice = cells.dice(tick, Purpose.ROLL)
+    rollers.sort(key=lambda roller: roller[1])
+    for roller in reversed(rollers):
+        _roll_on(cells, dice, *roller)
 
 
 def _from(mask: Mask, dx: int) -> Mask:
@@ -88,21 +95,36 @@ def _draught(cells: Cells, tick: int) -> NDArray[np.int64]:
     return odds
 
 
-def _run_on(cells: Cells, hops: Dice, x: int, y: int, side: int) -> None:
+def _run_on(cells: Cells, x: int, y: int, side: int) -> None:
     cell = cells.get(x, y)
-    if cell.motion & FLUID:
-        speed = cell.motion & SPEED
-        reach = speed * cells.rule[cell.material].flow >> 11
-        cell = cell._replace(
-            look=heading(cell.look, side), motion=FLUID | (speed or _LEAST_RUNNING_SPEED)
-        )
-    else:
-        reach = hops.byte(x, y) & 3
+    speed = cell.motion & SPEED
+    motion = FLUID | (speed or _LEAST_RUNNING_SPEED)
+    cells.put(x, y, cell._replace(look=heading(cell.look, side), motion=motion))
+    reach = speed * cells.rule[cell.material].flow >> 11
     end = x
     while abs(end - x) < reach and cells.rank_at(end + side, y) == cells.air_rank:
         end += side
-    cells.put(x, y, cells.get(end, y))
-    cells.put(end, y, cell)
+    cells.swap((x, y), (end, y))
+
+
+def _roll_on(cells: Cells, dice: Dice, x: int, y: int, side: int) -> None:
+    def air(dx: int, dy: int) -> bool:
+        return cells.rank_at(x + dx, y + dy) == cells.air_rank
+
+    start, slope = (x, y), cells.rule[cells.material[y, x]].slope
+    for _ in range(_LEAST_ROLL + (dice.byte(x, y) & 31)):
+        if air(0, 1) and cells.rank_at(x - side, y + 1) < TERRAIN:
+            y += 1
+            continue
+        if cells.get(x, y + 1).motion & FLUID or not air(side, 0):
+            break
+        threshold = (cells.top + y) * 79 & 127
+        drops = air(side, 1) and (slope <= threshold or air(side, 2))
+        creeps = not air(side, 1) and slope < -threshold and air(2 * side, 0) and air(2 * side, 1)
+        if not (drops or creeps):
+            break
+        x += side
+    cells.swap(start, (x, y))
 
 
 def heading(look: int, side: int) -> int:
