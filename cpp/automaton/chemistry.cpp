@@ -18,7 +18,7 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Heat
   Transmuter transmute(cells, tick);
   for (const Spot at : found.burnt_out) {
     const Rule& rule = rule_at(at);
-    transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.flame);
+    transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.fumes);
   }
   for (const Spot at : found.decayed) {
     const Rule& rule = rule_at(at);
@@ -47,8 +47,7 @@ void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Spot>&
     const Spot way = kWays[draw % 8];
     const int x = at.x + way.x, first = at.y + way.y;
     for (int y = first; y >= first - (draw >> 6) && cells.is_air(cells.index(x, y)); --y) {
-      const Cell flame = cells.fresh(static_cast<std::uint8_t>(rule.flame), x, y, shades);
-      cells.put(x, y, cells.movable(flame.material, flame.look, flame.heat));
+      cells.put(x, y, cells.released(static_cast<std::uint8_t>(rule.flame), x, y, shades));
     }
   }
 }

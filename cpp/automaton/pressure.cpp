@@ -76,8 +76,8 @@ void plan_stretch(const Cells& cells, int first, int last, int y, Plan& plan) {
         {depth + margin, distance_from_edge(x, first, last, down_left, down_right), 0, x, y, 0});
     if (cells.is_air(cells.index(x, open_row))) {
       plan.takers.push_back({kSubcells + margin - depth,
-                             distance_from_edge(x, first, last, up_left, up_right), 0, x, y - 1,
-                             0});
+                             2 * distance_from_edge(x, first, last, up_left, up_right) + 1, 0, x,
+                             y - 1, 0});
     }
   }
 }
@@ -96,7 +96,7 @@ void plan_outflow(const Cells& cells, Spot face, int side, std::int64_t surface,
   for (int n = 0, x = face.x + side; n <= reach; ++n, x += side) {
     const auto i = cells.index(x, y);
     if (cells.is_air(i)) {
-      plan.takers.push_back({-depth, n, 0, x, y, side});
+      plan.takers.push_back({-depth, 2 * n, 0, x, y, side});
     } else if (cells.material[i] != plan.material) {
       return;
     }
@@ -144,7 +144,8 @@ Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
   const auto rank_sites = [&](std::vector<Site>& sites, std::int64_t best_partner) {
     std::erase_if(sites,
                   [&](const Site& site) { return -best_partner - site.priority < kLeastDrop; });
-    for (Site& site : sites) site.draw = dice.bits(site.x, site.y);
+    // One cell can be a taker from the left, the right and below. No tie may favour a side.
+    for (Site& site : sites) site.draw = dice.bits(site.x, site.y) ^ (site.side < 0 ? ~0ull : 0);
     std::sort(sites.begin(), sites.end());
   };
 

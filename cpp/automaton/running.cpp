@@ -4,7 +4,7 @@ namespace pixelcore::automaton {
 namespace {
 
 constexpr int kLeastRunningSpeed = 8;
-constexpr int kLeastRoll = 24;
+constexpr int kLeastRoll = 12;
 
 void move_into_air(const Cells& cells, Cell cell, Spot from, Spot to) {
   cells.put(from.x, from.y, cells.get(to.x, to.y));
@@ -30,21 +30,28 @@ void roll_on(const Cells& cells, const Dice& dice, Roller roller) {
   const Cell cell = cells.get(roller.x, roller.y);
   const int slope = cells.rules[cell.material].slope, side = roller.side;
   int x = roller.x, y = roller.y;
-  const auto air = [&](int dx, int dy) { return cells.is_air(cells.index(x + dx, y + dy)); };
-  for (int steps = kLeastRoll + (dice.byte(x, y) & 31); steps > 0; --steps) {
-    // Off a ledge it falls as anything does.
-    if (air(0, 1) && !cells.is_fixed(cells.index(x - side, y + 1))) {
-      ++y;
-      continue;
-    }
-    if ((cells.motion[cells.index(x, y + 1)] & kFluid) || !air(side, 0)) break;
+  Spot last_air{x, y};
+  // Grains that have not come to rest are overtaken, or each would stop all that follow it.
+  const auto open = [&](int dx, int dy) {
+    const auto i = cells.index(x + dx, y + dy);
+    return cells.is_air(i) || (cells.motion[i] == 0 && !cells.is_fixed(i));
+  };
+  for (int steps = kLeastRoll + (dice.byte(x, y) & 15); steps > 0; --steps) {
     const int threshold = slope_threshold(cells, y);
-    const bool goes_on = air(side, 1) ? slope <= threshold || air(side, 2)
-                                      : slope < -threshold && air(2 * side, 0) && air(2 * side, 1);
-    if (!goes_on) break;
-    x += side;
+    if (open(0, 1)) {
+      // Off a ledge it falls as anything does.
+      if (cells.is_fixed(cells.index(x - side, y + 1))) break;
+      ++y;
+    } else if (open(side, 0) && !(cells.motion[cells.index(x, y + 1)] & kFluid) &&
+               (open(side, 1) ? slope <= threshold || open(side, 2)
+                              : slope < -threshold && open(2 * side, 0) && open(2 * side, 1))) {
+      x += side;
+    } else {
+      break;
+    }
+    if (cells.is_air(cells.index(x, y))) last_air = {x, y};
   }
-  move_into_air(cells, cell, {roller.x, roller.y}, {x, y});
+  move_into_air(cells, cell, {roller.x, roller.y}, last_air);
 }
 
 }  // namespace pixelcore::automaton

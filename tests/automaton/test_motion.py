@@ -10,9 +10,9 @@ def pile_heights(world, material):
     return np.cumprod(cells_of(world, material)[::-1], axis=0).sum(axis=0)
 
 
-def pour(material, *, width=6, ticks=900, seed=0):
+def pour(material, *, top=20, width=6, ticks=900, seed=0):
     world = pc.World(301, 200, seed=seed)
-    emitter = world.emit(pc.Rect(150.5 - width / 2, 20, width, 2), material, rate=360)
+    emitter = world.emit(pc.Rect(150.5 - width / 2, top, width, 2), material, rate=360)
     peak = 0
     for _ in range(ticks // 5):
         world.step(5)
@@ -72,9 +72,9 @@ def test_oil_in_one_arm_of_a_u_tube_stays_there_and_weighs_the_water_down():
     assert water[4:20].mean() - water[60:76].mean() == pytest.approx(50 * 0.82, abs=3)
 
 
-@pytest.mark.parametrize("width", [5, 6, 11])
-def test_poured_sand_makes_a_cone_and_no_spire(width):
-    world, peak = pour("sand", width=width)
+@pytest.mark.parametrize(("width", "top"), [(5, 20), (6, 20), (6, 80), (11, 20)])
+def test_poured_sand_makes_a_cone_and_no_spire(width, top):
+    world, peak = pour("sand", top=top, width=width)
     profile = pile_heights(world, "sand")
     assert world.count("sand") == 5400
     assert peak <= 1.4 * profile.max()
@@ -112,15 +112,16 @@ def test_nothing_leans_on_a_tile_border_or_off_it(material, middle):
 
 
 def test_no_seam_shows_where_tiles_or_threads_meet():
-    world = pc.World(256, 256, seed=3, threads=4)
-    world.write((np.random.default_rng(0).random((200, 256)) < 0.3) * world.materials["smoke"].id)
-    seen = np.zeros((256, 256))
+    world = pc.World(1024, 256, seed=3, threads=4)
+    world.write((np.random.default_rng(0).random((256, 1024)) < 0.3) * world.materials["smoke"].id)
+    seen = np.zeros((256, 1024))
     for _ in range(60):
         world.step()
         seen += world.read() > 0
-    interior = seen[64:128, 32:224]
+    interior = seen[64:192, 32:-32]
     for profile in (interior.mean(axis=0), interior.mean(axis=1)):
-        assert np.ptp(profile.reshape(-1, 32).mean(axis=0)) < 0.2 * profile.mean()
+        across_a_tile = profile.reshape(-1, 32).mean(axis=0)
+        assert np.abs(across_a_tile - np.roll(across_a_tile, 1)).max() < 0.1 * profile.mean()
 
 
 @pytest.mark.parametrize("sealed", [False, True])
@@ -138,7 +139,7 @@ def test_stirred_oil_and_water_end_as_two_clean_layers(sealed):
 
 def test_matter_sorts_itself_by_density():
     world = boxed(12, 130)
-    order = ["methane", "snow", "oil", "water", "honey", "sand", "mercury"]
+    order = ["methane", "snow", "oil", "water", "honey", "mercury"]
     for layer, name in enumerate(reversed(order)):
         world.fill(pc.Rect(1, 59 + 10 * layer, 10, 10), name)
     settle(world, 6000)

@@ -132,7 +132,7 @@ class FlowSweep {
       going |= bits(lucky(ready, roll(flow_dice_, x, y), look_up(flow_, material)));
     }
     const std::uint32_t gases = bits(gas), headed = bits(coasting & liquid);
-    const Bytes odds = choose(gas, draught(y), bytes(128));
+    const Bytes odds = choose(gas, load(draught(cells_, tick_, x, y)), bytes(128));
     std::uint32_t rightward = bits(lucky(ready, roll(side_dice_, x, y), odds)) & ~headed;
     if (headed)
       rightward |= headed & bits(has(load(cells_.look + cells_.index(x, y)), kHeadsRight));
@@ -141,20 +141,6 @@ class FlowSweep {
     const std::uint32_t goes_right = going & right & (rightward | ~(left | gases));
     return {goes_left, goes_right,
             ~gases & ((goes_left & bits(air_left)) | (goes_right & bits(air_right)))};
-  }
-
-  // The odds that a gas drifts right. Waves that rise with it gather flames into tongues.
-  Bytes draught(int y) const {
-    static constexpr auto kWave = [] {
-      std::array<std::uint8_t, 16 + kTile> wave{};
-      for (int n = 0; n < 16 + kTile; ++n) {
-        const int swell = 28 * std::min(n % 8, 8 - n % 8);
-        wave[n] = static_cast<std::uint8_t>(n % 16 < 8 ? 128 + swell : 128 - swell);
-      }
-      return wave;
-    }();
-    const std::int64_t gust = (cells_.top + y + tick_ * 3 / 4) >> 3;
-    return load(&kWave[mix(cells_.seed + static_cast<std::uint64_t>(gust)) % 16]);
   }
 
   // Drops moves into a cell that is itself moving, and one of two moves into the same cell.
@@ -178,7 +164,7 @@ class FlowSweep {
   }
 
   void move_row(FlowBand& work, int y, Intent* at) const {
-    const bool right_first = (tick_ + y) & 1;
+    const bool right_first = side_dice_.bits(1, y) & 1;
     settle_conflicts(work.columns, at, right_first);
 
     // A tile's row is stored only after the next one is loaded, since they overlap by a cell.

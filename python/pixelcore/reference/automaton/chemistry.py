@@ -43,7 +43,7 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
     for x, y in spots(expired):
         rule, draw = cells.rule[cells.material[y, x]], yields.byte(x, y)
         if burning[y, x]:
-            transmute((x, y), rule.burns_into if draw < rule.burn_yield else rule.flame)
+            transmute((x, y), rule.burns_into if draw < rule.burn_yield else rule.fumes)
         else:
             transmute((x, y), rule.decays_into if draw < rule.decay_yield else AIR)
 

@@ -104,7 +104,7 @@ def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[tuple[int, int
                 from_edge = _from_edge(x, first, last, steps_down)
                 givers.append(Site(depth + margin, from_edge, dice.bits(x, y), x, y))
             if cells.rank_at(x, open_row) == cells.air_rank:
-                from_edge = _from_edge(x, first, last, steps_up)
+                from_edge = 2 * _from_edge(x, first, last, steps_up) + 1
                 takers.append(
                     Site(SUBCELLS + margin - depth, from_edge, dice.bits(x, y - 1), x, y - 1)
                 )
@@ -129,7 +129,9 @@ def _outflow(cells: Cells, dice: Dice, start: Spot, side: int, reach: int) -> It
     for step in range(reach + 1):
         x, y = start[0] + step * side, start[1]
         if cells.rank_at(x, y) == cells.air_rank:
-            yield Site(-y * SUBCELLS, step, dice.bits(x, y), x, y, side)
+            yield Site(
+                -y * SUBCELLS, 2 * step, dice.bits(x, y) ^ (2**64 - 1) * (side < 0), x, y, side
+            )
         elif cells.get(x, y).material != cells.get(start[0] - side, y).material:
             return
         if cells.rank_at(x, y + 1) <= cells.top_gas_rank:
