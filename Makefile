@@ -43,7 +43,8 @@ $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 
 $(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.group-build $(VENV)/.group-test
 	$(PIP) install --no-build-isolation --editable . \
-		-Cbuild-dir=$(VENV)/build -Ccmake.define.PIXELCORE_WERROR=ON
+		-Cbuild-dir=$(VENV)/build -Ccmake.define.PIXELCORE_WERROR=ON \
+		-Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=$(shell command -v ccache)
 	touch $@
 
 # In a folder of its own, since its module has the same name as the wheel's.

@@ -34,7 +34,7 @@ void roll_on(const Cells& cells, const Dice& dice, Roller roller) {
   // Grains that have not come to rest are overtaken, or each would stop all that follow it.
   const auto open = [&](int dx, int dy) {
     const auto i = cells.index(x + dx, y + dy);
-    return cells.is_air(i) || (cells.motion[i] == 0 && !cells.is_fixed(i));
+    return cells.is_air(i) || (cells.motion[i] < kResting && !cells.is_fixed(i));
   };
   for (int steps = kLeastRoll + (dice.byte(x, y) & 15); steps > 0; --steps) {
     const int threshold = slope_threshold(cells, y);

@@ -118,7 +118,7 @@ def _run_on(cells: Cells, x: int, y: int, side: int) -> None:
 def _roll_on(cells: Cells, dice: Dice, x: int, y: int, side: int) -> None:
     def is_open(dx: int, dy: int) -> bool:
         cell = cells.get(x + dx, y + dy)
-        return cell.rank == cells.air_rank or (cell.motion == 0 and cell.rank < TERRAIN)
+        return cell.rank == cells.air_rank or (cell.motion < RESTING and cell.rank < TERRAIN)
 
     def slides() -> bool:
         threshold = (cells.top + y) * 79 & 127
