@@ -1,5 +1,6 @@
 """A falling-sand engine in which every pixel is simulated, rigid bodies included."""
 
+from pixelcore import _gym_registry
 from pixelcore.errors import PixelcoreError
 from pixelcore.handles.body import Body
 from pixelcore.handles.emitter import Emitter
@@ -34,3 +35,5 @@ __all__ = [
     "Store",
     "World",
 ]
+
+_gym_registry.register_environments()
