@@ -1,7 +1,5 @@
 """All the subsystems of one world, wired together."""
 
-from functools import partial
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,9 +42,7 @@ class Simulation:
         self.painter.paint_bodies = self.bodies.paint_colors
         self.hand_ids, self.store_ids = Ids(), Ids()
         self.stores = Stores(self.store_ids, settings.materials)
-        self.hands = Hands(
-            self.grid, self.bodies, self.stores, self.events, partial(self.outside.has, "bodies")
-        )
+        self.hands = Hands(self.grid, self.bodies, self.stores, self.events)
         self.painter.prop_sources.append(self.hands.props)
         self.automaton = Automaton(
             self.grid, self.grains, self.events, self.after_change, self.push_bodies

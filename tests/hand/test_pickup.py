@@ -145,3 +145,38 @@ def test_a_removed_hand_lets_everything_go():
     ]
     with pytest.raises(pc.PixelcoreError, match="hand 1"):
         hand.grab()
+
+
+def test_a_body_is_lifted_out_of_the_sand_that_covers_it():
+    world = yard()
+    body = crate(world, (100, FLOOR - 4))
+    world.step(40)
+    world.fill(pc.Rect(80, FLOOR - 40, 40, 25), "sand")
+    world.step(200)
+    hand, census = world.add_hand((100, FLOOR - 4)), world.census()
+    hand.grab(body)
+    for y in range(FLOOR - 4, 99, -2):
+        hand.move_to(100, y)
+        world.step()
+    assert body.position == pytest.approx((100, 100), abs=1) and world.census() == census
+
+
+def test_a_snagged_body_catches_up_when_the_wall_goes():
+    world = yard()
+    world.fill(pc.Rect(150, 0, 2, FLOOR), "bedrock")
+    hand, body = holding(world)
+    hand.move_to(200, 100)
+    world.step(200)
+    world.erase(pc.Rect(150, 80, 2, 40))
+    world.step()
+    assert body.position == pytest.approx((200, 100), abs=0.01)
+
+
+def test_a_kept_body_that_is_set_moving_returns_to_its_place():
+    world = yard()
+    hand, body = holding(world)
+    world.step(200)
+    assert world.stats.awake_bodies == 0
+    body.velocity, body.spin, body.position = (50, 50), 3, (30, 30)
+    world.step(2)
+    assert (hand.held, body.position, body.velocity, body.spin) == (body, (100, 100), (0, 0), 0)

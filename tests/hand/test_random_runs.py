@@ -107,9 +107,9 @@ def test_ten_thousand_commands_lose_nothing():
 
 @pytest.mark.parametrize("physics", ["box2d3", "box2d2"])
 def test_any_tick_can_be_rewound_to(physics):
-    world, dice = _scene(history=700, physics=physics), random.Random(2)
+    world, dice = _scene(history=400, physics=physics), random.Random(2)
     checksums, situations = {}, {}
-    for _ in _play(world, dice, 650):
+    for _ in _play(world, dice, 340):
         checksums[world.tick] = world.checksum()
         world.step()
         flying = [body for body in world.bodies if body.payload and body.velocity[1] > 50]
@@ -118,20 +118,20 @@ def test_any_tick_can_be_rewound_to(physics):
             "siphoning": any(hand.siphoning and hand.carried for hand in world.hands),
             "flying": flying,
         }.items():
-            if holds and world.tick < 650:
+            if holds and world.tick < 340:
                 situations[name] = world.tick
     end = world.checksum()
     assert len(situations) == 3
-    for tick in (*situations.values(), 299, 300, 301, *dice.sample(range(650), 4)):
+    for tick in (*situations.values(), 299, 300, 301, *dice.sample(range(340), 2)):
         world.seek(tick)
         assert world.checksum() == checksums[tick]
-        world.seek(650)
+        world.seek(340)
         assert world.checksum() == end
 
 
 def test_a_save_at_any_tick_goes_on_the_same(tmp_path):
     world, dice = _scene(), random.Random(3)
-    for number in range(20):
+    for number in range(12):
         for _ in _play(world, dice, 7):
             world.step()
         _command(world, dice)

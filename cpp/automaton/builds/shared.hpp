@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "automaton/draught.hpp"
 #include "automaton/passes.hpp"
 #include "automaton/running.hpp"
 #include "automaton/selection.hpp"

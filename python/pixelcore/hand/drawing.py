@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pixelcore.grid.blocks import first_cell
 from pixelcore.hand import sprites
@@ -12,24 +13,43 @@ from pixelcore.hand.stores import UNLIMITED, Depot, Stores
 from pixelcore.materials import Materials
 from pixelcore.regions import Rect
 from pixelcore.rendering.props import Prop
+from pixelcore.resources import Stack
 
 
-def store_props(stores: Stores, materials: Materials, rect: Rect) -> Iterator[Prop]:
-    box = rect.x, rect.y, rect.x + rect.width, rect.y + rect.height
-    for house in stores.storehouses_in(box):
-        left, top, right, bottom = map(first_cell, house.box)
-        if left < right and top < bottom:
-            size = right - left, bottom - top
-            yield Prop(
-                left, top, sprites.storehouse(*size, _fullness(house), house.load, materials)
-            )
-    for pile in stores.piles_in(grown(box, 2 * sprites.PILE_HEIGHT)):
-        if pile.load:
-            picture = sprites.pile(pile.load, materials)
+class _Drawn(NamedTuple):
+    stacks: list[Stack]
+    look: object
+    prop: Prop
+
+
+class StorePictures:
+    """Keeps the props of the latest picture, so a store is drawn again only when it looks new."""
+
+    def __init__(self, stores: Stores, materials: Materials) -> None:
+        self._stores, self._materials = stores, materials
+        self._drawn: dict[Depot, _Drawn] = {}
+
+    def props(self, rect: Rect) -> list[Prop]:
+        box = rect.x, rect.y, rect.x + rect.width, rect.y + rect.height
+        piles = self._stores.piles_in(grown(box, 2 * sprites.PILE_HEIGHT))
+        depots = *self._stores.storehouses_in(box), *(pile for pile in piles if pile.load)
+        self._drawn = {depot: self._draw(depot) for depot in depots}
+        return [drawn.prop for drawn in self._drawn.values()]
+
+    def _draw(self, depot: Depot) -> _Drawn:
+        load, before = depot.load, self._drawn.get(depot)
+        if before and before.stacks == load.stacks:
+            return before
+        left, top, right, bottom = map(first_cell, depot.box)
+        if depot.is_pile:
+            picture = sprites.pile(load, self._materials)
             height, width = picture.shape[:2]
-            yield Prop(
-                math.floor(pile.box[0]) - width // 2, first_cell(pile.box[1]) - height, picture
-            )
+            return _Drawn(load.stacks, None, Prop(left - width // 2, top - height, picture))
+        width, height = max(right - left, 1), max(bottom - top, 1)
+        look = sprites.level_of(height, _fullness(depot)), sprites.shares_of(load, self._materials)
+        if before and before.look == look:
+            return before._replace(stacks=load.stacks)
+        return _Drawn(load.stacks, look, Prop(left, top, sprites.storehouse(width, height, *look)))
 
 
 def chunk_props(hand: HandState, materials: Materials) -> Iterator[Prop]:
@@ -48,5 +68,5 @@ def _fullness(house: Depot) -> float:
     left, top, right, bottom = house.box
     total = house.load.total
     if house.capacity == UNLIMITED:
-        return total / (total + (right - left) * (bottom - top))
+        return total / max(total + (right - left) * (bottom - top), 1)
     return total / max(house.capacity, 1)

@@ -15,13 +15,16 @@ _LEAST_RING = 14.0
 _FIRST_RING_SLOTS, _MORE_SLOTS = 5, 2
 
 
-def follow(tick: int, hand: HandState, items: Items) -> None:
+def follow(tick: int, hand: HandState, items: Items) -> bool:
+    """Gives whether every body was in its place already, and none is due to leave."""
+    settled = True
     if hand.grip and hand.grip.body in items:
         body, offset, drawing_in = hand.grip
         if drawing_in:
             offset = towards(offset, ZERO, _GLIDE)
             hand.grip = hand.grip._replace(offset=offset, drawing_in=offset != ZERO)
-        items.keep(tick, body, Kind.KINEMATIC, plus(hand.position, offset))
+        settled = not drawing_in
+        settled &= items.keep(tick, body, Kind.KINEMATIC, plus(hand.position, offset))
     loaded = [(slot, entry) for slot, entry in enumerate(hand.queue) if entry.body in items]
     radii = [items.radius(entry.body) for _, entry in loaded if entry.offset]
     places = _places(2 * max(radii, default=0) + _GAP)
@@ -31,8 +34,11 @@ def follow(tick: int, hand: HandState, items: Items) -> None:
             offset = towards(entry.offset, next(places), _GLIDE)
             if offset != entry.offset:
                 hand.queue[slot] = entry._replace(offset=offset)
+                settled = False
             goal = plus(hand.position, offset)
-        items.keep(tick, entry.body, Kind.KINEMATIC if entry.collide else Kind.GHOST, goal)
+        kind = Kind.KINEMATIC if entry.collide else Kind.GHOST
+        settled &= items.keep(tick, entry.body, kind, goal) and entry.aim is None
+    return settled
 
 
 def _places(spacing: float) -> Iterator[Point]:

@@ -7,7 +7,7 @@ from pixelcore.bodies.bodies import Bodies, Loss, Split
 from pixelcore.events import EventQueue, Happening
 from pixelcore.grid.grid import Grid
 from pixelcore.hand.detail import Detail
-from pixelcore.hand.drawing import chunk_props, store_props
+from pixelcore.hand.drawing import StorePictures, chunk_props
 from pixelcore.hand.formation import follow
 from pixelcore.hand.items import Items
 from pixelcore.hand.payloads import Payloads
@@ -30,20 +30,14 @@ Handler = Callable[[int, HandState, Order], None]
 
 
 class Hands:
-    """`is_away` says whether a body is alive outside a streamed window."""
-
-    def __init__(
-        self,
-        grid: Grid,
-        bodies: Bodies,
-        stores: Stores,
-        events: EventQueue,
-        is_away: Callable[[int], bool],
-    ) -> None:
+    def __init__(self, grid: Grid, bodies: Bodies, stores: Stores, events: EventQueue) -> None:
         self.all: dict[int, HandState] = {}
         self.orders: list[Order] = []
-        self._stores, self._events, self._is_away = stores, events, is_away
+        self._stores, self._events = stores, events
+        # Hands whose bodies were all in place when last looked at. It only spares a look.
+        self._settled: set[int] = set()
         self._items = items = Items(grid, bodies)
+        self._pictures = StorePictures(stores, grid.materials)
         self.detail = Detail(self.all, items)
         self.payloads = Payloads(items, stores, self.detail, events)
         self.throwing = throwing = Throwing(items, events)
@@ -91,10 +85,9 @@ class Hands:
         return tally(stack for load in (*self.loads(), *stored) for stack in load.stacks)
 
     def props(self, rect: Rect) -> Iterator[Prop]:
-        materials = self._items.grid.materials
-        yield from store_props(self._stores, materials, rect)
+        yield from self._pictures.props(rect)
         for hand in self.all.values():
-            yield from chunk_props(hand, materials)
+            yield from chunk_props(hand, self._items.grid.materials)
 
     def capture(self) -> State:
         return {
@@ -105,6 +98,7 @@ class Hands:
 
     def restore(self, state: State) -> None:
         hands = [HandState.restored(hand, self._items.grid.materials) for hand in state["hands"]]
+        self._settled.clear()
         self.all.clear()
         self.all.update((hand.id, hand) for hand in hands)
         self.orders = [Order(*order) for order in tuples(state["orders"])]
@@ -112,15 +106,18 @@ class Hands:
 
     def _act(self, tick: int) -> None:
         hands, siphon = self.all.values(), self._siphon
+        if self.orders or self._items.bodies.dynamics.active:
+            self._settled.clear()
         for hand in hands:
             self._begin(tick, hand)
         if self.orders:
             self._carry_out(tick)
         for hand in hands:
-            if hand.queue:
+            if hand.queue and hand.id not in self._settled:
                 self.throwing.launch_released(tick, hand)
         for hand in hands:
-            if hand.source == "bodies":
+            if hand.source == "bodies" and not hand.grip:
+                self._settled.discard(hand.id)
                 siphon.draw_bodies(tick, hand)
         for hand in hands:
             if hand.source == "stores":
@@ -131,25 +128,19 @@ class Hands:
                 siphon.pour_cells(tick, hand)
         self._regroup()
         for hand in hands:
-            if hand.grip or hand.queue:
-                follow(tick, hand, self._items)
+            unsettled = (hand.grip or hand.queue) and hand.id not in self._settled
+            if unsettled and follow(tick, hand, self._items):
+                self._settled.add(hand.id)
 
     def _begin(self, tick: int, hand: HandState) -> None:
         if hand.destination or hand.moves or hand.velocity != ZERO:
+            self._settled.discard(hand.id)
             hand.moves, hand.velocity = hand.next_swing()
             hand.position, hand.destination = hand.destination or hand.position, None
         if hand.thrown:
             hand.thrown = {b: at for b, at in hand.thrown.items() if tick < at + CLEARING_TICKS}
         if hand.chunks:
             hand.chunks = [c._replace(age=c.age + 1) for c in hand.chunks if c.age < CHUNK_TICKS]
-        if hand.grip or hand.queue:
-            self.forget_lost(hand)
-
-    def forget_lost(self, hand: HandState) -> None:
-        """A body that does not persist is lost with a move of the window, and nobody is told."""
-        for body in hand.kept():
-            if body not in self._items and not self._is_away(body):
-                _forget(hand, body)
 
     def _carry_out(self, tick: int) -> None:
         orders, self.orders = self.orders, []
@@ -183,11 +174,7 @@ class Hands:
 
     def _follow_loss(self, loss: Loss) -> None:
         for hand in self.all.values():
-            _forget(hand, loss.body)
+            if hand.grip and hand.grip.body == loss.body:
+                hand.grip = hand.charging_since = None
+            hand.queue = [entry for entry in hand.queue if entry.body != loss.body]
         self.payloads.spill(loss)
-
-
-def _forget(hand: HandState, body: int) -> None:
-    if hand.grip and hand.grip.body == body:
-        hand.grip = hand.charging_since = None
-    hand.queue = [entry for entry in hand.queue if entry.body != body]

@@ -91,18 +91,16 @@ class Items:
             return None
         return goal if end == target else self.in_world(scaled(end, 1 / SUBCELLS))
 
-    def keep(self, tick: int, body: int, kind: Kind, goal: Point | None) -> None:
-        """Has a kinematic body make for `goal` in this tick, or with none stay where it is."""
+    def keep(self, tick: int, body: int, kind: Kind, goal: Point | None) -> bool:
+        """Has a body make for `goal` in this tick, or stay put. Gives whether it was there."""
         dynamics = self.bodies.dynamics
         dynamics.set_kind(body, kind)
         x, y, cos, sin, *velocities = self._motion(body)
-        start = end = self.in_world((x, y))
-        if goal is not None:
-            end = (
-                goal
-                if length(minus(goal, start)) < _ARRIVED
-                else self.reachable(body, goal) or start
-            )
+        start = self.in_world((x, y))
+        end = goal or start
+        arrived = length(minus(end, start)) < _ARRIVED
+        if not arrived:
+            end = self.reachable(body, end) or start
         way = minus(end, start)
         if length(way) < _ARRIVED:
             if any(velocities):
@@ -113,6 +111,7 @@ class Items:
             dynamics.set_motion(body, (x, y, cos, sin, *scaled(way, TICKS_PER_SECOND), 0))
         else:
             self.put(tick, body, end)
+        return arrived
 
     def put(self, tick: int, body: int, at: Point) -> None:
         """Moves it at once, and stops it."""

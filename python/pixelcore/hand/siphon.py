@@ -41,9 +41,7 @@ class Siphon:
         hand.pouring = order.resource
 
     def draw_bodies(self, tick: int, hand: HandState) -> None:
-        """It rests while the hand is full, and leaves alone what the hand has just thrown."""
-        if hand.grip:
-            return
+        """For an empty hand. It leaves alone what the hand has just thrown."""
         items, traits = self._items, hand.traits
         nearby = self._pickup.within(hand, _PULL_RANGE * traits.reach)
         free = (pair for pair in nearby if pair[1] not in hand.thrown)

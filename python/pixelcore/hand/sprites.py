@@ -19,7 +19,7 @@ Shares = tuple[tuple[Colour, int], ...]
 PILE_HEIGHT = 14
 _PARTS = 32
 _COLOURS = ("#e0b341", "#7fb85c", "#c96b4a", "#6aa7d9", "#b07cc6", "#d98ba3", "#5cbfae", "#d6d0bd")
-_TIMBER, _ROOF, _INSIDE, _CORD = (128, 92, 56), (158, 72, 54), (33, 27, 29), (214, 190, 140)
+_TIMBER, _ROOF, _INSIDE, _CORD = (128, 92, 56), (158, 72, 54), (33, 27, 29), (84, 58, 38)
 
 
 def colour_of(resource: str, materials: Materials) -> Colour:
@@ -32,7 +32,7 @@ def colour_of(resource: str, materials: Materials) -> Colour:
 def bundle(load: Load, materials: Materials) -> Picture:
     """A corded bale, with flat sides so that it does not roll away."""
     side = min(5 + math.isqrt(math.isqrt(load.total * 4)), 14)
-    picture = _grains(side, side, _shares(load, materials))
+    picture = _grains(side, side, shares_of(load, materials))
     picture[side // 2, :, :3] = picture[:, side // 2, :3] = _CORD
     picture[[0, 0, -1, -1], [0, -1, 0, -1]] = 0
     return picture
@@ -40,14 +40,7 @@ def bundle(load: Load, materials: Materials) -> Picture:
 
 def pile(load: Load, materials: Materials) -> Picture:
     height = min(1 + math.isqrt(math.isqrt(load.total * 12)), PILE_HEIGHT)
-    return _pile(height if load.total > 3 else 1, _shares(load, materials))
-
-
-def storehouse(width: int, height: int, full: float, load: Load, materials: Materials) -> Picture:
-    """Only a full one is filled to the rafters, and only an empty one shows a bare floor."""
-    rows = max(height - _roof_rows(height) - 1, 0)
-    level = min(max(int(full * rows), 1), rows) if load else 0
-    return _storehouse(width, height, level, _shares(load, materials))
+    return _pile(height if load.total > 3 else 1, shares_of(load, materials))
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +48,7 @@ def chunk(colour: Colour, side: int) -> Picture:
     return _grains(side, side, ((colour, _PARTS),))
 
 
-def _shares(load: Load, materials: Materials) -> Shares:
+def shares_of(load: Load, materials: Materials) -> Shares:
     parts = ((s.resource, -(-s.amount * _PARTS // load.total)) for s in load.stacks)
     return tuple((colour_of(resource, materials), part) for resource, part in parts)
 
@@ -83,12 +76,17 @@ def _pile(height: int, shares: Shares) -> Picture:
     return picture
 
 
+def level_of(height: int, fullness: float) -> int:
+    """Only a full storehouse is filled to the rafters, and only an empty one shows a bare floor."""
+    rows = max(height - _roof_rows(height) - 1, 0)
+    return min(max(int(fullness * rows), 1), rows) if fullness else 0
+
+
 def _roof_rows(height: int) -> int:
     return min(max(height // 5, 1), 8)
 
 
-@lru_cache(maxsize=256)
-def _storehouse(width: int, height: int, level: int, shares: Shares) -> Picture:
+def storehouse(width: int, height: int, level: int, shares: Shares) -> Picture:
     roof = _roof_rows(height)
     picture = _grains(width, height, ((_TIMBER, 1),))
     inside = picture[roof:-1, 1:-1]
