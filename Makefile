@@ -6,9 +6,12 @@ CPP := $(shell find cpp bindings -name '*.cpp' -o -name '*.hpp')
 BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
-.PHONY: build test test-box2d-py parity lint format
+.PHONY: build demo test test-box2d-py parity lint format
 
 build: $(VENV)/.built
+
+demo: build
+	$(BIN)/pixelcore run campfire -o campfire.gif
 
 test: build
 	$(BIN)/python -c 'import Box2D' 2>/dev/null || $(MAKE) $(BOX2D_PY)/Box2D
@@ -43,7 +46,8 @@ $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 
 $(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.group-build $(VENV)/.group-test
 	$(PIP) install --no-build-isolation --editable . \
-		-Cbuild-dir=$(VENV)/build -Ccmake.define.PIXELCORE_WERROR=ON
+		-Cbuild-dir=$(VENV)/build -Ccmake.define.PIXELCORE_WERROR=ON \
+		-Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=$(shell command -v ccache)
 	touch $@
 
 # In a folder of its own, since its module has the same name as the wheel's.

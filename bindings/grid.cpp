@@ -145,8 +145,8 @@ const Submodule submodule("grid", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Rule, state, rank, density, texture, traits, hardness, anchor, flow, slope,
                        start_heat, rest_heat, heat_bias, conductivity, responsiveness, cooling,
                        hot_at, hot_into, cold_at, cold_into, ignites_at, flammability, burn_heat,
-                       burn_rate, flame, burns_into, burn_yield, blast, critical_mass, decay_rate,
-                       decays_into, decay_yield, agent_groups, partner_groups);
+                       burn_rate, flame, burns_into, burn_yield, fumes, blast, critical_mass,
+                       decay_rate, decays_into, decay_yield, agent_groups, partner_groups);
   PYBIND11_NUMPY_DTYPE(Grain, x, y, vx, vy, heat, material, look);
   py::class_<CellsHandle>(module, "Cells")
       .def(py::init(&make_cells), arg("planes"), arg("rules"), arg("seed"), arg("left"), arg("top"),

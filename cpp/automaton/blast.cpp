@@ -188,8 +188,7 @@ std::vector<Grain> scatter(const Cells& cells, std::int64_t tick, Blast blast,
       cells.put(x, y, cells.air());
     }
     if (cells.is_air(i) && static_cast<int>(draw >> 24 & 511) < near - 640) {
-      const Cell flame = cells.fresh(cells.rules.blast_flame, x, y, shades);
-      cells.put(x, y, cells.movable(flame.material, flame.look, flame.heat));
+      cells.put(x, y, cells.released(cells.rules.blast_flame, x, y, shades));
     }
   }
   return debris;

@@ -18,7 +18,7 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Heat
   Transmuter transmute(cells, tick);
   for (const Spot at : found.burnt_out) {
     const Rule& rule = rule_at(at);
-    transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.flame);
+    transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.fumes);
   }
   for (const Spot at : found.decayed) {
     const Rule& rule = rule_at(at);
@@ -36,17 +36,19 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Heat
   return std::move(transmute.cuts);
 }
 
-// Burning cells turn the air beside them into flame, which is how a fire uses its air up.
+// Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
 void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Spot>& flaming) {
   constexpr Spot kWays[] = {{0, -1}, {0, -1}, {0, -1}, {-1, 0}, {-1, 0}, {1, 0}, {1, 0}, {0, 1}};
   const Dice ways = cells.dice(tick, Purpose::kFlames), shades = cells.dice(tick, Purpose::kShade);
   for (const Spot at : flaming) {
     const Rule& rule = cells.rules[cells.material[cells.index(at.x, at.y)]];
-    const Spot way = kWays[ways.byte(at.x, at.y) % 8];
-    const int x = at.x + way.x, y = at.y + way.y;
-    if (!cells.is_air(cells.index(x, y)) || !(rule.traits & kFuel)) continue;
-    const Cell flame = cells.fresh(static_cast<std::uint8_t>(rule.flame), x, y, shades);
-    cells.put(x, y, cells.movable(flame.material, flame.look, flame.heat));
+    if (!(rule.traits & kFuel)) continue;
+    const int draw = ways.byte(at.x, at.y);
+    const Spot way = kWays[draw % 8];
+    const int x = at.x + way.x, first = at.y + way.y;
+    for (int y = first; y >= first - (draw >> 6) && cells.is_air(cells.index(x, y)); --y) {
+      cells.put(x, y, cells.released(static_cast<std::uint8_t>(rule.flame), x, y, shades));
+    }
   }
 }
 

@@ -64,9 +64,7 @@ Flight fly(const Cells& cells, std::int64_t tick, std::span<const Grain> grains)
     const Rule& rule = cells.rules[grain.material];
     // A drop runs on the way it flew; anything else keeps falling as fast as it did.
     const int speed = rule.state == kLiquid ? std::abs(grain.vx) : std::max<int>(grain.vy, 0);
-    if (rule.state == kLiquid)
-      cell.look = static_cast<std::uint8_t>(grain.vx ? (cell.look & ~kHeadsRight) | (grain.vx > 0)
-                                                     : cell.look);
+    if (rule.state == kLiquid && grain.vx) cell.look = heading(cell.look, grain.vx);
     if (rule.state != kGas)
       cell.motion |= static_cast<std::uint8_t>(std::min<int>(speed / 32, kSpeed));
     cells.put(x, y, cell);

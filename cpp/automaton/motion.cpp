@@ -8,24 +8,26 @@
 namespace pixelcore::automaton {
 namespace {
 
-// A quarter of the drops that land hard in the open bounce off as particles.
-void splash(const Cells& cells, std::int64_t tick, std::vector<Spot> landings,
+constexpr int kGrainBounce = 512;
+
+// Some of what lands hard in the open bounces off as particles: drops high, and grains flat.
+void splash(const Cells& cells, std::int64_t tick, std::vector<Landing> landings,
             std::vector<Grain>& thrown) {
   const Dice dice = cells.dice(tick, Purpose::kSplash);
-  std::erase_if(landings, [&](Spot at) {
-    const auto i = cells.index(at.x, at.y);
+  std::erase_if(landings, [&](const Landing& landing) {
+    const auto i = cells.index(landing.at.x, landing.at.y);
+    const int chance = cells.is_liquid(i) ? cells.rules[cells.material[i]].flow : kGrainBounce;
     return !cells.is_air(i - cells.stride) ||
-           static_cast<int>(dice.bits(at.x, at.y) & 1023) >= cells.rules[cells.material[i]].flow;
+           static_cast<int>(dice.bits(landing.at.x, landing.at.y) & 1023) >= chance;
   });
-  std::ranges::sort(landings, reads_before);
-  for (const auto [x, y] : landings) {
-    const Cell drop = cells.get(x, y);
-    const std::uint64_t draw = dice.bits(x, y);
-    const int speed = drop.motion & kSpeed;
+  std::ranges::sort(landings, reads_before, &Landing::at);
+  for (const auto [at, speed] : landings) {
+    const Cell cell = cells.get(at.x, at.y);
+    const std::uint64_t draw = dice.bits(at.x, at.y);
     const int across = speed * (3 + static_cast<int>(draw >> 16 & 7));
-    const int up = speed * (5 + static_cast<int>(draw >> 24 & 7));
-    thrown.push_back(grain_of(drop, x, y, draw >> 32 & 1 ? across : -across, -up));
-    cells.put(x, y, cells.air());
+    const int up = speed * (5 + static_cast<int>(draw >> 24 & 7)) / (cell.motion & kFluid ? 1 : 4);
+    thrown.push_back(grain_of(cell, at.x, at.y, draw >> 32 & 1 ? across : -across, -up));
+    cells.put(at.x, at.y, cells.air());
   }
 }
 

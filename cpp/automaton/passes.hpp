@@ -8,6 +8,12 @@
 
 namespace pixelcore::automaton {
 
+// A drop that has just landed hard, or a grain that has done so on other grains.
+struct Landing {
+  Spot at;
+  int speed;
+};
+
 // Connected resting liquid of one material, by the cells at which it can give or take.
 struct Pool {
   std::vector<Spot> tops;                     // under a lighter fluid
@@ -33,8 +39,7 @@ struct Contact {
 };
 
 struct Passes {
-  // Gives the liquid cells that have just landed hard.
-  std::vector<Spot> (*fall)(const Cells&, std::int64_t tick);
+  std::vector<Landing> (*fall)(const Cells&, std::int64_t tick);
   void (*flow)(const Cells&, std::int64_t tick);
   Liquids (*find_liquids)(const Cells&);
   std::vector<HeatFindings> (*spread_heat)(const Cells&, std::int64_t tick, const Selection&);

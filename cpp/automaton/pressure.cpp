@@ -21,6 +21,9 @@ constexpr int kLeastDrop = 128;
 constexpr int kCoveredMargin = 192;
 constexpr int kNoEdge = 1 << 15;
 constexpr int kJetDrop = 4 * kSubcells;
+constexpr int kSpeedPerOutflowCell = 76;
+constexpr int kDropPerLayer = 12 * kSubcells;
+constexpr int kMostLayers = 2;
 constexpr int kLayerCellsPerPass = 8;
 
 // A cell to take from or to fill. Sites are used in the order of their fields.
@@ -73,10 +76,50 @@ void plan_stretch(const Cells& cells, int first, int last, int y, Plan& plan) {
         {depth + margin, distance_from_edge(x, first, last, down_left, down_right), 0, x, y, 0});
     if (cells.is_air(cells.index(x, open_row))) {
       plan.takers.push_back({kSubcells + margin - depth,
-                             distance_from_edge(x, first, last, up_left, up_right), 0, x, y - 1,
-                             0});
+                             2 * distance_from_edge(x, first, last, up_left, up_right) + 1, 0, x,
+                             y - 1, 0});
     }
   }
+}
+
+// The speed, in subcells a tick, of liquid that leaves a pool `head` below its surface.
+int outflow_speed(const Rule& rule, std::int64_t head) {
+  const auto capped = static_cast<double>(std::clamp<std::int64_t>(head, 0, 400 * kSubcells));
+  return static_cast<int>(std::sqrt(capped * 32)) * rule.flow >> 8;
+}
+
+// Over firm ground a face advances as far as that speed takes it before the next pass.
+void plan_outflow(const Cells& cells, Spot face, int side, std::int64_t surface, Plan& plan) {
+  const int y = face.y, depth = y * kSubcells;
+  const int reach =
+      outflow_speed(cells.rules[plan.material], depth - surface) / kSpeedPerOutflowCell;
+  for (int n = 0, x = face.x + side; n <= reach; ++n, x += side) {
+    const auto i = cells.index(x, y);
+    if (cells.is_air(i)) {
+      plan.takers.push_back({-depth, 2 * n, 0, x, y, side});
+    } else if (cells.material[i] != plan.material) {
+      return;
+    }
+    if (cells.is_gas(i + cells.stride)) return;
+  }
+}
+
+// A high surface gives several layers at once, so that it sinks about as fast as it would fall.
+void plan_deeper_layers(const Cells& cells, std::int64_t lowest_taker, Plan& plan) {
+  for (std::size_t n = 0, count = plan.givers.size(); n < count; ++n) {
+    Site site = plan.givers[n];
+    for (auto more = std::min<std::int64_t>((lowest_taker - site.priority) / kDropPerLayer,
+                                            kMostLayers - 1);
+         more > 0; --more) {
+      site.priority += kSubcells;
+      if (cells.material[cells.index(site.x, ++site.y)] != plan.material) break;
+      plan.givers.push_back(site);
+    }
+  }
+}
+
+std::int64_t best(const std::vector<Site>& sites) {
+  return std::ranges::min(sites, {}, &Site::priority).priority;
 }
 
 Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
@@ -89,34 +132,32 @@ Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
       ++last;
     plan_stretch(cells, tops[first].x, tops[last].x, tops[first].y, plan);
   }
-  for (const auto [x, y] : pool.left_faces)
-    plan.takers.push_back({-y * kSubcells, 0, 0, x - 1, y, -1});
-  for (const auto [x, y] : pool.right_faces)
-    plan.takers.push_back({-y * kSubcells, 0, 0, x + 1, y, 1});
-  if (plan.givers.empty() || plan.takers.empty()) return {};
+  if (plan.givers.empty()) return {};
+  const std::int64_t best_giver = best(plan.givers);
+  for (const Spot face : pool.left_faces) plan_outflow(cells, face, -1, best_giver, plan);
+  for (const Spot face : pool.right_faces) plan_outflow(cells, face, 1, best_giver, plan);
+  if (plan.takers.empty()) return {};
+  const std::int64_t best_taker = best(plan.takers);
+  plan_deeper_layers(cells, -best_taker, plan);
 
   // Most of a surface is level and cannot be used, so it is dropped before the sort.
-  const auto best = [](const std::vector<Site>& sites) {
-    return std::ranges::min(sites, {}, &Site::priority).priority;
-  };
   const auto rank_sites = [&](std::vector<Site>& sites, std::int64_t best_partner) {
     std::erase_if(sites,
                   [&](const Site& site) { return -best_partner - site.priority < kLeastDrop; });
-    for (Site& site : sites) site.draw = dice.bits(site.x, site.y);
+    // One cell can be a taker from the left, the right and below. No tie may favour a side.
+    for (Site& site : sites) site.draw = dice.bits(site.x, site.y) ^ (site.side < 0 ? ~0ull : 0);
     std::sort(sites.begin(), sites.end());
   };
-  const std::int64_t best_giver = best(plan.givers), best_taker = best(plan.takers);
+
   rank_sites(plan.givers, best_taker);
   rank_sites(plan.takers, best_giver);
   return plan;
 }
 
-// Liquid that leaves a pool's side has the speed of a fall from its surface.
-void squirt(const Cells& cells, Cell drop, const Site& taker, std::int64_t fall,
+void squirt(const Cells& cells, Cell drop, const Site& taker, std::int64_t head,
             std::vector<Grain>& thrown) {
-  const int head = static_cast<int>(std::min<std::int64_t>(fall, 400 * kSubcells));
-  const int speed = static_cast<int>(std::sqrt(head * 32.0)) * cells.rules[drop.material].flow >> 8;
-  drop.look = static_cast<std::uint8_t>((drop.look & ~kHeadsRight) | (taker.side > 0));
+  const int speed = outflow_speed(cells.rules[drop.material], head);
+  drop.look = heading(drop.look, taker.side);
   if (head >= kJetDrop && cells.is_gas(cells.index(taker.x, taker.y + 1))) {
     thrown.push_back(
         grain_of(drop, taker.x, taker.y,

@@ -1,11 +1,5 @@
 // The rest of a sideways move through air, after the first cell that the flow sweep makes.
-//
-// A grain that slides hops on by up to three cells. One cell a tick could not carry a poured stream
-// down a slope, and it would build a spire. A liquid runs as far as its speed takes it.
 #pragma once
-
-#include <algorithm>
-#include <utility>
 
 #include "grid/cells.hpp"
 
@@ -14,22 +8,25 @@ namespace pixelcore::automaton {
 // The lowest bit of a liquid's shade says which way it is going.
 constexpr std::uint8_t kHeadsRight = 1;
 
-inline void run_on(const Cells& cells, const Dice& hops, int x, int y, int side) {
-  constexpr int kLeastRunningSpeed = 8;
-  Cell cell = cells.get(x, y);
-  int reach;
-  if (cell.motion & kFluid) {
-    const int speed = cell.motion & kSpeed;
-    reach = speed * cells.rules[cell.material].flow >> 11;
-    cell.look = static_cast<std::uint8_t>((cell.look & ~kHeadsRight) | (side > 0));
-    if (speed == 0) cell.motion |= kLeastRunningSpeed;
-  } else {
-    reach = hops.byte(x, y) & 3;
-  }
-  int end = x;
-  while (reach-- > 0 && cells.is_air(cells.index(end + side, y))) end += side;
-  if (end != x) cells.put(x, y, cells.get(end, y));
-  cells.put(end, y, cell);
+inline std::uint8_t heading(std::uint8_t look, int side) {
+  return static_cast<std::uint8_t>((look & ~kHeadsRight) | (side > 0));
 }
+
+// Rows whose threshold is below a powder's slope need a drop of two, and those whose threshold is
+// below minus its slope allow a step of two. That gives angles of repose other than 45°.
+inline int slope_threshold(const Cells& cells, int y) {
+  return static_cast<int>((cells.top + y) * 79 & 127);
+}
+
+// A liquid runs along its row as far as its speed takes it.
+void run_on(const Cells& cells, int x, int y, int side);
+
+struct Roller {
+  int x, y, side;
+};
+
+// A grain rolls on down the slope for some steps. At one cell a tick, a slope could not carry a
+// poured stream away, and the stream would build a spire.
+void roll_on(const Cells& cells, const Dice& dice, Roller roller);
 
 }  // namespace pixelcore::automaton

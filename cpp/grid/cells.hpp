@@ -130,15 +130,20 @@ struct Cells {
             static_cast<std::int16_t>(cell_heat)};
   }
 
-  // A new cell for (x, y), as an edit places it: a solid comes out as terrain.
-  Cell fresh(std::uint8_t id, int x, int y, const Dice& shades) const {
+  // A new cell for (x, y) that is free to move.
+  Cell released(std::uint8_t id, int x, int y, const Dice& shades) const {
     const Rule& rule = rules[id];
     const auto column = (left + x) & (kTextureSide - 1), row = (top + y) & (kTextureSide - 1);
     const int shade =
         rule.texture ? rules.textures[(rule.texture * kTextureSide + row) * kTextureSide + column]
                      : shades.byte(x, y);
-    Cell cell = movable(id, static_cast<std::uint8_t>(shade & kShade), rule.start_heat);
-    if (rule.state == kSolid) cell.rank = kTerrain;
+    return movable(id, static_cast<std::uint8_t>(shade & kShade), rule.start_heat);
+  }
+
+  // A new cell as an edit places it: a solid comes out as terrain.
+  Cell fresh(std::uint8_t id, int x, int y, const Dice& shades) const {
+    Cell cell = released(id, x, y, shades);
+    if (rules[id].state == kSolid) cell.rank = kTerrain;
     return cell;
   }
 };

@@ -14,7 +14,7 @@ enum class Purpose : std::uint64_t {
   kSplash,
   kFlow,
   kSide,
-  kHop,
+  kRoll,
   kPressure,
   kCatch,
   kAge,

@@ -46,6 +46,7 @@ struct Rule {
   std::int32_t hot_at, hot_into, cold_at, cold_into;
 
   std::int32_t ignites_at, flammability, burn_heat, burn_rate, flame, burns_into, burn_yield;
+  std::int32_t fumes;  // what a burnt cell becomes when the yield fails
   std::int32_t blast;  // radius, in 16ths of a cell, over the root of the cells that go off
   std::int32_t critical_mass;
   std::int32_t decay_rate, decays_into, decay_yield;

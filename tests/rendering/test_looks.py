@@ -7,7 +7,7 @@ from rendering.pictures import brightness, jumble
 
 
 @pytest.mark.parity
-@pytest.mark.parametrize("size", [(1, 1), (33, 7), (70, 101), (257, 130), (40, 1300)])
+@pytest.mark.parametrize("size", [(1, 1), (33, 7), (70, 101), (257, 130), (9, 1300)])
 @pytest.mark.parametrize(("threads", "vectors"), [(1, "baseline"), (5, "")])
 def test_the_twin_draws_the_same_pixels(size, threads, vectors, monkeypatch):
     monkeypatch.setenv("PIXELCORE_VECTORS", vectors)

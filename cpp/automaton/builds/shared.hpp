@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "automaton/draught.hpp"
 #include "automaton/passes.hpp"
 #include "automaton/running.hpp"
 #include "automaton/selection.hpp"

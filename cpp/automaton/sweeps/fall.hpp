@@ -37,7 +37,7 @@ class FallSweep {
         gases_tire_(tick % 8 == 0) {}
 
   void run(const Selection& selection, int first_column, int end_column,
-           std::vector<Spot>& landings) const {
+           std::vector<Landing>& landings) const {
     std::vector<Footing> footings(end_column - first_column);
     // For each column: 0 if the tile below was left out, 1 if it was swept, 2 if it changed too.
     std::vector<std::uint8_t> below(end_column - first_column);
@@ -87,7 +87,7 @@ class FallSweep {
   }
 
   void sweep(FallingTile& tile, Footing& footing, int y, bool near_bottom,
-             std::vector<Spot>& landings) const {
+             std::vector<Landing>& landings) const {
     const int x = tile.column * kTile;
     const std::ptrdiff_t i = cells_.index(x, y), stride = cells_.stride;
     const Bytes rank = load(cells_.rank + i), rank_below = load(cells_.rank + i + stride);
@@ -127,9 +127,11 @@ class FallSweep {
     Bytes motion = choose(firm, rested, unless(before, bytes(kResting)));
     motion = choose(could_sink & firm, (before & fluid) | one, motion);
 
-    const Bytes landed = unless(firm & liquid, could_sink | has(before, kResting));
-    for_each_lane(bits(landed & greater(speed, bytes(kSplashSpeed - 1))), x,
-                  [&](int column) { landings.push_back({column, y}); });
+    const Bytes landed = unless(firm & (liquid | greater(bytes(kTerrain), rank_below)),
+                                could_sink | has(before, kResting));
+    for_each_lane(bits(landed & greater(speed, bytes(kSplashSpeed - 1))), x, [&](int column) {
+      landings.push_back({{column, y}, cells_.motion[i + column - x] & kSpeed});
+    });
 
     const Bytes wandering = unless(gas, is_zero(speed));
     tile.waiting |= any(wandering);
@@ -152,7 +154,10 @@ class FallSweep {
     const Bytes quicker = min(max(speed, start) + bytes(gain_), bytes(kSpeed));
     const Bytes step = max((quicker + bytes(dither_) - bytes(3)) >> 3, one);
     const Bytes distance = (min(step, room) & falls) | (sinks & one);
-    motion = choose(moves, (before & fluid) | choose(falls, quicker, one), motion);
+    // A grain that drops one cell onto still ground is free to slide at once.
+    const Bytes ground = unless(load(cells_.motion + i + 2 * stride), bytes(kResting));
+    const Bytes settles = equal(distance, one) & is_zero(ground | (before & fluid));
+    motion = choose(moves, (before & fluid) | choose(falls, unless(quicker, settles), one), motion);
     motion = motion | (unless(sinks & gas, equal(rank, air)) & bytes(kSpeed));
     motion = choose(equal(rank, air), fluid, motion);
 
@@ -229,13 +234,13 @@ inline std::vector<int> strip_borders(const Cells& cells, const Selection& selec
   return borders;
 }
 
-inline std::vector<Spot> fall(const Cells& cells, std::int64_t tick) {
+inline std::vector<Landing> fall(const Cells& cells, std::int64_t tick) {
   const Selection selection(cells, kWakeFall);
   if (!selection.size()) return {};
   const FallSweep sweep(cells, tick);
   const int threads = selection.threads(cells);
   const std::vector<int> borders = strip_borders(cells, selection, threads);
-  std::vector<std::vector<Spot>> found(borders.size() - 1);
+  std::vector<std::vector<Landing>> found(borders.size() - 1);
   parallel_for(threads, static_cast<int>(found.size()), [&](int strip) {
     sweep.run(selection, borders[strip], borders[strip + 1], found[strip]);
   });

@@ -22,6 +22,7 @@ struct FlowBand {
   std::vector<std::uint16_t> contents_nearby, marks;
   std::vector<Intent> intents[3];  // the last two rows, and the one in hand
   bool moving[2] = {};
+  std::vector<Roller> rollers;
 };
 
 class FlowSweep {
@@ -31,7 +32,7 @@ class FlowSweep {
         tick_(tick),
         flow_dice_(cells.dice(tick, Purpose::kFlow)),
         side_dice_(cells.dice(tick, Purpose::kSide)),
-        hop_dice_(cells.dice(tick, Purpose::kHop)),
+
         flow_(cells.rules,
               [](const Rule& rule) { return rule.state == kGas ? rule.flow / 2 : rule.flow; }),
         slope_(cells.rules, &Rule::slope) {}
@@ -107,8 +108,7 @@ class FlowSweep {
     const Bytes material = load(cells_.material + cells_.index(x, y));
     const std::uint32_t powders = bits(powder);
     if (powders & (beside_left | beside_right)) {
-      // Some rows need a drop of two, or allow a step of two, which gives slopes other than 45°.
-      const int threshold = static_cast<int>((cells_.top + y) * 79 & 127);
+      const int threshold = slope_threshold(cells_, y);
       const Bytes slope = look_up(slope_, material);
       const std::uint32_t steep = powders & bits(greater(slope, bytes(threshold)));
       const std::uint32_t flat =
@@ -132,7 +132,7 @@ class FlowSweep {
       going |= bits(lucky(ready, roll(flow_dice_, x, y), look_up(flow_, material)));
     }
     const std::uint32_t gases = bits(gas), headed = bits(coasting & liquid);
-    const Bytes odds = choose(gas, draught(y), bytes(128));
+    const Bytes odds = choose(gas, load(draught(cells_, tick_, x, y)), bytes(128));
     std::uint32_t rightward = bits(lucky(ready, roll(side_dice_, x, y), odds)) & ~headed;
     if (headed)
       rightward |= headed & bits(has(load(cells_.look + cells_.index(x, y)), kHeadsRight));
@@ -141,20 +141,6 @@ class FlowSweep {
     const std::uint32_t goes_right = going & right & (rightward | ~(left | gases));
     return {goes_left, goes_right,
             ~gases & ((goes_left & bits(air_left)) | (goes_right & bits(air_right)))};
-  }
-
-  // The odds that a gas drifts right. Waves that rise with it gather flames into tongues.
-  Bytes draught(int y) const {
-    static constexpr auto kWave = [] {
-      std::array<std::uint8_t, 16 + kTile> wave{};
-      for (int n = 0; n < 16 + kTile; ++n) {
-        const int swell = 28 * std::min(n % 8, 8 - n % 8);
-        wave[n] = static_cast<std::uint8_t>(n % 16 < 8 ? 128 + swell : 128 - swell);
-      }
-      return wave;
-    }();
-    const std::int64_t gust = (cells_.top + y + tick_ * 3 / 4) >> 3;
-    return load(&kWave[mix(cells_.seed + static_cast<std::uint64_t>(gust)) % 16]);
   }
 
   // Drops moves into a cell that is itself moving, and one of two moves into the same cell.
@@ -178,7 +164,7 @@ class FlowSweep {
   }
 
   void move_row(FlowBand& work, int y, Intent* at) const {
-    const bool right_first = (tick_ + y) & 1;
+    const bool right_first = side_dice_.bits(1, y) & 1;
     settle_conflicts(work.columns, at, right_first);
 
     // A tile's row is stored only after the next one is loaded, since they overlap by a cell.
@@ -200,24 +186,28 @@ class FlowSweep {
     }
     if (held_at >= 0) put(held_at, held);
     if (!runners) return;
-    run_all(work.columns, at, y, right_first ? 1 : -1);
-    run_all(work.columns, at, y, right_first ? -1 : 1);
+    run_all(work, at, y, right_first ? 1 : -1);
+    run_all(work, at, y, right_first ? -1 : 1);
   }
 
   // Whichever is in front goes first.
-  void run_all(const std::vector<int>& columns, const Intent* at, int y, int side) const {
-    if (side < 0) {
-      for (const int c : columns) {
-        for_each_lane(at[c].runners & at[c].left, c * kTile,
-                      [&](int x) { run_on(cells_, hop_dice_, x - 1, y, -1); });
+  void run_all(FlowBand& work, const Intent* at, int y, int side) const {
+    const auto go_on = [&](int from) {
+      if (cells_.motion[cells_.index(from + side, y)] & kFluid) {
+        run_on(cells_, from + side, y, side);
+      } else {
+        work.rollers.push_back({from + side, y, side});
       }
+    };
+    if (side < 0) {
+      for (const int c : work.columns) for_each_lane(at[c].runners & at[c].left, c * kTile, go_on);
       return;
     }
-    for (auto c = columns.rbegin(); c != columns.rend(); ++c) {
+    for (auto c = work.columns.rbegin(); c != work.columns.rend(); ++c) {
       for (std::uint32_t lanes = at[*c].runners & at[*c].right; lanes;) {
         const int lane = 31 - std::countl_zero(lanes);
         lanes ^= 1u << lane;
-        run_on(cells_, hop_dice_, *c * kTile + lane + 1, y, 1);
+        go_on(*c * kTile + lane);
       }
     }
   }
@@ -253,7 +243,7 @@ class FlowSweep {
 
   const Cells& cells_;
   std::int64_t tick_;
-  Dice flow_dice_, side_dice_, hop_dice_;
+  Dice flow_dice_, side_dice_;
   Table flow_, slope_;
 };
 
@@ -266,6 +256,12 @@ inline void flow(const Cells& cells, std::int64_t tick) {
   parallel_for(threads, count,
                [&](int n) { sweep.prepare(bands[n], selection, selection.bands()[n]); });
   parallel_for(threads, count, [&](int n) { sweep.run(bands[n]); });
+  // Rolling crosses rows, so it is done here, on one thread, lowest grain first.
+  const Dice dice = cells.dice(tick, Purpose::kRoll);
+  for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
+    for (auto roller = band->rollers.rbegin(); roller != band->rollers.rend(); ++roller)
+      roll_on(cells, dice, *roller);
+  }
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

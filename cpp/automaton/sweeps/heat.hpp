@@ -1,9 +1,9 @@
 // Conduction, burning and ageing. Every cell works from the heat as it was before the pass: a band
 // stores its new heat when it is done, and its first and last rows only when all bands are done.
 //
-// All rounding is toward zero, and changes of one unit are dropped. So the heat around a source
-// reaches a fixed point, where the tile sleeps, instead of flickering for ever. What that leaves
-// behind is worn away at its peaks, one unit a pass.
+// All rounding is toward zero, and a change has more slack than rounding can add. So the heat
+// around a source reaches a fixed point, where the tile sleeps, instead of flickering for ever.
+// What that leaves behind is worn away at its peaks, one unit a pass.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
@@ -165,10 +165,11 @@ class HeatSweep {
     const Bytes source = has(traits, kSource);
     const bool has_sources = any(source);
     const Words excess = has_sources ? heat - look_up(rest_heat_, material) : heat;
-    const Words change = scale(gained, zip(none, look_up(responsiveness_, material))) -
+    const Bytes responsiveness = look_up(responsiveness_, material);
+    const Words change = scale(gained, zip(none, responsiveness)) -
                          scale(excess, zip(look_up(cooling_, material), none) << 5);
-    const Words zero = words(0), one = words(1);
-    const Words step = change - max(min(change, one), words(-1));
+    const Words zero = words(0), slack = zip((responsiveness >> 7) + bytes(1), none);
+    const Words step = change - max(min(change, slack), zero - slack);
 
     const Words coldest = min(min(around[0], around[1]), min(around[2], around[3]));
     // A mask is -1, so these give -1 at a hot peak and +1 in a cold hollow.
@@ -190,8 +191,9 @@ class HeatSweep {
     Bytes burning = bytes(0);
     int marks = 0;
     if (any(fuel)) {
-      const Bytes aired =
-          has(above_or_beside | traits.at(0, row + 1), kFeedsFire) | has(own, kBurnsWithoutAir);
+      Bytes aired = fuel & has(above_or_beside | traits.at(0, row + 1), kFeedsFire);
+      if (any(aired)) aired = aired & air_within_reach(at);
+      aired = aired | has(own, kBurnsWithoutAir);
       const Words ignition = look_up(ignites_at_, material);
       const Bytes can_burn = unless(fuel & aired, wet);
       const Bytes exposed = unless(can_burn, narrow(greater(ignition, max(hottest, before))));
@@ -203,6 +205,10 @@ class HeatSweep {
         note(found.flaming, burning, at);
         note(found.fuses, burning & look_up(explosive_, material), at);
       }
+      const Bytes charred =
+          unless(fuel, is_zero(load(cells_.look + cells_.index(at.x, at.y)) & bytes(0xF0)));
+      const Bytes smothered = unless(charred, aired);
+      if (any(smothered)) heat = choose(widen(smothered), min(heat, ignition - words(1)), heat);
       if (any(fuel & wet)) heat = choose(widen(fuel & wet), min(heat, words(kDousedHeat)), heat);
     }
     if (!any(burning | decays)) return marks;
@@ -219,6 +225,18 @@ class HeatSweep {
     note(found.burnt_out, expired & burning, at);
     note(found.decayed, unless(expired, burning), at);
     return kHeatChanged;
+  }
+
+  // Flames and ash only pass air on, so fire in a closed space chokes.
+  Bytes air_within_reach(Spot at) const {
+    const std::int8_t* ranks = cells_.rank + cells_.index(at.x, at.y);
+    const Bytes air = bytes(cells_.rules.air_rank);
+    Bytes found = bytes(0);
+    for (const std::ptrdiff_t way :
+         {-cells_.stride, std::ptrdiff_t{-1}, std::ptrdiff_t{1}, cells_.stride}) {
+      for (const int distance : {1, 2, 4}) found = found | equal(load(ranks + way * distance), air);
+    }
+    return found;
   }
 
   static void note(std::vector<Spot>& spots, Bytes mask, Spot at) {

@@ -35,7 +35,8 @@ _COLUMNS = """
     state rank density texture traits hardness anchor flow slope
     start_heat rest_heat heat_bias conductivity responsiveness cooling
     hot_at hot_into cold_at cold_into
-    ignites_at flammability burn_heat burn_rate flame burns_into burn_yield blast critical_mass
+    ignites_at flammability burn_heat burn_rate flame burns_into burn_yield fumes
+    blast critical_mass
     decay_rate decays_into decay_yield agent_groups partner_groups
 """
 RULE = np.dtype([(column, np.int32) for column in _COLUMNS.split()])
@@ -71,7 +72,11 @@ def compile_rules(materials: Sequence[Material], reactions: Sequence[Reaction]) 
     flames = {material.flame for material in materials if material.ignites_at is not None}
     table = np.zeros(len(materials), RULE)
     for material in materials:
-        row = _motion(material) | _heat(material, ids) | _fire(material, ids)
+        row = (
+            _motion(material)
+            | _heat(material, ids)
+            | _fire(material, materials[ids[material.flame]], ids)
+        )
         row["traits"] = _traits(material, row, material.name in flames)
         table[material.id] = tuple(row.get(column, 0) for column in _COLUMNS.split())
     table["rank"] = _ranks(materials)
@@ -114,7 +119,7 @@ def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
         "rest_heat": own if material.thermal == "source" else 0,
         "heat_bias": bias,
         "conductivity": round(material.conductivity * MAX_CONDUCTIVITY),
-        "responsiveness": round(255 / material.heat_capacity),
+        "responsiveness": int(255 / material.heat_capacity),
         "cooling": round(material.cooling * 255),
     }
     for side, changes, never in (
@@ -138,14 +143,16 @@ def _stored(heat: int) -> int:
     return min(max(heat, MIN_HEAT), MAX_HEAT)
 
 
-def _fire(material: Material, ids: dict[str, int]) -> dict[str, int]:
+def _fire(material: Material, flame: Material, ids: dict[str, int]) -> dict[str, int]:
     def rate(seconds: float) -> int:
         return min(round(AGE_STEPS * 4096 / (seconds * HEAT_PASSES_PER_SECOND)), 240 * 256)
 
     return {
         "flammability": round(material.flammability * 255),
         "burn_rate": rate(material.burn_time),
-        "flame": ids[material.flame],
+        "flame": flame.id,
+        # A flame would feed the next cell, and a fire could tunnel on without air.
+        "fumes": ids[flame.decays_into] if material.needs_air else flame.id,
         "burns_into": ids[material.burns_into],
         "burn_yield": round(material.burn_yield * 256),
         "blast": math.ceil(material.blast * 16),

@@ -107,12 +107,15 @@ class Cells:
         motion = FLUID | urge if rule.state >= LIQUID else 0
         return Cell(material, 0 if material == AIR else look, rule.rank, motion, heat)
 
-    def fresh(self, material: int, x: int, y: int, shades: Dice) -> Cell:
+    def released(self, material: int, x: int, y: int, shades: Dice) -> Cell:
         rule = self.rule[material]
         textured = self.rules.textures[rule.texture, (self.top + y) % SIDE, (self.left + x) % SIDE]
         shade = int(textured) if rule.texture else shades.byte(x, y)
-        cell = self.movable(material, shade & SHADE, rule.start_heat)
-        return cell._replace(rank=TERRAIN) if rule.state == SOLID else cell
+        return self.movable(material, shade & SHADE, rule.start_heat)
+
+    def fresh(self, material: int, x: int, y: int, shades: Dice) -> Cell:
+        cell = self.released(material, x, y, shades)
+        return cell._replace(rank=TERRAIN) if self.rule[material].state == SOLID else cell
 
     @contextmanager
     def marking_changes(self) -> Iterator[None]:

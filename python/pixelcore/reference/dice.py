@@ -16,7 +16,7 @@ class Purpose(IntEnum):
     SPLASH = auto()
     FLOW = auto()
     SIDE = auto()
-    HOP = auto()
+    ROLL = auto()
     PRESSURE = auto()
     CATCH = auto()
     AGE = auto()

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import BODY, TERRAIN, Mark
+from pixelcore.grid.planes import BODY, SPEED, TERRAIN, Mark
 from pixelcore.materials.rules import MAX_HEAT, MIN_HEAT, Trait
 from pixelcore.reference.cells import SIDES, Cells, Spot, spot_array, spots
 from pixelcore.reference.dice import Purpose
@@ -47,9 +47,11 @@ def sprinkle(cells: Cells, tick: int, x: int, y: int, mask: Mask, material: int,
     order, shades = cells.dice(tick, Purpose.EMIT), cells.dice(tick, Purpose.SHADE)
     free = [spot for spot in spots(mask, x, y) if cells.rank_at(*spot) == cells.air_rank]
     chosen = sorted(free, key=lambda spot: order.bits(*spot))[:count]
+    rows = -(-count // max(mask.shape[1], 1))
+    speed = min(8 * rows + 3, SPEED) if rows > 1 else 0
     for spot in chosen:
-        cell = cells.fresh(material, *spot, shades)
-        cells.put(*spot, cells.movable(material, cell.look, cell.heat))
+        cell = cells.released(material, *spot, shades)
+        cells.put(*spot, cell._replace(motion=cell.motion | speed))
     return len(chosen)
 
 

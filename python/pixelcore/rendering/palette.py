@@ -55,7 +55,7 @@ def palette_of(materials: Materials) -> Palette:
         if flame:
             # The eye sees a flame washed out. Its light has the full colour.
             tint = tint * (rgb(material.color) / 255) ** 0.6
-        lights[material.id, :, :3] = tint * alpha * material.glow * (0.7 if molten else 1)
+        lights[material.id, :, :3] = tint * alpha * material.glow * (0.45 if molten else 1)
         if material.state == "gas" and material.name != "air":
             plumes[material.id] = np.hstack((tint * alpha, alpha)) * (material.glow or _PLUME_SHARE)
             looks[..., 3] *= _FLAME_CELL_SHARE if material.glow else _CELL_SHARE
@@ -66,7 +66,7 @@ def palette_of(materials: Materials) -> Palette:
             own_heat,
             min(AGE_STEPS * 4096 // max(span, 1), 4096) if flame or molten else 0,
             material.state != "gas" and not molten,
-            round(255 * (1 - material.glow) ** 2),
+            round(255 * (1 - material.glow) ** 8),
             material.glow > 0,
         )
     celsius = 20 + (FIRST_GLOW + (np.arange(_EMBERS) << EMBER_SHIFT)) / 8

@@ -43,7 +43,7 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
     for x, y in spots(expired):
         rule, draw = cells.rule[cells.material[y, x]], yields.byte(x, y)
         if burning[y, x]:
-            transmute((x, y), rule.burns_into if draw < rule.burn_yield else rule.flame)
+            transmute((x, y), rule.burns_into if draw < rule.burn_yield else rule.fumes)
         else:
             transmute((x, y), rule.decays_into if draw < rule.decay_yield else AIR)
 
@@ -55,9 +55,12 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
     ways = cells.dice(tick, Purpose.FLAMES)
     for x, y in _tile_by_tile(burning):
         rule = cells.rule[cells.material[y, x]]
-        dx, dy = _FLAME_WAYS[ways.byte(x, y) % 8]
-        if rule.traits & Trait.FUEL and cells.rank_at(x + dx, y + dy) == cells.air_rank:
-            transmute.release((x + dx, y + dy), rule.flame)
+        draw = ways.byte(x, y)
+        dx, dy = _FLAME_WAYS[draw % 8]
+        for row in range(y + dy, y + dy - (draw >> 6) - 1, -1):
+            if not rule.traits & Trait.FUEL or cells.rank_at(x + dx, row) != cells.air_rank:
+                break
+            transmute.release((x + dx, row), rule.flame)
     return transmute.cuts(), spot_array(fuses)
 
 

@@ -10,15 +10,16 @@ _LONGEST_FALL = 8
 _SPLASH_SPEED = 22
 
 
-def fall(cells: Cells, tick: int) -> list[Spot]:
-    """Gives the liquid cells that have just landed hard."""
+def fall(cells: Cells, tick: int) -> dict[Spot, int]:
+    """Gives the cells that have just landed hard, with the speed that they had."""
     rolls = cells.noise(tick, Purpose.SINK)
     flow = cells.rules.materials["flow"]
     gain, dither = int(tick % 5 != 4), tick * 3 % 8
     under = [cells.shifted(name, 0, 1) for name in ("rank", "motion", "material")]
+    ground = cells.shifted("motion", 0, 2)
     room = np.zeros(cells.width, np.int64)
     displaced = np.zeros(cells.width, bool)
-    hard_landings = np.zeros((cells.height, cells.width), bool)
+    hard_landings = np.zeros((cells.height, cells.width), np.int64)
     for y in reversed(range(cells.height)):
         rank, before = cells.rank[y].copy(), cells.motion[y].astype(np.int64)
         rank_below, motion_below, material_below = (plane[y] for plane in under)
@@ -39,11 +40,16 @@ def fall(cells: Cells, tick: int) -> list[Spot]:
         steady_below = (motion_below & RESTING > 0) | (motion_below & SPEED <= 1)
         firm = heavy & (rank_below > cells.top_gas_rank) & steady_below
         grounded = (rank_below == TERRAIN) | (motion_below == RESTING)
-        landed = firm & (fluid > 0) & ~could_sink & (before & RESTING == 0)
-        hard_landings[y] = landed & (speed >= _SPLASH_SPEED)
+        landed = (
+            firm & ((fluid > 0) | (rank_below < TERRAIN)) & ~could_sink & (before & RESTING == 0)
+        )
+        hard_landings[y] = speed * (landed & (speed >= _SPLASH_SPEED))
 
         start = 2 + (cells.look[y] >> 1 & 1) + (cells.look[y] >> 2 & 1)
         quicker = np.minimum(np.maximum(speed, start) + gain, SPEED)
+        step = np.maximum((quicker + dither - 3) >> 3, 1)
+        distance = np.where(falls, np.minimum(step, room), 1)
+        settles = falls & (distance == 1) & (fluid == 0) & (ground[y] & (FLUID | SPEED) == 0)
         motion = before & ~RESTING
         for case, value in (  # Later cases override earlier ones.
             (firm, grounded * RESTING),
@@ -51,13 +57,12 @@ def fall(cells: Cells, tick: int) -> list[Spot]:
             (firm & could_sink | sinks, fluid | 1),
             (gas & (speed > 0) & (tick % 8 == 0), before - 1),
             (falls, fluid | quicker),
+            (settles, 0),
             (sinks & gas, FLUID | SPEED * ~air),
         ):
             motion = np.where(case, value, motion)
         cells.motion[y] = motion
 
-        step = np.maximum((quicker + dither - 3) >> 3, 1)
-        distance = np.where(falls, np.minimum(step, room), 1)
         columns = np.flatnonzero(moves)
         targets = y + distance[columns]
         for plane in cells.windows:
@@ -67,4 +72,4 @@ def fall(cells: Cells, tick: int) -> list[Spot]:
         urge = SPEED * (displaced & (cells.rank[y] <= cells.top_gas_rank))
         cells.motion[y, columns] = (cells.motion[y] & FLUID | urge)[columns]
         room = np.where(moves, distance, room_if_still) * ~displaced
-    return spots(hard_landings)
+    return {(x, y): int(hard_landings[y, x]) for x, y in spots(hard_landings > 0)}

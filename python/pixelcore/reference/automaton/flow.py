@@ -9,6 +9,8 @@ from pixelcore.reference.dice import Dice, Purpose, mix
 
 HEADS_RIGHT = 1
 _LEAST_RUNNING_SPEED = 8
+_LEAST_ROLL = 12
+_SWELLS = (7, 10, 5, 9, 6, 11, 8, 5, 10, 7, 9, 6, 11, 8, 7, 9)
 
 Mask = NDArray[np.bool_]
 
@@ -18,7 +20,8 @@ def flow(cells: Cells, tick: int) -> None:
     movers = left | right
     left &= ~_from(movers, -1)
     right &= ~_from(movers, 1)
-    right_first = (tick + np.arange(cells.height)[:, None]) % 2 == 1
+    sides = cells.dice(tick, Purpose.SIDE)
+    right_first = np.array([[sides.bits(1, y) % 2 == 1] for y in range(cells.height)])
     left &= ~(_from(right, -2) & right_first)
     right &= ~(_from(left, 2) & ~right_first)
 
@@ -36,12 +39,18 @@ def flow(cells: Cells, tick: int) -> None:
     for column in (columns, columns + 1):
         cells.motion[rows, column] &= 0xFF ^ RESTING
 
-    hops = cells.dice(tick, Purpose.HOP)
+    rollers = []
     for turn in (right_first, ~right_first):
-        for x, y in reversed(spots(runners[1] & turn)):
-            _run_on(cells, hops, x + 1, y, 1)
-        for x, y in spots(runners[-1] & ~turn):
-            _run_on(cells, hops, x - 1, y, -1)
+        for side, row_turn in ((1, turn), (-1, ~turn)):
+            for x, y in spots(runners[side] & row_turn)[::-side]:
+                if cells.motion[y, x + side] & FLUID:
+                    _run_on(cells, x + side, y, side)
+                else:
+                    rollers.append((x + side, y, side))
+    dice = cells.dice(tick, Purpose.ROLL)
+    rollers.sort(key=lambda roller: roller[1])
+    for roller in reversed(rollers):
+        _roll_on(cells, dice, *roller)
 
 
 def _from(mask: Mask, dx: int) -> Mask:
@@ -81,28 +90,56 @@ def _intents(cells: Cells, tick: int) -> tuple[Mask, Mask]:
 
 def _draught(cells: Cells, tick: int) -> NDArray[np.int64]:
     gusts = ((cells.top + y + tick * 3 // 4) >> 3 for y in range(cells.height))
-    offsets = np.array([mix((cells.seed + gust) % 2**64) % 16 for gust in gusts])
-    phase = offsets[:, None] + np.arange(cells.width)
-    swell = 28 * np.minimum(phase % 8, 8 - phase % 8)
-    odds: NDArray[np.int64] = np.where(phase % 16 < 8, 128 + swell, 128 - swell)
+    offsets = np.array([mix((cells.seed + gust) % 2**64) % 256 for gust in gusts])
+    wave = [
+        128 + sign * (224 * min(n, length - n) // length)
+        for length in _SWELLS
+        for sign in (1, -1)
+        for n in range(length)
+    ]
+    odds: NDArray[np.int64] = np.array(wave)[
+        (offsets[:, None] + cells.left + np.arange(cells.width)) % 256
+    ]
     return odds
 
 
-def _run_on(cells: Cells, hops: Dice, x: int, y: int, side: int) -> None:
+def _run_on(cells: Cells, x: int, y: int, side: int) -> None:
     cell = cells.get(x, y)
-    if cell.motion & FLUID:
-        speed = cell.motion & SPEED
-        reach = speed * cells.rule[cell.material].flow >> 11
-        cell = cell._replace(
-            look=heading(cell.look, side), motion=FLUID | (speed or _LEAST_RUNNING_SPEED)
-        )
-    else:
-        reach = hops.byte(x, y) & 3
+    speed = cell.motion & SPEED
+    motion = FLUID | (speed or _LEAST_RUNNING_SPEED)
+    cells.put(x, y, cell._replace(look=heading(cell.look, side), motion=motion))
+    reach = speed * cells.rule[cell.material].flow >> 11
     end = x
     while abs(end - x) < reach and cells.rank_at(end + side, y) == cells.air_rank:
         end += side
-    cells.put(x, y, cells.get(end, y))
-    cells.put(end, y, cell)
+    cells.swap((x, y), (end, y))
+
+
+def _roll_on(cells: Cells, dice: Dice, x: int, y: int, side: int) -> None:
+    def is_open(dx: int, dy: int) -> bool:
+        cell = cells.get(x + dx, y + dy)
+        return cell.rank == cells.air_rank or (cell.motion < RESTING and cell.rank < TERRAIN)
+
+    def slides() -> bool:
+        threshold = (cells.top + y) * 79 & 127
+        if not is_open(side, 0) or cells.get(x, y + 1).motion & FLUID:
+            return False
+        if is_open(side, 1):
+            return slope <= threshold or is_open(side, 2)
+        return slope < -threshold and is_open(2 * side, 0) and is_open(2 * side, 1)
+
+    start = last_air = x, y
+    slope: int = cells.rule[cells.material[y, x]].slope
+    for _ in range(_LEAST_ROLL + (dice.byte(x, y) & 15)):
+        if is_open(0, 1) and cells.rank_at(x - side, y + 1) < TERRAIN:
+            y += 1
+        elif not is_open(0, 1) and slides():
+            x += side
+        else:
+            break
+        if cells.rank_at(x, y) == cells.air_rank:
+            last_air = x, y
+    cells.swap(start, last_air)
 
 
 def heading(look: int, side: int) -> int:

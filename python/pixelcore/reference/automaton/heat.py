@@ -36,11 +36,19 @@ def spread_heat(cells: Cells, tick: int) -> Findings:
     airy = [
         has(Trait.FEEDS_FIRE, *side) & (cells.shifted("rank", *side) < TERRAIN) for side in SIDES
     ]
-    can_burn = has(Trait.FUEL) & ~wet & (np.any(airy, axis=0) | has(Trait.BURNS_WITHOUT_AIR))
+    air_within_reach = [
+        cells.shifted("rank", dx * distance, dy * distance) == cells.air_rank
+        for dx, dy in SIDES
+        for distance in (1, 2, 4)
+    ]
+    aired = np.any(airy, axis=0) & np.any(air_within_reach, axis=0) | has(Trait.BURNS_WITHOUT_AIR)
+    can_burn = has(Trait.FUEL) & ~wet & aired
     ignition = cells.column("ignites_at")
     catches = cells.noise(tick, Purpose.CATCH) < cells.column("flammability")
     burning = can_burn & ((before >= ignition) | catches & (around.max(axis=0) >= ignition))
     heat = np.where(burning, np.maximum(heat, cells.column("burn_heat")), heat)
+    smothered = has(Trait.FUEL) & ~aired & (cells.look >> AGE_SHIFT > 0)
+    heat = np.where(smothered, np.minimum(heat, ignition - 1), heat)
     cells.heat[:] = np.where(has(Trait.FUEL) & wet, np.minimum(heat, _DOUSED_HEAT), heat)
 
     rate = np.where(burning, cells.column("burn_rate"), cells.column("decay_rate"))
@@ -61,7 +69,8 @@ def _conduct(cells: Cells, heat: Numbers, around: Numbers, source: Mask) -> Numb
     change = toward_zero(gained * cells.column("responsiveness"), 256) - toward_zero(
         (heat - cells.column("rest_heat")) * cells.column("cooling"), 2048
     )
-    step = change - np.sign(change)
+    slack = 1 + cells.column("responsiveness") // 128
+    step = change - np.clip(change, -slack, slack)
     peak = (heat > 0) & (heat >= around.max(axis=0)) | (heat < 0) & (heat <= around.min(axis=0))
     wear = np.sign(heat) * (peak & (step == 0) & ~source)
     conducted: Numbers = np.clip(heat + step - wear, MIN_HEAT, MAX_HEAT)

@@ -1,12 +1,14 @@
 import numpy as np
 
 from pixelcore.grid.grains import GRAIN, GrainArray
-from pixelcore.grid.planes import SPEED
+from pixelcore.grid.planes import FLUID
 from pixelcore.reference.automaton.fall import fall
 from pixelcore.reference.automaton.flow import flow
 from pixelcore.reference.automaton.pressure import press
 from pixelcore.reference.cells import Cells, GrainFields, Spot, grain_of
 from pixelcore.reference.dice import Purpose
+
+_GRAIN_BOUNCE = 512
 
 
 def move(cells: Cells, tick: int) -> GrainArray:
@@ -18,14 +20,15 @@ def move(cells: Cells, tick: int) -> GrainArray:
     return np.array(thrown, GRAIN)
 
 
-def _splash(cells: Cells, tick: int, landings: list[Spot]) -> list[GrainFields]:
+def _splash(cells: Cells, tick: int, landings: dict[Spot, int]) -> list[GrainFields]:
     dice = cells.dice(tick, Purpose.SPLASH)
     thrown = []
     for x, y in [(x, y) for x, y in landings if cells.rank_at(x, y - 1) == cells.air_rank]:
-        drop, draw = cells.get(x, y), dice.bits(x, y)
-        if draw & 1023 < cells.rule[drop.material].flow:
-            speed = drop.motion & SPEED
-            across, up = speed * (3 + (draw >> 16 & 7)), speed * (5 + (draw >> 24 & 7))
-            thrown.append(grain_of(drop, x, y, across if draw >> 32 & 1 else -across, -up))
+        cell, draw, speed = cells.get(x, y), dice.bits(x, y), landings[x, y]
+        liquid = cell.motion & FLUID
+        if draw & 1023 < (cells.rule[cell.material].flow if liquid else _GRAIN_BOUNCE):
+            across = speed * (3 + (draw >> 16 & 7))
+            up = speed * (5 + (draw >> 24 & 7)) // (1 if liquid else 4)
+            thrown.append(grain_of(cell, x, y, across if draw >> 32 & 1 else -across, -up))
             cells.put(x, y, cells.air)
     return thrown

@@ -1,5 +1,6 @@
 """Levels liquids: each pool against the air, and each layer under a lighter one."""
 
+from collections.abc import Iterator
 from itertools import groupby
 from math import isqrt
 from typing import NamedTuple
@@ -18,6 +19,9 @@ _LEAST_DROP = 128
 _COVERED_MARGIN = 192
 _NO_EDGE = 1 << 15
 _JET_DROP = 4 * SUBCELLS
+_SPEED_PER_OUTFLOW_CELL = 76
+_DROP_PER_LAYER = 12 * SUBCELLS
+_MOST_LAYERS = 2
 _LAYER_CELLS_PER_PASS = 8
 
 Mask = NDArray[np.bool_]
@@ -85,7 +89,7 @@ def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[tuple[int, int
     material = cells.get(*tops[0]).material
     rule = cells.rule[material]
     givers = []
-    takers = [Site(-y * SUBCELLS, 0, dice.bits(x, y), x, y, side) for x, y, side in faces]
+    takers = []
     for (y, _), stretch in groupby(enumerate(tops), lambda top: (top[1][1], top[1][0] - top[0])):
         columns = [x for _, (x, _) in stretch]
         first, last = columns[0], columns[-1]
@@ -100,11 +104,46 @@ def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[tuple[int, int
                 from_edge = _from_edge(x, first, last, steps_down)
                 givers.append(Site(depth + margin, from_edge, dice.bits(x, y), x, y))
             if cells.rank_at(x, open_row) == cells.air_rank:
-                from_edge = _from_edge(x, first, last, steps_up)
+                from_edge = 2 * _from_edge(x, first, last, steps_up) + 1
                 takers.append(
                     Site(SUBCELLS + margin - depth, from_edge, dice.bits(x, y - 1), x, y - 1)
                 )
+    if givers:
+        for x, y, side in faces:
+            reach = (
+                _outflow_speed(rule.flow, y * SUBCELLS - min(givers).priority)
+                // _SPEED_PER_OUTFLOW_CELL
+            )
+            takers += _outflow(cells, dice, (x, y), side, reach)
+    if takers:
+        lowest = -min(takers).priority
+        givers += [site for top in givers for site in _deeper_layers(cells, dice, top, lowest)]
     return Plan(material, sorted(givers), sorted(takers))
+
+
+def _outflow_speed(flow: int, head: int) -> int:
+    return isqrt(min(max(head, 0), 400 * SUBCELLS) * 32) * flow >> 8
+
+
+def _outflow(cells: Cells, dice: Dice, start: Spot, side: int, reach: int) -> Iterator[Site]:
+    for step in range(reach + 1):
+        x, y = start[0] + step * side, start[1]
+        if cells.rank_at(x, y) == cells.air_rank:
+            yield Site(
+                -y * SUBCELLS, 2 * step, dice.bits(x, y) ^ (2**64 - 1) * (side < 0), x, y, side
+            )
+        elif cells.get(x, y).material != cells.get(start[0] - side, y).material:
+            return
+        if cells.rank_at(x, y + 1) <= cells.top_gas_rank:
+            return
+
+
+def _deeper_layers(cells: Cells, dice: Dice, top: Site, lowest_taker: int) -> Iterator[Site]:
+    for down in range(1, min((lowest_taker - top.priority) // _DROP_PER_LAYER + 1, _MOST_LAYERS)):
+        x, y = top.x, top.y + down
+        if cells.get(x, y).material != cells.get(x, top.y).material:
+            return
+        yield Site(top.priority + down * SUBCELLS, top.from_edge, dice.bits(x, y), x, y)
 
 
 def _carry_out(cells: Cells, plan: Plan) -> list[GrainFields]:
@@ -132,9 +171,8 @@ def _carry_out(cells: Cells, plan: Plan) -> list[GrainFields]:
     return thrown
 
 
-def _squirt(cells: Cells, drop: Cell, taker: Site, fall: int) -> list[GrainFields]:
-    head = min(fall, 400 * SUBCELLS)
-    speed = isqrt(head * 32) * cells.rule[drop.material].flow >> 8
+def _squirt(cells: Cells, drop: Cell, taker: Site, head: int) -> list[GrainFields]:
+    speed = _outflow_speed(cells.rule[drop.material].flow, head)
     drop = drop._replace(look=heading(drop.look, taker.side))
     if head >= _JET_DROP and cells.rank_at(taker.x, taker.y + 1) <= cells.top_gas_rank:
         across = speed - (taker.draw >> 8 & 63) * speed // 256

@@ -31,8 +31,7 @@ class Transmuter:
 
     def release(self, at: Spot, material: int) -> None:
         """Puts a new cell that is free to move, whatever was there."""
-        cell = self._cells.fresh(material, *at, self._shades)
-        self._cells.put(*at, self._cells.movable(material, cell.look, cell.heat))
+        self._cells.put(*at, self._cells.released(material, *at, self._shades))
 
     def cuts(self) -> NDArray[np.int32]:
         return cuts_beside_terrain(self._cells, sorted(self._cuts, key=lambda cut: cut[::-1]))

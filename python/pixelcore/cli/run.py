@@ -1,0 +1,55 @@
+"""`pixelcore run`: records a scene or a saved world, with no display."""
+
+import argparse
+
+from tqdm import tqdm
+
+from pixelcore.cli.sources import world_named
+from pixelcore.regions import Rect
+from pixelcore.rendering import recording
+from pixelcore.rendering.film import film, ticks_between_frames
+from pixelcore.world import World
+
+_WIDE_PICTURE = 1000
+_STREAMED_VIEW = 480, 300
+
+
+def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "record a scene or a saved world as an animation"
+    parser = subparsers.add_parser("run", help=summary, description=summary)
+    add = parser.add_argument
+    add("scene", metavar="SCENE", help="a name from `pixelcore scenes`, or a .pxw file")
+    add("-o", "--output", required=True, metavar="FILE", help="a .gif, .png, .apng or .webp")
+    add("--seconds", type=float, default=15, metavar="N", help="of the world's time (default: 15)")
+    add("--fps", type=float, default=30, metavar="N", help="frames a second (default: 30)")
+    add("--scale", type=int, metavar="N", help="size of a cell (default: 2, or 1 if it is large)")
+    add("--seed", type=int, default=0, metavar="N", help="of a scene (default: 0)")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    gaps = ticks_between_frames(arguments.seconds, arguments.fps)
+    path = recording.check(arguments.output, fps=arguments.fps)
+    world = world_named(arguments.scene, seed=arguments.seed)
+    if world.path:
+        # A copy has no path, so no autosave can change the file.
+        world = world.copy()
+    rect = _framing(world)
+    scale = arguments.scale
+    if scale is None:
+        scale = 2 if 2 * max(rect.width, rect.height) <= _WIDE_PICTURE else 1
+    frames = film(lambda: world.render(rect, scale=scale), world.step, gaps)
+    with tqdm(frames, arguments.scene, len(gaps), leave=False, unit=" frames", delay=0.05) as bar:
+        recording.write_animation(path, bar, fps=arguments.fps)
+    print(f"wrote {path} ({len(gaps)} frames, {path.stat().st_size / 1e6:.1f} MB)")
+
+
+def _framing(world: World) -> Rect:
+    """All of a bounded world, and the middle of a streamed one."""
+    with world._session as sim:
+        window, streamed = sim.grid.window, sim.settings.streamed
+    if not streamed:
+        return window
+    width, height = min(_STREAMED_VIEW[0], window.width), min(_STREAMED_VIEW[1], window.height)
+    x, y = window.x + (window.width - width) // 2, window.y + (window.height - height) // 2
+    return Rect(x, y, width, height)

@@ -1,0 +1,35 @@
+"""Ready-made worlds. Each module here is one scene, and reads as an example."""
+
+from importlib import import_module
+from typing import Any
+
+from pixelcore import _checks
+from pixelcore.scenes._sprites import SPRITES, place
+from pixelcore.world import World
+
+__all__ = ["NAMES", "SPRITES", "load", "place", "summary"]
+
+NAMES = (
+    "campfire",
+    "dam",
+    "volcano",
+    "demolition",
+    "acid_lab",
+    "hourglass",
+    "throwing_range",
+    "caves",
+)
+
+
+def load(name: str, **world_options: Any) -> World:
+    """A new world, at the start of a scene. The options are those of `World`."""
+    world: World = _module(name).build(**world_options)
+    return world
+
+
+def summary(name: str) -> str:
+    return str(_module(name).SUMMARY)
+
+
+def _module(name: str) -> Any:
+    return import_module(f"{__name__}.{_checks.choice('scene', name, NAMES)}")

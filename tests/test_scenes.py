@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import pixelcore as pc
+from pixelcore import scenes
+from pixelcore.rendering.canvas import Canvas
+
+
+def kinds(events):
+    return [event.kind for event in events]
+
+
+@pytest.mark.parametrize("name", scenes.NAMES)
+def test_every_scene_is_alive_and_a_canvas_keeps_up_with_it(name):
+    world = scenes.load(name, history=100)
+    with world._session as sim:
+        canvas = Canvas(sim.painter)
+    first = world.render()
+    for ticks in (1, 1, 30, 1, 60, 1, -20, 1):
+        world.step(ticks) if ticks > 0 else world.rewind(-ticks)
+        canvas.update((0, 0, world.window.width, world.window.height))
+        np.testing.assert_array_equal(canvas.rgba, world.render())
+    assert (canvas.rgba != first).any(axis=2).sum() > 200
+
+
+@pytest.mark.parametrize("sprite", scenes.SPRITES)
+def test_every_sprite_is_one_piece_and_shows_in_its_own_colours(sprite):
+    world = pc.World(100, 100, physics=None)
+    body = scenes.place(world, sprite, (50, 50))
+    world.step(2)
+    assert world.bodies == [body]
+    np.testing.assert_array_equal(world.render()[world.cells.body], body.image()[body.mask])
+
+
+def test_the_campfire_burns_through_the_tower_and_its_pieces_tumble_on():
+    world = scenes.load("campfire")
+    tower, wood = world.bodies[0], world.count("wood")
+    events, fastest = [], 0
+    for _ in range(90):
+        events += world.step(10)
+        pieces = [b for e in events if e.kind == "split" for b in e.bodies if b.alive]
+        fastest = max([fastest, *(abs(piece.spin) for piece in pieces)])
+    assert any(event.kind == "split" and tower in event.bodies for event in events)
+    assert fastest > 0.5
+    assert world.count("wood") < wood - 300
+
+
+def test_the_dam_breaks_and_no_boat_sinks():
+    world = scenes.load("dam")
+    boats = world.bodies
+    assert "explosion" in kinds(world.step(720))
+    assert boats[0].position[1] > 110
+    assert boats[2].position[1] < 170
+
+
+def test_the_volcano_reaches_the_trees_and_the_sea():
+    world = scenes.load("volcano")
+    leaves = world.count("grass")
+    world.step(1200)
+    assert world.count("grass") < leaves / 2
+    assert world.count("steam") > 20
+
+
+def test_the_building_stands_until_it_is_blown_up():
+    world = scenes.load("demolition")
+    roof = min(world.bodies, key=lambda body: body.position[1])
+    height = roof.position[1]
+    assert "explosion" not in kinds(world.step(45))
+    assert roof.position[1] == pytest.approx(height, abs=2)
+    assert "explosion" in kinds(world.step(500))
+    assert not roof.alive or roof.position[1] > height + 50
+
+
+def test_acid_eats_wood_sooner_than_metal_and_spares_the_glass():
+    world = scenes.load("acid_lab")
+    before = world.census()
+    world.step(480)
+    lost = {name: before[name] - world.count(name) for name in ("wood", "metal", "glass")}
+    assert lost["wood"] > lost["metal"] > lost["glass"] == 0
+
+
+def test_the_hourglass_loses_no_grain():
+    world = scenes.load("hourglass")
+    before = world.census()
+    world.step(900)
+    assert world.census() == before
+    grains = world.read() == world.materials["sand"].id
+    assert grains[112:].sum() == grains[112:204, 118:234].sum() > 300
+
+
+def test_a_misspelt_scene_gets_a_suggestion():
+    with pytest.raises(pc.PixelcoreError, match="did you mean 'volcano'"):
+        scenes.load("vulcano")
