@@ -153,3 +153,21 @@ def test_flying_chunks_are_only_drawn():
     checksum = world.checksum()
     assert np.array_equal(world.render(), world.copy().render()) and world.checksum() == checksum
     assert np.array_equal(world.read(), cells) and world.bodies == []
+
+
+def test_exactly_the_stores_in_reach_are_drained():
+    world, random = yard(physics=None), np.random.default_rng(0)
+    hand = world.add_hand((-7.5, 3.25), reach=70, store_budget=1000)
+    hand.siphon("stores")
+    for _ in range(3):
+        expected = []
+        for x, y, width, height in random.uniform([-400, -400, 0, 0], [200, 200, 1, 1], (100, 4)):
+            size = random.choice([0, 12, 60, 400])
+            rect = pc.Rect(x, y, width * size, height * size)
+            store = world.add_storehouse(rect) if size else world.add_pile((x, y), {})
+            store.deposit("ore", 1)
+            nearest = np.clip(hand.position, (x, y), (x + rect.width, y + rect.height))
+            expected.append((store, np.hypot(*(nearest - hand.position)) > 70))
+        world.step()
+        assert all(bool(store.contents) == untouched for store, untouched in expected)
+    assert hand.carried["ore"] > 20

@@ -1,5 +1,6 @@
 """Upright boxes with their edges included, and an index that finds them by place."""
 
+from collections.abc import Iterator
 from itertools import product
 
 from pixelcore._checks import Point
@@ -7,7 +8,7 @@ from pixelcore.hand.vectors import length
 
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
-_SMALLEST_BUCKET = 32
+_SMALLEST_BUCKET = 16
 
 
 def around(point: Point, radius: float) -> Box:
@@ -59,18 +60,31 @@ class BoxIndex:
     def touching(self, box: Box) -> list[int]:
         """In order of id."""
         left, top, right, bottom = box
-        found: list[int] = []
+        return sorted(
+            id_
+            for bucket in self._buckets(box)
+            for id_, (x0, y0, x1, y1) in bucket.items()
+            if x0 <= right and left <= x1 and y0 <= bottom and top <= y1
+        )
+
+    def near(self, point: Point, radius: float) -> list[tuple[float, int]]:
+        """The distance and id of each box within `radius`."""
+        left, top, right, bottom = box = around(point, radius)
+        return [
+            (distance, id_)
+            for bucket in self._buckets(box)
+            for id_, other in bucket.items()
+            if other[0] <= right and left <= other[2] and other[1] <= bottom and top <= other[3]
+            if (distance := distance_to(other, point)) <= radius
+        ]
+
+    def _buckets(self, box: Box) -> Iterator[dict[int, Box]]:
+        left, top, right, bottom = box
         for side, grid in self._grids.items():
             columns = range(int(left // side) - 1, int(right // side) + 1)
             rows = range(int(top // side) - 1, int(bottom // side) + 1)
-            for key in product(columns, rows) if len(columns) * len(rows) < len(grid) else grid:
-                if key in grid:
-                    found += (
-                        id_
-                        for id_, (x0, y0, x1, y1) in grid[key].items()
-                        if x0 <= right and left <= x1 and y0 <= bottom and top <= y1
-                    )
-        return sorted(found)
+            keys = product(columns, rows) if len(columns) * len(rows) < len(grid) else grid
+            yield from (grid[key] for key in keys if key in grid)
 
 
 def _bucket_of(box: Box) -> tuple[int, tuple[int, int]]:

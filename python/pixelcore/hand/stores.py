@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pixelcore._checks import Point
-from pixelcore.hand.boxes import Box, BoxIndex, around, distance_to
+from pixelcore.hand.boxes import Box, BoxIndex
 from pixelcore.history.ids import Ids
 from pixelcore.history.state import State
 from pixelcore.materials import Materials
@@ -17,6 +17,7 @@ from pixelcore.resources import Load, Stack, spelling, units
 JOINING_DISTANCE = 12.0
 MAX_STOREHOUSE_SIDE = 2048
 UNLIMITED = -1
+_SEARCHES_KEPT = 64
 
 PLACE = np.dtype(
     [("id", np.int64), ("box", np.float64, 4), ("is_pile", np.int64), ("capacity", np.int64)]
@@ -55,6 +56,8 @@ class Stores:
         self.depots: dict[int, Depot] = {}
         self.total = 0
         self._piles, self._houses = BoxIndex(), BoxIndex()
+        # A siphoning hand asks the same thing tick after tick.
+        self._searches: dict[tuple[Point, float], list[int]] = {}
         self._captured: State | None = None
 
     def add_pile(self, at: Point, load: Load) -> Depot:
@@ -95,14 +98,14 @@ class Stores:
     def storehouses_in(self, box: Box) -> Iterator[Depot]:
         return (self.depots[id_] for id_ in self._houses.touching(box))
 
-    def near(self, point: Point, radius: float) -> list[Depot]:
-        """Nearest first."""
-        box = around(point, radius)
-        found = sorted(
-            (distance_to(depot.box, point), depot.id)
-            for depot in (*self.piles_in(box), *self.storehouses_in(box))
-        )
-        return [self.depots[id_] for distance, id_ in found if distance <= radius]
+    def near(self, point: Point, radius: float) -> Iterator[Depot]:
+        """Nearest first. Depots may be removed on the way."""
+        if (point, radius) not in self._searches:
+            if len(self._searches) == _SEARCHES_KEPT:
+                self._searches.clear()
+            found = self._piles.near(point, radius) + self._houses.near(point, radius)
+            self._searches[point, radius] = [id_ for _, id_ in sorted(found)]
+        return (self.depots[id_] for id_ in self._searches[point, radius] if id_ in self.depots)
 
     def capture(self) -> State:
         if self._captured is None:
@@ -137,6 +140,7 @@ class Stores:
 
     def _file(self, depot: Depot) -> Depot:
         self.depots[depot.id] = depot
+        self._searches.clear()
         (self._piles if depot.is_pile else self._houses).add(depot.id, depot.box)
         self.total += depot.load.total
         self._captured = None
