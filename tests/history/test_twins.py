@@ -138,3 +138,25 @@ def test_a_body_handle_across_rewinds():
     world.seek(2)
     heir = world.spawn(CRATE, (40, 20))
     assert (heir.id, heir.alive, dropped.alive) == (dropped.id, True, False)
+
+
+def test_a_world_that_walks_goes_on_as_a_fresh_copy_of_it_does():
+    """A copy looks at every tile, so this fails if a move leaves one asleep that should not be."""
+    world, rng = commotion(pc.World.infinite(window=(192, 128), seed=3)), np.random.default_rng(0)
+    for _ in range(40):
+        world.focus(*rng.uniform((-130, -70), (130, 130)))
+        twin = world.copy()
+        assert run_on(world, 12) == run_on(twin, 12)
+
+
+@pytest.mark.parity
+def test_both_backends_stream_alike():
+    worlds = [pc.World.infinite(window=(128, 128), backend=b) for b in ("native", "reference")]
+    for world in worlds:
+        world.fill(pc.Circle(-10, 0, 5), "water")
+        world.spawn(CRATE, (-2, 20))
+        for x in (64, 0):
+            world.step(2)
+            world.focus(x, 0)
+        world.step(2)
+    assert worlds[0].checksum() == worlds[1].checksum()

@@ -73,3 +73,16 @@ def test_a_material_in_use_must_be_in_the_given_set(tmp_path):
     build(pc.World(64, 64, materials=SAVED)).save(tmp_path / "a.pxw")
     with pytest.raises(KeyError, match="holds 'chalk', which the given materials lack"):
         pc.World.open(tmp_path / "a.pxw", materials=DEFAULT.add("goo", **GOO))
+
+
+def test_bodies_follow_the_new_set(tmp_path):
+    world = pc.World(32, 32, materials=SAVED)
+    world.spawn(np.ones((6, 6), bool), (16, 10), material="chalk", angle=0.4)
+    world.step(5)
+    world.save(tmp_path / "a.pxw")
+    heavy = OTHERS["reordered"].add("chalk", density=5000)
+    opened = pc.World.open(tmp_path / "a.pxw", materials=heavy)
+    opened.step(60)
+    assert (opened.census(), opened.bodies[0].mass) == ({"chalk": 36}, 180)
+    with pytest.raises(ValueError, match="a body is made of chalk"):
+        pc.World.open(tmp_path / "a.pxw", materials=SAVED.add("chalk", state="liquid"))

@@ -160,3 +160,41 @@ def test_a_sleeper_falls_when_the_wall_that_it_lay_on_moves():
     world.step(100)
     assert crate.position[1] == pytest.approx(123, abs=0.5)
     assert not world.read(pc.Rect(-64, 0, 128, 110)).any()
+
+
+def test_a_hand_carries_a_body_through_many_moves():
+    world = small()
+    crate, hand = world.spawn(CRATE, (0, 0)), world.add_hand((0, 0))
+    hand.grab()
+    for x in range(0, 900, 6):
+        hand.move_to(x, 0)
+        world.focus(x, 0)
+        world.step()
+    assert hand.held == crate
+    assert crate.position == pytest.approx((894, 0), abs=7)
+
+
+def test_a_hand_that_is_left_behind_loses_nothing():
+    world = small()
+    hand = world.add_hand((0, 0))
+    primed = world.spawn(CRATE, (0, 0), payload={"gold": 5})
+    hand.grab()
+    hand.prime(mode="pinned")
+    world.step()
+    held = world.spawn(CRATE, (14, 0))
+    hand.grab(held)
+    world.step()
+    amounts = world.census()
+    walk(world, 0, 400)
+    assert (world.bodies, primed.alive, held.alive) == ([], True, True)
+    walk(world, 400, 0)
+    assert (world.census(), hand.held, hand.primed) == (amounts, held, [primed])
+
+
+def test_a_body_put_outside_the_window_turns_up_there():
+    world = small()
+    crate = world.spawn(CRATE, (5000, 30))
+    for x in (-300, 0, 5000):
+        world.focus(x, 0)
+        world.step(40)
+    assert crate.position == pytest.approx((5000, 35), abs=0.5)

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.errors import UnknownNameError
+from pixelcore.bodies.table import PIXEL
+from pixelcore.errors import BadValueError, UnknownNameError
 from pixelcore.grid.planes import BODY, FLUID, TERRAIN
 from pixelcore.materials import Materials
 from pixelcore.materials.rules import LIQUID, MAX_HEAT, MIN_HEAT, SOLID
@@ -55,6 +56,8 @@ class Palette:
         if isinstance(value, np.ndarray):
             for field in value.dtype.names or ():
                 value[field] = self.tree(name, value[field], field)
+            if value.dtype == PIXEL:
+                self._require_solid(name, value["material"])
             if key == "material":
                 return self.ids(name, value)
             if key == "heat":
@@ -64,6 +67,18 @@ class Palette:
                 raise _lacking(value)
             raise DamageError(f"{name} names a material that the file does not define")
         return value
+
+    def _require_solid(self, name: str, pixels: NDArray[np.uint8]) -> None:
+        for id_ in np.flatnonzero(np.bincount(pixels.reshape(-1))[1:]).tolist():
+            material = self._present[id_ + 1]
+            if material.state == "solid":
+                continue
+            if self._saved[material.name].state != "solid":
+                raise DamageError(f"{name} holds a body that is not solid")
+            raise BadValueError(
+                f"a body is made of {material.name}, which must stay a solid;"
+                f" the given materials make it a {material.state}"
+            )
 
 
 def check_heat(name: str, heat: NDArray[Any]) -> None:
