@@ -27,7 +27,6 @@ enum class Salt : std::uint64_t {
   kStrata,
   kCaverns,
   kTrees,
-  kTufts,
 };
 
 // Division that rounds down on both sides of zero, as it does in the Python twin.

@@ -34,7 +34,6 @@ int ground_at(const Noise& noise, std::int64_t x) {
 Column::Column(const Noise& noise, std::int64_t x)
     : ground_(ground_at(noise, x)),
       climate_(climate_at(noise, x)),
-      tuft_(static_cast<int>(noise.draw(Salt::kTufts, x, 0) % 8) - 4),
       level_(std::abs(ground_at(noise, x + 2) - ground_at(noise, x - 2)) < 3) {
   const std::int64_t slot = floor_div(x, kTreeSpacing), bits = noise.draw(Salt::kTrees, slot, 0);
   const std::int64_t trunk = slot * kTreeSpacing + 18 + bits % 12;
@@ -48,7 +47,7 @@ Column::Column(const Noise& noise, std::int64_t x)
 
 bool Column::is_meadow() const { return meadow(ground_, climate_); }
 
-int Column::highest() const { return std::min({kSeaLevel, ground_ - 4, tree_.crown - 20}); }
+int Column::highest() const { return std::min({kSeaLevel, ground_, tree_.crown - 20}); }
 
 Stuff Column::sky(std::int64_t world_y, int rough) const {
   if (world_y >= kSeaLevel) return kWater;
@@ -59,7 +58,7 @@ Stuff Column::sky(std::int64_t world_y, int rough) const {
     if (spread + floor_div(rough, 5) < 1024) return 2 * dy + dx + (rough >> 7) > 3 ? kVine : kGrass;
     if (dy > 0 && std::abs(dx) <= 1 + (y > tree_.root - 3)) return kWood;
   }
-  return is_meadow() && ground_ - y <= tuft_ ? kGrass : kAir;
+  return kAir;
 }
 
 // Powders lie only where the ground is level enough for them to stay.

@@ -25,7 +25,7 @@ class Column {
   int highest() const;
 
  private:
-  int ground_, climate_, tuft_;
+  int ground_, climate_;
   bool level_;
   struct {
     bool grows;

@@ -198,3 +198,31 @@ def test_a_body_put_outside_the_window_turns_up_there():
         world.focus(x, 0)
         world.step(40)
     assert crate.position == pytest.approx((5000, 35), abs=0.5)
+
+
+def test_a_wall_of_bodies_stands_while_borders_cut_through_it():
+    world, brick = small(), np.ones((8, 17), bool)
+    wall = [
+        world.spawn(brick, (-90 + 18 * n + 9 * row, 36 - 8 * row), material="brick")
+        for row in range(5)
+        for n in range(9 - row)
+    ]
+    world.step(290)
+    before = [body.position for body in wall]
+    for far in (300, -300, 70):
+        walk(world, 0, far, pace=1)
+        walk(world, far, 0, pace=1)
+    assert np.array([body.position for body in wall]) == pytest.approx(np.array(before), abs=0.1)
+
+
+def test_a_sleeper_whose_ground_went_while_it_was_away_falls_on_return():
+    world = small()
+    world.fill(pc.Rect(-60, 0, 12, 40), "stone")
+    plank = world.spawn(np.ones((4, 24), bool), (-55, -2))
+    world.step(100)
+    world.focus(64, 0)
+    assert not world.bodies
+    world.erase(pc.Rect(-60, 0, 12, 40))
+    world.focus(0, 0)
+    world.step(60)
+    assert plank.position[1] == pytest.approx(38, abs=0.5)

@@ -61,3 +61,12 @@ def test_chunks_are_the_same_in_any_order_and_through_any_window():
     other = pc.World.infinite(window=(256, 256), seed=6)
     other.focus(950, 250)
     assert not np.array_equal(ids_and_shades(other, spot), views[0])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_landscape_is_at_rest_when_it_loads(seed):
+    world = pc.World.infinite(seed=seed, window=(2048, 768))
+    world.focus(5000, 150)
+    before = world.read()
+    world.step(60)
+    assert np.count_nonzero(world.read() != before) < before.size / 5000

@@ -1,4 +1,8 @@
-"""Bodies on their way out of a streamed window and back, and across a move of the window."""
+"""Bodies on their way out of a streamed window and back, and across a move of the window.
+
+A move wakes no body that it need not. So what is built of bodies stands while a border cuts it in
+two: the half in the window sleeps on, and the other returns asleep.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,12 +11,14 @@ from pixelcore.bodies.bodies import Bodies
 from pixelcore.grid.grid import Grid
 from pixelcore.grid.moves import Parcel
 from pixelcore.history.state import State
+from pixelcore.materials.rules import GAS
+from pixelcore.physics.port import Kind
 from pixelcore.regions import Rect
 from pixelcore.resources import restored
 
 STABILISING_TICKS = 10
 _FLAGS = ("inert", "pickable", "persist", "unsplit")
-# A body this near a wall of the window may be resting on it.
+# A body that is nearer than this to something may be resting on it.
 _TOUCHING = 3
 
 
@@ -21,34 +27,59 @@ class Travel:
 
     def __init__(self, bodies: Bodies, grid: Grid) -> None:
         self._bodies, self._grid = bodies, grid
+        self._by_old_walls: list[int] = []
 
     def before_move(self, old: Rect, new: Rect) -> list[Parcel]:
         bodies, grid, table = self._bodies, self._grid, self._bodies.table
         bodies.checkpoint()
-        parcels = []
-        for body, box in zip(list(table.ids), _boxes(table.rows, old).tolist(), strict=True):
-            place = Parcel._make((*box, body, {}))
-            if place.fits(new):
-                if _loses_a_wall(place, old, new):
-                    bodies.dynamics.wake_around(body)
-            elif table.record(body)["persist"]:
-                parcels.append(place._replace(contents=self._take_out(body)))
-            else:
-                bodies.remove(body)
+        rows = table.rows
+        at_rest = (rows["awake"] == 0) & (rows["buried"] == 0) & (rows["kind"] == Kind.DYNAMIC)
+        asleep = rows["id"][at_rest]
+        boxes = _boxes(rows, old).tolist()
+        places = [Parcel._make((*box, id_, {})) for id_, box in zip(table.ids, boxes, strict=True)]
+        leaving = [place for place in places if not place.fits(new)]
+        dropped = [place.id for place in leaving if not table.record(place.id)["persist"]]
+        parcels = [
+            place._replace(contents=self._take_out(place.id) | {"asleep": place.id in asleep})
+            for place in leaving
+            if place.id not in dropped
+        ]
+        table.rows["awake"][np.isin(table.rows["id"], asleep)] = False
+        for body in dropped:
+            bodies.remove(body)
+        self._by_old_walls = [p.id for p in places if p.id in table and _loses_a_wall(p, old, new)]
         for row in range(len(table.ids)):
             grid.kernels.bodies.lift(grid.cells, table.store, row)
         return parcels
 
     def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:
-        bodies, rows = self._bodies, self._bodies.table.rows
-        rows["motion"][:, :2] -= new.x - old.x, new.y - old.y
-        rows["shown"], rows["unplaced"] = rows["motion"][:, :4], True
+        bodies, table = self._bodies, self._bodies.table
+        table.rows["motion"][:, :2] -= new.x - old.x, new.y - old.y
+        table.rows["shown"], table.rows["unplaced"] = table.rows["motion"][:, :4], True
         for parcel in returning:
             self._put_back(tick, parcel.id, parcel.contents)
-        if bodies.table.ids:
+        if table.ids:
             bodies.dynamics.port.claim()
             bodies.blit(tick)
         bodies.dynamics.forget()
+        sleepers = {p.id for p in returning if p.contents["asleep"] and self._is_borne(p.id)}
+        for body in sleepers:
+            table.record(body)["awake"] = False
+        for body in self._by_old_walls:
+            near = table.rows_near(table.record(body)["box"].tolist(), _TOUCHING)
+            if sleepers.isdisjoint(table.rows["id"][near].tolist()):
+                bodies.dynamics.wake_around(body)
+
+    def _is_borne(self, body: int) -> bool:
+        """Whether anything but gas is under a body. What it lay on may have gone meanwhile."""
+        grid, table = self._grid, self._bodies.table
+        left, top, right, bottom = table.record(body)["box"].clip(0).tolist()
+        area = np.s_[top : bottom + _TOUCHING, left:right]
+        owners = table.owner[area]
+        own = owners != 0
+        own[own] = table.rows_showing(owners[own]) == table.row_of(body)
+        firm = ~own & (grid.rules.materials["state"][grid.planes.window("material")[area]] != GAS)
+        return any((own[:-gap] & firm[gap:]).any() for gap in range(1, _TOUCHING))
 
     def _take_out(self, body: int) -> State:
         """Removes a body without an event, and gives it as plain data in world coordinates."""

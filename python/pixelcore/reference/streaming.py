@@ -39,7 +39,6 @@ class Salt(IntEnum):
     STRATA = auto()
     CAVERNS = auto()
     TREES = auto()
-    TUFTS = auto()
 
 
 def landscape(seed: int, left: int, top: int, width: int, height: int) -> NDArray[np.uint8]:
@@ -47,7 +46,7 @@ def landscape(seed: int, left: int, top: int, width: int, height: int) -> NDArra
     y = np.arange(top, top + height, dtype=np.int64)[:, None]
     land = _Land(seed)
     ground = land.ground(x)
-    result = np.where(y < ground, land.sky(x, y, ground), land.earth(x, y, ground))
+    result = np.where(y < ground, land.sky(x, y), land.earth(x, y, ground))
     return np.array(result, np.uint8)
 
 
@@ -107,7 +106,7 @@ class _Land:
     def is_meadow(self, x: Values, ground: Values) -> Values:
         return (ground < SHORE) & (ground >= SNOW_LINE) & (self.climate(x) <= DRY)
 
-    def sky(self, x: Values, y: Values, ground: Values) -> Values:
+    def sky(self, x: Values, y: Values) -> Values:
         slot = x // TREE_SPACING
         bits = self.draw(Salt.TREES, slot, 0)
         trunk = slot * TREE_SPACING + 18 + bits % 12
@@ -119,13 +118,11 @@ class _Land:
         spread = (dx * dx + 2 * dy * dy) * 1024 // (radius * radius) + rough // 5
         leaves = grows & (spread < 1024) & (abs(dx) < 18)
         wood = grows & (dy > 0) & (abs(dx) <= 1 + (y > root - 3))
-        tuft = self.is_meadow(x, ground) & (ground - y <= self.draw(Salt.TUFTS, x, 0) % 8 - 4)
         return _first(
             [
                 (y >= SEA_LEVEL, WATER),
                 (leaves, np.where(2 * dy + dx + rough // 128 > 3, VINE, GRASS)),
                 (wood, WOOD),
-                (tuft, GRASS),
             ],
             AIR,
         )

@@ -18,7 +18,7 @@ _PARCEL = {
     "motion": (number(-_FARTHEST, _FARTHEST),) * 7,
     "pixels": array(PIXEL, 2),
     "payload": optional(LOAD),
-    **dict.fromkeys(("inert", "pickable", "persist", "unsplit"), bool),
+    **dict.fromkeys(("inert", "pickable", "persist", "unsplit", "asleep"), bool),
 }
 _RANGES = {
     "width": (1, LARGEST_BODY),
