@@ -3,7 +3,7 @@
 import itertools
 import subprocess
 import sys
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 import pytest
@@ -31,14 +31,15 @@ def test_a_tick_at_ten_cells_a_tick(
     world = pc.World.infinite(**options)
     world.focus(0, depth)
     world.step(2)
-    milliseconds = []
+    milliseconds, cpu_milliseconds = [], []
 
     def tick():
         x, y = heading[0] * world.tick, depth + heading[1] * world.tick
-        started = perf_counter()
+        started, cpu_started = perf_counter(), process_time()
         world.focus(x, y)
         world.step()
         milliseconds.append((perf_counter() - started) * 1000)
+        cpu_milliseconds.append((process_time() - cpu_started) * 1000)
         if world.tick % 30 == 0:
             world.spawn(CRATE, (x + 300, y - 300))
 
@@ -47,18 +48,20 @@ def test_a_tick_at_ten_cells_a_tick(
     benchmark.extra_info.update(
         side=side,
         p99_ms=round(float(np.percentile(milliseconds, 99)), 2),
+        p99_cpu_ms=round(float(np.percentile(cpu_milliseconds, 99)), 2),
         share_within_a_frame=float(np.mean(np.array(milliseconds) < FRAME_MS)),
     )
 
 
+# `ru_maxrss` would not do: a child starts with its parent's.
 TRAVEL = """
-import resource, pixelcore as pc
+import psutil, pixelcore as pc
 world = pc.World.infinite()
 for x in range(0, 100_001, 10):
     world.focus(x, 0)
     world.step()
     if x in (10_000, 100_000):
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+        print(psutil.Process().memory_info().rss)
 """
 
 
@@ -67,7 +70,7 @@ def test_memory_over_a_long_journey(benchmark):
     command = [sys.executable, "-c", TRAVEL]
     printed = benchmark.pedantic(subprocess.check_output, (command,), rounds=1)
     early, late = map(int, printed.split())
-    benchmark.extra_info.update(side="pixelcore", peak_memory_over_that_at_10000=late / early)
+    benchmark.extra_info.update(side="pixelcore", megabytes=late >> 20, over_that_at_10000=round(late / early, 3))
 
 
 @pytest.mark.parametrize("size", [1024, 4096])

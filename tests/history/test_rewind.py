@@ -169,3 +169,16 @@ def test_a_world_with_big_planes_rewinds(keyframes):
     for tick in (5, 4, 0, 6):
         world.seek(tick)
         assert world.checksum() == sums[tick]
+
+
+def test_stills_stay_within_their_budget(monkeypatch):
+    monkeypatch.setattr("pixelcore.history.stills.STILL_BYTES", 300_000)
+    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
+    world = pc.World(400, 300, history=99)
+    world.emit(world.window, "sand", rate=20_000)
+    sums = play(world, 30)
+    world.rewind(1)
+    assert 1 < len(world._session.timeline._stills.by_tick) < 15
+    while world.tick > 10:
+        world.rewind(2)
+        assert world.checksum() == sums[world.tick]

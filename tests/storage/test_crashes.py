@@ -141,3 +141,13 @@ def test_the_journal_of_a_deleted_file_is_not_played_into_a_new_one(tmp_path):
     world = noisy(pc.World(256, 256), 2)
     world.save(path)
     assert pc.World.open(path).checksum() == world.checksum()
+
+
+def test_a_failed_autosave_raises_between_ticks_and_loses_no_event(tmp_path):
+    world = pc.World.infinite(path=tmp_path / "a.pxw", window=(128, 128), autosave=300)
+    world.explode(0, 50, 9)
+    with file_size_limit(1000), pytest.raises(OSError, match="cannot write"):
+        world.step(400)
+    assert world.tick == 300
+    assert world.step(300)[0].kind == "explosion"
+    assert last_save(tmp_path / "a.pxw", tmp_path) == world.checksum()

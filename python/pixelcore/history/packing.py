@@ -26,11 +26,20 @@ def unpacked(data: bytes) -> Any:
     return pickle.loads(lz4.block.decompress(data))
 
 
-@dataclass(eq=False)
-class _Band:
-    """Some rows of a big array."""
+@dataclass
+class _Tally:
+    size: int = 0
 
-    data: bytes | NDArray[np.uint8]
+
+class _Band:
+    """Some rows of a big array. Its size is in `tally` for as long as it lives."""
+
+    def __init__(self, data: bytes | NDArray[np.uint8], tally: _Tally) -> None:
+        self.data, self._tally = data, tally
+        tally.size += len(data)
+
+    def __del__(self) -> None:
+        self._tally.size -= len(self.data)
 
     def unpacked(self) -> Any:
         return lz4.block.decompress(self.data) if isinstance(self.data, bytes) else self.data
@@ -52,6 +61,7 @@ class Shelf:
     def __init__(self, uncompressed: int = 0) -> None:
         """The first `uncompressed` bytes are kept as they are, which is several times quicker."""
         self._uncompressed = uncompressed
+        self._tally = _Tally()
         self._bands: WeakValueDictionary[bytes, _Band] = WeakValueDictionary()
 
     def pack(self, state: Any) -> PackedState:
@@ -64,7 +74,7 @@ class Shelf:
 
     def size(self) -> int:
         """The bytes of all bands that a packed state still uses."""
-        return sum(len(band.data) for band in self._bands.values())
+        return self._tally.size
 
     def _band(self, rows: pickle.PickleBuffer) -> _Band:
         digest = xxhash.xxh3_128_digest(rows.raw())
@@ -72,7 +82,7 @@ class Shelf:
         if band is None:
             data = np.frombuffer(rows.raw(), np.uint8)
             self._uncompressed -= len(data)
-            band = _Band(data if self._uncompressed >= 0 else lz4.block.compress(data))
+            band = _Band(data if self._uncompressed >= 0 else lz4.block.compress(data), self._tally)
             self._bands[digest] = band
         return band
 
