@@ -70,7 +70,9 @@ def test_memory_over_a_long_journey(benchmark):
     command = [sys.executable, "-c", TRAVEL]
     printed = benchmark.pedantic(subprocess.check_output, (command,), rounds=1)
     early, late = map(int, printed.split())
-    benchmark.extra_info.update(side="pixelcore", megabytes=late >> 20, over_that_at_10000=round(late / early, 3))
+    benchmark.extra_info.update(
+        side="pixelcore", megabytes=late >> 20, over_that_at_10000=round(late / early, 3)
+    )
 
 
 @pytest.mark.parametrize("size", [1024, 4096])

@@ -79,7 +79,9 @@ def from_file(
         if not palette.keeps_ids:
             state["outside"]["digest"] = saved.translate_outside(palette, backing.store)
         _restore_untrusted(sim, state)
-        backing.saver.is_in(file, header.stamp, unchanged=settings.materials == saved.materials)
+        if saved.writable:
+            unchanged = settings.materials == saved.materials
+            backing.saver.is_in(file, header.stamp, unchanged=unchanged)
     if backing.streamer:
         backing.store.file = saved.file
     else:

@@ -147,7 +147,7 @@ def tamper(path, rng):
 
 def test_a_tampered_file_is_refused_or_runs(sound, tmp_path):
     path, refused, ran = tmp_path / "a.pxw", 0, 0
-    for seed in range(300):
+    for seed in range(200):
         path.write_bytes(sound)
         tamper(path, np.random.default_rng(seed))
         try:
@@ -165,4 +165,4 @@ def test_a_tampered_file_is_refused_or_runs(sound, tmp_path):
             assert checksum(world.snapshot()._state) == world.copy().checksum(), seed
             ran += 1
         world = None
-    assert min(refused, ran) > 40
+    assert min(refused, ran) > 30

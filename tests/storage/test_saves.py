@@ -131,3 +131,20 @@ def test_info_describes_a_file_that_is_in_use(tmp_path, capsys):
         assert fact in printed
     assert main(["info", os.fspath(tmp_path / "b.pxw")]) == 1
     assert "does not exist" in capsys.readouterr().err
+
+
+def test_a_read_only_world_can_be_played_and_saved_elsewhere(tmp_path, monkeypatch):
+    with pc.World.infinite(path=tmp_path / "a.pxw", window=(128, 128)) as world:
+        world.fill(pc.Rect(0, 0, 3, 3), "wax")
+        world.focus(500, 0)
+    before = (tmp_path / "a.pxw").read_bytes()
+    # Permissions would not stop a test that runs as root.
+    monkeypatch.setattr(os, "access", lambda path, _: path.name != "a.pxw")
+    with pc.World.open(tmp_path / "a.pxw") as first, pc.World.open(tmp_path / "a.pxw") as second:
+        first.focus(0, 0)
+        assert (first.path, first.count("wax")) == (None, 9)
+        second.save(tmp_path / "b.pxw")
+    assert (tmp_path / "a.pxw").read_bytes() == before
+    elsewhere = pc.World.open(tmp_path / "b.pxw")
+    elsewhere.focus(0, 0)
+    assert elsewhere.checksum() == first.checksum()

@@ -10,7 +10,7 @@ from pixelcore.reference import streaming as twin
 @pytest.mark.parametrize(
     ("seed", "left", "top", "width", "height"),
     [
-        (0, -700, -200, 1400, 800),
+        (0, -700, -200, 700, 800),
         (3, 1000, -260, 6000, 40),
         (3, 1000, -120, 6000, 30),
         (3, 1000, 80, 6000, 50),

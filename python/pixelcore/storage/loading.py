@@ -1,5 +1,6 @@
 """Reads a file back into a state. Nothing in it is trusted, and nothing is written."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -29,7 +30,8 @@ class SavedWorld:
         self.file = file = Database.open(path)
         with file.closed_on_error(), file.errors("read"):
             self.header = Header.read(file)
-            if to_play and self.header.generator is not None:
+            self.writable = os.access(path, os.W_OK)
+            if to_play and self.writable and self.header.generator is not None:
                 file.own()
                 self.header = Header.read(file)
             self.materials = _materials(unpack("materials", file.record("materials")))

@@ -46,7 +46,7 @@ class Saver:
     def destination(self, path: Path | None) -> Path:
         target = path or self.path
         if target is None:
-            raise BadValueError("this world has no file yet; give save a path")
+            raise BadValueError("this world has no file that it can write to; give save a path")
         check_destination(target)
         return resolved(target)
 
