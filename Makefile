@@ -6,6 +6,7 @@ CPP := $(shell find cpp bindings -name '*.cpp' -o -name '*.hpp')
 BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
+.PHONY: test-viewer gallery
 .PHONY: build demo test test-box2d-py parity lint format
 
 build: $(VENV)/.built
@@ -20,6 +21,13 @@ test: build
 # The physics tests again, on Box2D 2 as Gymnasium's users build it.
 test-box2d-py: build $(BOX2D_PY)/Box2D
 	PYTHONPATH=$(BOX2D_PY) $(BIN)/pytest -n auto tests/physics
+
+# A real window, driven by real events. It needs Xvfb, xdotool and Mesa, as .ci/run installs them.
+test-viewer: build
+	$(BIN)/pytest -m viewer
+
+gallery: build
+	$(BIN)/python docs/images/make_gallery.py
 
 parity: build
 	$(BIN)/pytest -n auto -m parity

@@ -14,6 +14,7 @@ from pixelcore.materials import Material, Materials
 from pixelcore.regions import Circle, Line, Rect
 from pixelcore.rendering.film import Recording
 from pixelcore.resources import Lot
+from pixelcore.viewer import view
 from pixelcore.world import World
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Snapshot",
     "Store",
     "World",
+    "view",
 ]
 
 _gym_registry.register_environments()

@@ -50,6 +50,10 @@ class DamagedFileError(FileError, ValueError):
     """A file exists, but does not hold what it should."""
 
 
+class NoDisplayError(PixelcoreError, OSError):
+    """No window can be opened."""
+
+
 def suggestion(word: str, allowed: Iterable[str]) -> str:
     """The end of a message about a wrong word: the nearest right one, then what is allowed."""
     words = list(allowed)

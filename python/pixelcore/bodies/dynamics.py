@@ -32,7 +32,7 @@ class Dynamics:
         self._grid, self._table = grid, table
         self.port = create_physics(physics)
         self.simulated = physics is not None
-        self._ground = Ground(grid, table)
+        self.ground = Ground(grid, table)
         self._solids: dict[int, Solid] = {}
         self._sent: set[int] = set()
         self.groups: dict[int, int] = {}
@@ -44,7 +44,7 @@ class Dynamics:
         """Drops all that the table does not hold. The ground by sleepers stays watched."""
         self.built = False
         self._sent.clear()
-        self._ground.forget()
+        self.ground.forget()
         if self._table.ids:
             self.port.clear()
             self.watch_ground()
@@ -121,7 +121,7 @@ class Dynamics:
 
     def watch_ground(self) -> None:
         if self.simulated:
-            self._wake(self._ground.watch())
+            self._wake(self.ground.watch())
 
     def query(self, box: Box) -> list[int]:
         if not self._table.ids:
@@ -148,8 +148,8 @@ class Dynamics:
                 self.port.apply_forces(floaters["id"], *liquid_forces(floaters, lifted[:, 1:]))
         if not self.built:
             return ()
-        if self._ground.unsent:
-            self._ground.send(self.port)
+        if self.ground.unsent:
+            self.ground.send(self.port)
         step = self.port.step()
         if len(step.ids):
             moved = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
@@ -183,7 +183,7 @@ class Dynamics:
         self.watch_ground()
         self.forget()
         self.built = True
-        self._ground.send(self.port)
+        self.ground.send(self.port)
         worn = self._table.rows["id"][self._table.rows["wear"] > 0]
         for body in worn.tolist():
             self._solids.pop(body, None)

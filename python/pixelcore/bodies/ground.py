@@ -49,6 +49,16 @@ class Ground:
                 physics.set_terrain(tile, vertices, starts, (column * TILE, row * TILE))
         self.unsent.clear()
 
+    def edges(self) -> NDArray[np.float64]:
+        """Both ends of each edge that physics has, to be drawn."""
+        edges = [np.zeros((0, 2, 2))]
+        for tile in self._outlines:
+            vertices, starts = self._chains(tile)
+            row, column = divmod(tile, self._grid.planes.tiles.shape[1])
+            for chain in np.split(vertices + np.array((column, row)) * TILE, starts[1:-1]):
+                edges.append(np.stack((chain[1:-2], chain[2:-1]), axis=1))
+        return np.concatenate(edges)
+
     def _chains(self, tile: int) -> tuple[Vertices, Starts]:
         lines = self._bits[tile].astype("<u8", copy=False).view(np.uint8).reshape(SIDE, 8)
         solid = np.unpackbits(lines, axis=1, count=SIDE, bitorder="little")

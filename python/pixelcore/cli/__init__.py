@@ -7,12 +7,12 @@ from importlib.metadata import version
 from types import ModuleType
 from typing import NoReturn
 
-from pixelcore.cli import diorama, info, run, scenes
+from pixelcore.cli import diorama, info, run, scenes, view
 from pixelcore.errors import PixelcoreError
 
 __all__ = ["main"]
 
-_SUBCOMMANDS: list[ModuleType] = [run, scenes, diorama, info]
+_SUBCOMMANDS: list[ModuleType] = [view, run, scenes, diorama, info]
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
 

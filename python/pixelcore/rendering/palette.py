@@ -66,7 +66,7 @@ def palette_of(materials: Materials) -> Palette:
             own_heat,
             min(AGE_STEPS * 4096 // max(span, 1), 4096) if flame or molten else 0,
             material.state != "gas" and not molten,
-            round(255 * (1 - material.glow) ** 8),
+            round((255 if material.state == "gas" else 140) * (1 - material.glow) ** 8),
             material.glow > 0,
         )
     celsius = 20 + (FIRST_GLOW + (np.arange(_EMBERS) << EMBER_SHIFT)) / 8

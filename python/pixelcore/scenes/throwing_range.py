@@ -17,7 +17,7 @@ def build(**options: Any) -> pc.World:
     for x, sprite in ((14, "ball"), (38, "crate"), (64, "barrel"), (84, "dynamite")):
         place(world, sprite, (x, 150))
     world.add_pile((104, GROUND), {"gold": 120})
-    world.add_pile((126, GROUND), {"coal": 200})
+    world.add_pile((126, GROUND), {"salt": 200})
 
     for row in range(4):
         for column in range(4 - row):

@@ -1,0 +1,76 @@
+"""Makes the pictures of the scenes and of the viewer. `make gallery` runs it, and needs Xvfb."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import pixelcore as pc
+from pixelcore import scenes
+from pixelcore.viewer._app import App
+from pixelcore.viewer._launch import open_window
+
+HERE = Path(__file__).parent
+MAX_BYTES = 4_500_000
+# The second at which each scene looks its best.
+MOMENTS = {
+    "campfire": 5,
+    "dam": 3.4,
+    "volcano": 14,
+    "demolition": 3,
+    "acid_lab": 3,
+    "hourglass": 6,
+    "throwing_range": 2,
+    "caves": 1,
+}
+
+
+def campfire() -> None:
+    view = pc.Rect(0, 34, 352, 190)
+    scenes.load("campfire").record(HERE / "campfire.gif", seconds=12, fps=20, scale=2, rect=view)
+
+
+def contact_sheet() -> None:
+    stills = []
+    for name, second in MOMENTS.items():
+        world = scenes.load(name)
+        world.step(round(second * 60))
+        corner = (-176, -70) if name == "caves" else (0, 0)
+        stills.append(np.pad(world.render(pc.Rect(*corner, 352, 224)), ((2,), (2,), (0,))))
+    sheet = np.vstack([np.hstack(stills[:4]), np.hstack(stills[4:])])
+    Image.fromarray(sheet).save(HERE / "scenes.png", optimize=True)
+
+
+def viewer() -> None:
+    sys.path.insert(0, str(HERE.parent.parent / "tests"))
+    from viewer.desktop import User, x_server
+
+    with x_server() as display:
+        os.environ["DISPLAY"] = display
+        window = open_window(App(scenes.load("throwing_range"), "throwing_range"))
+        user = User(display, window)
+        user.frames(90)
+        user.click(38, 180)
+        user.point(44, 80)
+        user.frames(10)
+        user.key("shift")
+        user.click(84, 185)
+        user.point(90, 130)
+        user.frames(10)
+        user.do("mousedown", 1)
+        user.point(130, 90)
+        window.app.stage.notice_seconds = 0
+        user.frames(20)
+        Image.fromarray(user.screen()).save(HERE / "viewer.png", optimize=True)
+        window.native.close()
+
+
+if __name__ == "__main__":
+    campfire()
+    contact_sheet()
+    viewer()
+    total = sum(path.stat().st_size for path in HERE.iterdir() if path.suffix in (".gif", ".png"))
+    if total > MAX_BYTES:
+        sys.exit(f"the pictures take {total:,} bytes, and should stay under {MAX_BYTES:,}")

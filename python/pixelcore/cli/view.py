@@ -1,0 +1,35 @@
+"""`pixelcore view`: opens a scene, a saved world or a diorama in a window."""
+
+import argparse
+
+from pixelcore import _checks, scenes
+from pixelcore.cli.sources import world_named
+from pixelcore.diorama import Diorama
+
+
+def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "play with a scene, a saved world or a diorama in a window"
+    parser = subparsers.add_parser("view", help=summary, description=summary)
+    parser.add_argument(
+        "scene",
+        nargs="?",
+        default=scenes.NAMES[0],
+        metavar="SCENE | FILE",
+        help="a name from `pixelcore scenes`, a .pxw file, or diorama (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="of a scene or a diorama (default: 0)"
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from pixelcore.viewer._launch import show
+    from pixelcore.viewer._time import HISTORY
+
+    name = arguments.scene
+    if name.casefold() == "diorama":
+        show(Diorama(seed=arguments.seed), "diorama")
+    else:
+        world = world_named(name, seed=arguments.seed, history=HISTORY)
+        show(world, _checks.path("the file", name).stem)

@@ -1,0 +1,232 @@
+"""The mouse as a hand.
+
+The hand follows the pointer, but stands still while it charges, so that the pointer can aim.
+"""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from pixelcore._checks import Point
+from pixelcore.handles.body import Body
+from pixelcore.handles.event import Event
+from pixelcore.handles.hand import Hand
+from pixelcore.regions import Circle
+from pixelcore.viewer import _text
+from pixelcore.viewer._brush import swatches
+from pixelcore.viewer._camera import Camera
+from pixelcore.viewer._drawing import ACCENT, TEXT, Area, Shape, box, boxes, faded, ring
+from pixelcore.viewer._mode import RIGHT, Control, Stage
+from pixelcore.viewer._panel import Button, Section
+from pixelcore.world import World
+
+_SOURCES = ("cells", "stores", "bodies")
+_NEAR = 4  # Cells within which the pointer is on a body, or has not moved.
+_FLING_SPEED = 60
+# A body that is primed with no charge leaves at this speed, or slower if it is heavier than this.
+_PRIMED_SPEED, _HEAVY = 340, 400
+_TIPS = (
+    "Click a body to grab it",
+    "Hold to charge, aim, let go",
+    "Shift primes what is held",
+    "Left click launches, right takes back",
+    "N launches the next, M all",
+    "Hold F to siphon, V to pour",
+)
+
+
+class HandTool:
+    """It uses the world's first hand, and adds one if there is none."""
+
+    def __init__(
+        self, world: World, camera: Camera, stage: Stage, begin_edit: Callable[[], None]
+    ) -> None:
+        self._world, self._camera, self._stage, self._begin_edit = world, camera, stage, begin_edit
+        self.source, self.mode = _SOURCES[0], "pinned"
+        self._charging = False
+        # It stays still for the tick that ends a charge too, or its leap would count as a swing.
+        self._standing = False
+        self._grabbed_at: Point | None = None
+        self._aim: Point = (1, -0.6)
+        self._selected: Body | None = None
+        self._to_pour = ""
+        self._flows: tuple[str | None, str | None] = None, None
+
+    def controls(self) -> list[Control]:
+        return [
+            Control("Left click", "grab; or drag and fling"),
+            Control("Hold left", "charge and aim, then let go to throw"),
+            Control("Right click", "drop"),
+            Control("Shift", "prime the held body, with its charge", {"shift": self._prime}),
+            Control("Tab or point", "select a primed body", {"tab": self._select_next}),
+            Control("Left, right click", "launch it, take it back"),
+            Control("N", "launch the next", {"n": self._launch_next}),
+            Control("M", "launch all", {"m": self._launch_all}),
+            Control("Hold F", "siphon", {"f": self._begin_edit}),
+            Control("Hold V", "pour", {"v": self._begin_edit}),
+        ]
+
+    def sections(self) -> list[Section]:
+        def choices(setting: str, options: tuple[str, ...]) -> list[Button]:
+            chosen = getattr(self, setting)
+            return [Button(o, partial(setattr, self, setting, o), o == chosen) for o in options]
+
+        icons, pourable = swatches(self._world.materials), self._pourable()
+        carried = [
+            Button(
+                f"{amount:,} {name}",
+                partial(setattr, self, "_to_pour", name),
+                name == pourable,
+                icons[name][1] if name in icons else None,
+                "Hold V to pour it, or click on nothing to hold it all as a sack",
+            )
+            for name, amount in (self._hand.carried if self._hand else {}).items()
+        ]
+        return [
+            Section("The hand", 1, [Button(tip) for tip in _TIPS], 19),
+            Section("Primed bodies", 2, choices("mode", ("pinned", "orbit"))),
+            Section("Siphon", 3, choices("source", _SOURCES)),
+            Section("Carrying", 1, carried or [Button("nothing")]),
+        ]
+
+    def press(self, button: str) -> None:
+        self._begin_edit()
+        hand, at = self._follow_pointer(), self._camera.pointed
+        selected = self._selection(hand)
+        if button == RIGHT:
+            self.let_go()
+            if hand.held:
+                hand.drop()
+            elif selected:
+                hand.pick_back(selected)
+        elif hand.held:
+            self._charging = self._standing = True
+            hand.charge()
+        else:
+            touched = self._world.bodies_in(Circle(*at, _NEAR))
+            free = [body for body in touched if body not in hand.primed]
+            if selected and not free:
+                hand.release(selected, self._aim_from(selected.center_of_mass))
+            else:
+                self._grabbed_at = at
+                hand.grab(min(free, key=lambda b: math.dist(b.center_of_mass, at), default=None))
+
+    def release(self) -> None:
+        hand, charging, grabbed_at = self._hand, self._charging, self._grabbed_at
+        self.let_go()
+        if not hand or not (held := hand.held):
+            return
+        if charging:
+            hand.throw(self._aim_from(held.center_of_mass))
+        elif grabbed_at and math.dist(grabbed_at, self._camera.pointed) > _NEAR:
+            if math.hypot(*hand.velocity) > _FLING_SPEED:
+                hand.throw()
+            else:
+                hand.drop()
+
+    def let_go(self) -> None:
+        """Forgets the gesture under way. After a rewind, the hand may be doing something else."""
+        self._charging, self._grabbed_at = False, None
+        if hand := self._hand:
+            self._flows = hand.siphoning, hand.pouring
+
+    def steer(self, *, active: bool) -> None:
+        """Before each tick."""
+        if active and self._stage.pointed_at:
+            self._follow_pointer()
+        self._standing = self._charging
+        keys = self._stage.held if active else set()
+        flows = self.source if "f" in keys else None, self._pourable() if "v" in keys else None
+        if flows != self._flows and (hand := self._hand):
+            self._flows = flows
+            hand.siphon(flows[0])
+            hand.pour(flows[1])
+
+    def report(self, events: list[Event]) -> None:
+        for event in events:
+            if event.kind == "rejected" and event.reason:
+                self._stage.say(event.reason.capitalize())
+
+    def shapes(self) -> list[Shape]:
+        if not (hand := self._hand):
+            return []
+        camera, scale = self._camera, self._stage.scale
+        x, y = camera.on_screen(*hand.position)
+        shapes = [
+            ring(x, y, hand.reach * camera.zoom, scale, faded(TEXT, 130 if hand.siphoning else 40))
+        ]
+        selected = self._selection(hand)
+        for number, body in enumerate(hand.primed, 1):
+            colour = ACCENT if body == selected else faded(TEXT, 150)
+            left, top = camera.on_screen(*body.position)
+            radius = (math.hypot(*body.mask.shape) / 2 + 1) * camera.zoom
+            order = _text.label(str(number), scale, colour)
+            shapes.append(ring(left, top, radius, 1.5 * scale, colour))
+            shapes.append(order.at(left - order.width / 2, top - radius - order.height))
+        held = hand.held
+        if leaving := (held if self._charging else None) if held else selected:
+            aim = self._aim_from(leaving.center_of_mass)
+            arc = hand.preview_arc(aim, body=None if held else leaving)
+            shapes.append(boxes(camera.all_on_screen(arc[2::2]) - 2 * scale, 4 * scale, ACCENT))
+        if (power := hand.power) is not None:
+            bar = Area(
+                x - 24 * scale, y + hand.reach * camera.zoom + 6 * scale, 48 * scale, 5 * scale
+            )
+            shapes += [box(bar, (0, 0, 0, 170)), box(bar._replace(width=bar.width * power), ACCENT)]
+        if carried := sum(hand.carried.values()):
+            shapes.append(_text.label(f"{carried:,}", scale).at(x + 14 * scale, y - 24 * scale))
+        return shapes
+
+    @property
+    def _hand(self) -> Hand | None:
+        return next(iter(self._world.hands), None)
+
+    def _follow_pointer(self) -> Hand:
+        at = self._camera.pointed
+        hand = self._hand or self._world.add_hand(at, strength=_HEAVY)
+        if not self._standing and hand.position != at:
+            hand.move_to(*at)
+        return hand
+
+    def _aim_from(self, start: Point) -> Point:
+        """Towards the pointer, or as before if that is too near to give a direction."""
+        x, y = self._camera.pointed
+        if math.dist(start, (x, y)) > _NEAR:
+            self._aim = x - start[0], y - start[1]
+        return self._aim
+
+    def _selection(self, hand: Hand) -> Body | None:
+        primed = hand.primed
+        if primed and self.mode == "pinned":
+            touched = self._world.bodies_in(Circle(*self._camera.pointed, 1))
+            self._selected = next((body for body in touched if body in primed), self._selected)
+        if self._selected not in primed:
+            self._selected = next(iter(primed), None)
+        return self._selected
+
+    def _select_next(self) -> None:
+        if (hand := self._hand) and (selected := self._selection(hand)):
+            primed = hand.primed
+            self._selected = primed[(primed.index(selected) + 1) % len(primed)]
+
+    def _pourable(self) -> str | None:
+        carried = self._hand.carried if self._hand else {}
+        names = [name for name in carried if name in self._world.materials]
+        return self._to_pour if self._to_pour in names else next(iter(names), None)
+
+    def _prime(self) -> None:
+        if (hand := self._hand) and (held := hand.held):
+            self._begin_edit()
+            uncharged = _PRIMED_SPEED * min(held.mass, _HEAVY)
+            hand.prime(mode=self.mode, impulse=None if self._charging else uncharged)
+            self.let_go()
+
+    def _launch_next(self) -> None:
+        if (hand := self._hand) and (primed := hand.primed):
+            self._begin_edit()
+            hand.release_next(self._aim_from(primed[0].center_of_mass))
+
+    def _launch_all(self) -> None:
+        if (hand := self._hand) and (selected := self._selection(hand)):
+            self._begin_edit()
+            hand.release_all(self._aim_from(selected.center_of_mass))

@@ -1,0 +1,124 @@
+"""Shows what the engine is doing."""
+
+from functools import cache
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from pixelcore.grid.moves import CHUNK
+from pixelcore.grid.planes import TILE, Mark
+from pixelcore.materials.material import ROOM_TEMPERATURE
+from pixelcore.materials.rules import HEAT_PER_DEGREE, MAX_HEAT
+from pixelcore.regions import Rect
+from pixelcore.viewer import _text
+from pixelcore.viewer._camera import Camera
+from pixelcore.viewer._drawing import ACCENT, FAINT, TEXT, Picture, Shape, boxes, faded, strokes
+from pixelcore.viewer._mode import Stage
+from pixelcore.world import World
+
+NAMES = ("colliders", "awake", "heat", "chunks", "timings")
+_AWAKE, _ASLEEP, _GROUND = (110, 255, 150, 255), (120, 160, 255, 255), (255, 120, 220, 255)
+_THERMAL = {
+    -200: (235, 250, 255),
+    -10: (50, 130, 255),
+    20: (12, 12, 30),
+    100: (120, 30, 150),
+    300: (215, 45, 70),
+    800: (255, 150, 30),
+    1500: (255, 245, 150),
+    3000: (255, 255, 255),
+}
+_FRAMES_PER_READING = 20
+
+
+class Overlays:
+    def __init__(self, world: World, camera: Camera, stage: Stage) -> None:
+        self._world, self._camera, self._stage = world, camera, stage
+        self.shown: set[str] = set()
+        self._readings: list[dict[str, float]] = []
+        self._timings: Picture | None = None
+
+    def toggle(self, name: str) -> None:
+        self.shown ^= {name}
+
+    def shapes(self, view: Rect) -> list[Shape]:
+        drawers = {
+            "heat": self._heat,
+            "awake": self._awake,
+            "chunks": self._chunks,
+            "colliders": self._colliders,
+            "timings": self._stage_timings,
+        }
+        return [
+            shape for name, draw in drawers.items() if name in self.shown for shape in draw(view)
+        ]
+
+    def _heat(self, view: Rect) -> list[Shape]:
+        # Cells smaller than a pixel are sampled.
+        every = max(round(1 / self._camera.zoom), 1)
+        with self._world._session as sim:
+            grid = sim.grid
+            x, y = int(view.x - grid.left), int(view.y - grid.top)
+            part = np.s_[y : y + int(view.height) : every, x : x + int(view.width) : every]
+            bias = grid.rules.materials["heat_bias"].take(grid.planes.window("material")[part])
+            heat = bias + grid.planes.window("heat")[part]
+        colours = _thermal_ramp().take(heat + MAX_HEAT, axis=0, mode="clip")
+        corner = self._camera.on_screen(view.x, view.y)
+        return [Picture(colours).at(*corner, self._camera.zoom * every, 0.8)]
+
+    def _awake(self, _: Rect) -> list[Shape]:
+        with self._world._session as sim:
+            tiles = np.argwhere(sim.grid.planes.tiles & Mark.AWAKE)[:, ::-1]
+            corners = self._camera.all_on_screen(tiles * TILE + (sim.grid.left, sim.grid.top))
+        return [boxes(corners + 1, TILE * self._camera.zoom - 2, faded(_AWAKE, 44))]
+
+    def _chunks(self, view: Rect) -> list[Shape]:
+        right, bottom = int(view.x + view.width), int(view.y + view.height)
+        columns = range(int(view.x + -view.x % CHUNK), right + 1, CHUNK)
+        rows = range(int(view.y + -view.y % CHUNK), bottom + 1, CHUNK)
+        starts = [(x, view.y) for x in columns] + [(view.x, y) for y in rows]
+        ends = [(x, bottom) for x in columns] + [(right, y) for y in rows]
+        on_screen = self._camera.all_on_screen
+        return [strokes(on_screen(starts), on_screen(ends), self._stage.scale, faded(ACCENT, 150))]
+
+    def _colliders(self, view: Rect) -> list[Shape]:
+        bodies = self._world.bodies_in(view)
+        with self._world._session as sim:
+            edges = sim.bodies.dynamics.ground.edges() + np.array((sim.grid.left, sim.grid.top))
+        starts, ends = (self._camera.all_on_screen(edges[:, end]) for end in (0, 1))
+        shapes = [strokes(starts, ends, self._stage.scale, _GROUND)]
+        for awake, colour in ((True, _AWAKE), (False, _ASLEEP)):
+            colliders = [body.collider for body in bodies if body.awake == awake]
+            rings = shapely.get_rings(shapely.get_parts(np.array(colliders, object)))
+            points, ring = shapely.get_coordinates(rings, return_index=True)
+            points, joined = self._camera.all_on_screen(points), ring[1:] == ring[:-1]
+            shapes.append(
+                strokes(points[:-1][joined], points[1:][joined], self._stage.scale, colour)
+            )
+        return shapes
+
+    def _stage_timings(self, _: Rect) -> list[Shape]:
+        stats = self._world.stats
+        self._readings.append(stats.stages)
+        if self._timings is None or len(self._readings) >= _FRAMES_PER_READING:
+            means = {
+                name: np.mean([each[name] for each in self._readings]) for name in stats.stages
+            }
+            rows = (
+                ("tick", f"{sum(means.values()) * 1000:.2f} ms", ACCENT),
+                *((name, f"{seconds * 1000:.2f}", FAINT) for name, seconds in means.items()),
+                ("awake tiles", str(stats.awake_tiles), TEXT),
+                ("awake bodies", str(stats.awake_bodies), TEXT),
+            )
+            self._timings, self._readings = _text.card((rows,), self._stage.scale), []
+        return [self._timings.at(10 * self._stage.scale, 10 * self._stage.scale)]
+
+
+@cache
+def _thermal_ramp() -> NDArray[np.uint8]:
+    celsius = np.arange(-MAX_HEAT, MAX_HEAT) / HEAT_PER_DEGREE + ROOM_TEMPERATURE
+    ramp = np.full((len(celsius), 4), 255, np.uint8)
+    for channel, levels in enumerate(zip(*_THERMAL.values(), strict=True)):
+        ramp[:, channel] = np.interp(celsius, list(_THERMAL), levels)
+    return ramp
