@@ -1,0 +1,158 @@
+"""Checkpoints, rest, and what streaming and hands build on."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import pixelcore as pc
+from body_rig import blob, block, check_ownership, grounded, settle
+from pixelcore.bodies import travel
+from pixelcore.history.state import detached
+from pixelcore.physics.port import Kind
+
+
+def busy(**options):
+    rng = np.random.default_rng(1)
+    world = grounded(160, 120, **options)
+    world.fill(pc.Rect(0, 90, 60, 20), "water")
+    world.fill(pc.Rect(60, 80, 2, 30), "stone")
+    world.fill(pc.Circle(120, 60, 9), "sand")
+    for n in range(14):
+        material = ("wood", "rubber", "metal")[n % 3]
+        world.spawn(blob(rng), rng.uniform(10, (150, 60)), material=material, angle=n)
+    world.ignite(pc.Rect(70, 0, 90, 120))
+    return world
+
+
+@pytest.mark.parametrize("physics", ["box2d3", "box2d2", None])
+def test_a_copy_goes_on_as_the_original_does(physics):
+    world = busy(physics=physics)
+    for ticks in (0, 37, 101):
+        world.step(ticks)
+        before = world.checksum()
+        twin = pickle.loads(pickle.dumps(world))
+        assert twin.checksum() == world.checksum() == before
+        for each in (world, twin):
+            each.step(170)
+        assert twin.checksum() == world.checksum()
+
+
+@pytest.mark.parametrize("physics", ["box2d3", "box2d2"])
+def test_every_300th_tick_is_a_checkpoint(physics):
+    world, twin = busy(physics=physics), grounded(160, 120, physics=physics)
+    for _ in range(3):
+        world.step(300 - world.tick % 300)
+        with world._session as sim, twin._session as other:
+            assert sim.at_checkpoint()
+            other.restore(detached(sim.capture()))
+        for each in (world, twin):
+            each.bodies[0].apply_impulse((900, -9000))
+            each.step(120)
+        assert twin.checksum() == world.checksum()
+
+
+def test_looking_changes_nothing_and_history_replays_exactly():
+    watched, unwatched = busy(history=400), busy()
+    checksums = []
+    for _ in range(36):
+        watched.step(10)
+        watched.render(), watched.bodies_in(watched.window), watched.raycast((0, 0), (99, 99))
+        assert all(body.mass and body.collider and body.velocity for body in watched.bodies)
+        checksums.append(watched.checksum())
+    unwatched.step(360)
+    assert unwatched.checksum() == checksums[-1]
+    for tick in (310, 40, 290, 360):
+        watched.seek(tick)
+        assert watched.checksum() == checksums[tick // 10 - 1]
+
+
+def test_a_handle_from_a_dropped_future_is_dead():
+    world = grounded(history=100)
+    kept = world.spawn(block(4, 4), (20, 20))
+    world.step(5)
+    lost = world.spawn(block(4, 4), (40, 20))
+    world.step(5)
+    world.rewind(8)
+    new = world.spawn(block(4, 4), (60, 20))
+    assert (kept.alive, lost.alive, new.alive, new.id) == (True, False, True, lost.id)
+
+
+def test_sleeping_bodies_mark_no_tile_and_call_no_kernel():
+    world = grounded()
+    for x in range(20, 180, 20):
+        world.spawn(block(12, 12), (x, 100))
+    settle(world)
+    world.step(50)
+    with world._session as sim:
+        sim.grid.planes.tiles[:] = 0
+        sim.kernels.bodies = None
+        world.step(100)
+        assert not sim.grid.planes.tiles.any()
+
+
+def test_a_body_leaves_and_returns_as_a_record():
+    world = grounded()
+    ice = world.spawn(block(12, 12), (50, 60), material="ice", angle=0.4, velocity=(9, 0))
+    world.step(3)
+    before = ice.position, ice.velocity, ice.angle, world.census()
+    with world._session as sim:
+        record = travel.take_out(sim.bodies, sim.grid, ice.id)
+        assert not ice.alive and not world.cells.body.any()
+        travel.put_back(sim.bodies, sim.grid, sim.tick, [record])
+    assert (ice.position, ice.velocity, ice.angle, world.census()) == before
+    world.erase(pc.Circle(*ice.position, 1))
+    left = world.count("ice")
+    assert left < 144
+    world.heat(world.window, 80)
+    world.step(10)
+    assert (world.count("ice"), world.count("water")) == (left, 0)
+    world.step(30)
+    assert world.count("water") == left
+
+
+def test_bodies_stay_put_in_the_world_when_the_window_moves():
+    world = grounded()
+    crate = world.spawn(block(12, 12), (100, 100))
+    settle(world)
+    before = crate.position
+    with world._session as sim:
+        boxes = travel.world_boxes(sim.bodies, sim.grid)
+        travel.lift_all(sim.bodies, sim.grid)
+        sim.grid.place(32, 0)
+        travel.lower_all(sim.bodies, sim.tick, 32, 0)
+        assert np.array_equal(travel.world_boxes(sim.bodies, sim.grid), boxes)
+    world.step(20)
+    check_ownership(world)
+    assert crate.position == before
+    assert world.cells.body[98:110, 62:74].all()
+
+
+@pytest.mark.parametrize(("kind", "pushes"), [(Kind.KINEMATIC, True), (Kind.GHOST, False)])
+def test_a_steered_body_ignores_gravity_and_may_ignore_other_bodies(kind, pushes):
+    world = grounded()
+    held, other = world.spawn(block(8, 8), (30, 103)), world.spawn(block(12, 12), (60, 104))
+    with world._session as sim:
+        dynamics = sim.bodies.dynamics
+        dynamics.set_kind(held.id, kind)
+        dynamics.set_motion(held.id, (30, 103, 1, 0, 60, 0, 0))
+        world.step(60)
+        assert held.id in dynamics.query((85, 100, 95, 105))
+    assert held.position == pytest.approx((90, 103), abs=0.01)
+    assert (other.position[0] > 90) == pushes
+
+
+def test_watchers_hear_of_splits_and_losses_at_once():
+    world = pc.World(100, 100)
+    sack = world.spawn(block(30, 6), (50, 50), payload={"food": 4})
+    heard = []
+    with world._session as sim:
+        sim.bodies.split_watchers.append(heard.append)
+        sim.bodies.loss_watchers.append(heard.append)
+    world.erase(pc.Rect(55, 0, 1, 100))
+    world.erase(pc.Rect(0, 0, 55, 100))
+    split, loss = heard
+    assert [(id_, p.left, p.top, p.pixels.shape) for id_, p in split.fragments.items()] == [
+        (2, 21, 0, (6, 9))
+    ]
+    assert loss == (sack.id, (45, 50), {"food": 4}, True)
