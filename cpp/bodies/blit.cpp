@@ -8,6 +8,9 @@ namespace {
 
 // A longer move in one go is a jump, and sweeps nothing along.
 constexpr double kLongestSweep = 32;
+// The cells of a floating body follow it only after it has moved this far. Otherwise the waves of
+// one bobbing across a cell boundary would keep it bobbing for ever.
+constexpr double kFloatingSlack = 0.49;
 constexpr int kRepainted = kUndrawn | kUnsaved;
 // A blit leaves the ground as it was, and leaves nothing to read back.
 constexpr int kReplaced = kChanged & ~(kForReadback | kForColliders);
@@ -65,18 +68,19 @@ class Blitter {
  private:
   // Whether it repainted the body.
   bool move(Body& body) {
-    const Pose pose{body.motion[0], body.motion[1], body.motion[2], body.motion[3]};
+    const Pose pose = body.pose();
     if (pose == body.shown) return false;
-    const Pose start = bounded(std::exchange(body.shown, pose)), end = bounded(pose);
-    mark(body.bounds(), kForBuoyancy);
-    Placement from(body, start);
-    const Placement to(body, end);
-    if (body.unplaced || from == to) return false;
-
+    const Pose start = bounded(body.shown), end = bounded(pose);
     const auto length = [](double x, double y) { return std::sqrt(x * x + y * y); };
     const double turn = length(end[2] - start[2], end[3] - start[3]);
     const double distance =
         length(end[0] - start[0], end[1] - start[1]) + turn * length(body.width, body.height) / 2;
+    mark(body.bounds(), kForBuoyancy);
+    if (distance < kFloatingSlack && body.floats()) return false;
+    body.shown = pose;
+    Placement from(body, start);
+    const Placement to(body, end);
+    if (body.unplaced || from == to) return false;
     if (distance > kLongestSweep || turn > 1) {
       lift(cells_, store_, body);
       body.unplaced = true;

@@ -7,14 +7,15 @@
 namespace pixelcore::bodies {
 namespace {
 
-// Several cells a side, so that a film that runs down the body does not count as a pool.
-constexpr int kSamples = 4;
+// Many cells a side, so that neither a film nor a ripple beside the body counts as the level.
+constexpr int kSamples = 32;
 // How far to look through other bodies, when they hem a row in.
 constexpr int kReach = 28;
+constexpr int kWidestPool = 256;
 // Liquid that falls faster than this bears nothing up.
 constexpr int kFalling = 16;
-// A sleeper wakes when its lift changes by a fiftieth of its weight. Lift is 256,000 for a kg.
-constexpr double kWakingLift = 256000 / 50;
+// A sleeper wakes when its lift changes by a fiftieth of its weight.
+constexpr double kWakingLift = kLiftPerKg / 50;
 
 struct Line {
   int left = 0, right = -1;  // the body's outermost cells
@@ -66,13 +67,35 @@ std::vector<Line> lines_beside(const Cells& cells, const Store& store, const Bod
   return lines;
 }
 
+// Cells follow a body in whole steps. This is how much higher the liquid would stand, in 256ths of
+// a cell, if they followed it exactly. Without it, no depth in a narrow tank need be in balance.
+std::int64_t missing_rise(const Cells& cells, const Body& body, const Line& line, int y) {
+  int open = 0;
+  for (const int step : {-1, 1}) {
+    auto i = cells.index(step < 0 ? line.left - 1 : line.right + 1, y);
+    for (int n = 0; n < kWidestPool && !cells.is_fixed(i); ++n, i += step) ++open;
+  }
+  const Placement place(body, body.shown);
+  const std::int64_t du = body.width * (kOne / 2) - place.u,
+                     dv = body.height * (kOne / 2) - place.v;
+  const std::int64_t shown =
+      std::int64_t{place.y} * kOne + kOne / 2 + ((du * place.sin + dv * place.cos) >> 16);
+  const int width = line.right - line.left + 1;
+  return ((fixed(bounded(body.pose())[1]) - shown) *
+          (256 * width / std::max(open, width / 4 + 1))) >>
+         16;
+}
+
 std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const Store& store,
                                                      const Body& body) {
   const Box box = body.bounds().grown(0, 1).within(window(cells));
   std::array<std::int64_t, kLiftColumns - 1> sums{};
   if (box.empty()) return sums;
   const std::vector<Line> lines = lines_beside(cells, store, body, box);
-  if (std::ranges::none_of(lines, &Line::density)) return sums;
+  const auto surface = std::ranges::find_if(lines, &Line::density);
+  if (surface == lines.end()) return sums;
+  sums[6] =
+      missing_rise(cells, body, *surface, box.top + static_cast<int>(surface - lines.begin()));
 
   const Placement place(body, body.shown);
   // The density of what fills a gap in the body's grid, or -1 if the gap displaces nothing.
@@ -88,7 +111,7 @@ std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const S
   const auto line_at = [&](std::int64_t y) -> const Line& {
     return lines[std::clamp<std::int64_t>(y, box.top, box.bottom - 1) - box.top];
   };
-  const Pose pose = bounded(body.shown);
+  const Pose pose = bounded(body.pose());
   const std::int64_t middle = fixed(pose[1]) - kOne / 2, cos = fixed(pose[2]), sin = fixed(pose[3]);
   const Pixel* pixel = store.pixels_of(body);
   for_each_in({0, 0, body.width, body.height}, [&](int column, int row) {
@@ -105,6 +128,7 @@ std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const S
     sums[2] += (weight >> 8) * (y >> 8);
     sums[3] += (weight >> 8) * ((u * u + v * v) / 4);
     sums[4] += (weight >> 8) * lower.viscosity;
+    sums[5] += lower.density - upper.density;
   });
   return sums;
 }

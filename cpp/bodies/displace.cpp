@@ -2,6 +2,8 @@
 // on one side of the body's walls, and a search that stays among them never crosses a wall.
 #include "bodies/displace.hpp"
 
+#include <functional>
+
 namespace pixelcore::bodies {
 namespace {
 
@@ -97,9 +99,11 @@ void Wake::settle_kind(const Body& body, bool gas) {
   for (const Loose& loose : displaced_) note(loose.spot).displaced |= of_kind(loose);
   std::vector<Pool> pools;
   for (const Loose& loose : displaced_) {
-    if (of_kind(loose) && note(loose.spot).pool < 0) {
+    if (!of_kind(loose)) continue;
+    if (note(loose.spot).pool < 0) {
       pools.push_back(explore(loose.spot, static_cast<int>(pools.size()), gas));
     }
+    ++pools[note(loose.spot).pool].displaced;
   }
   for (const Loose& loose : displaced_) {
     if (of_kind(loose)) place(body, loose, pools[note(loose.spot).pool], gas);
@@ -134,12 +138,15 @@ Wake::Pool Wake::explore(Spot start, int number, bool gas) {
       seen.pool = number;
     }
   }
+  // Lowest first, or a load would pile up against the wall that pushes it.
+  if (!gas) std::ranges::stable_sort(pool.open, std::greater{}, &Spot::y);
   return pool;
 }
 
 void Wake::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {
   const std::size_t behind = pool.vacated.size();
-  if (!gas && pool.used >= behind && splashes(body, loose, pool)) return;
+  const bool overflows = !gas && pool.displaced > behind + pool.open.size();
+  if (overflows && pool.used >= behind && splashes(body, loose, pool)) return;
   while (pool.used < behind + pool.open.size()) {
     const Spot spot = pool.used < behind ? pool.vacated[pool.used] : pool.open[pool.used - behind];
     ++pool.used;
@@ -162,7 +169,8 @@ bool Wake::splashes(const Body& body, const Loose& loose, const Pool& pool) {
   const double speed = std::max(vy, std::abs(vx) / 2 + std::min(vy, 0.0));
   const std::uint64_t bits = dice_.bits(loose.spot.x, loose.spot.y);
   if (speed < kSplashSpeed || pool.open.empty() || (bits & 1)) return false;
-  const Spot spot = pool.open[(bits >> 32) % pool.open.size()];
+  Spot spot = pool.open[(bits >> 32) % pool.open.size()];
+  spot.y -= cells_.is_air(cells_.index(spot.x, spot.y - 1));
   const int pace = static_cast<int>(speed * kSubcells / 60);
   const int outward = pace * static_cast<int>(8 + (bits >> 8 & 63)) / 192;
   const int upward = pace * static_cast<int>(32 + (bits >> 16 & 63)) / 128;

@@ -35,7 +35,7 @@ class Wake {
   // A stretch of connected matter, and the free cells along its edge.
   struct Pool {
     std::vector<Spot> vacated, open;
-    std::size_t used = 0;
+    std::size_t displaced = 0, used = 0;
     Spot outlet{-1, -1};  // a cell of it that no body covers
   };
   struct Note {

@@ -50,8 +50,9 @@ std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const 
 void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image);
 
 // For each body that liquid lifts, and each sleeper whose lift has changed: its row, then sums of
-// displaced density times 256, x and y in 256ths, squared distance, and viscosity.
-constexpr int kLiftColumns = 6;
+// displaced density times 256, x and y in 256ths, squared distance and viscosity; the
+// displaced density that sinking one cell would add; and 256ths of a cell to add to the level.
+constexpr int kLiftColumns = 8;
 std::vector<std::int64_t> measure_lift(const Cells& cells, const Store& store);
 
 constexpr int kGroundMargin = 2;

@@ -15,6 +15,7 @@ namespace pixelcore::bodies {
 constexpr int kLargestBody = 768;
 // Fewer pixels than this cannot break off as a body, and become loose cells.
 constexpr int kSmallestFragment = 5;
+constexpr double kLiftPerKg = 256000;
 
 struct Pixel {
   std::uint8_t material, look;  // air where the body has no pixel
@@ -57,8 +58,10 @@ struct Body {
   std::uint8_t unplaced, hidden, grounded;
 
   int area() const { return width * height; }
+  Pose pose() const { return {motion[0], motion[1], motion[2], motion[3]}; }
   Box bounds() const { return {box[0], box[1], box[2], box[3]}; }
   bool is_dynamic() const { return kind == 0; }
+  bool floats() const { return is_dynamic() && static_cast<double>(lift) > mass * kLiftPerKg / 2; }
   bool owns(std::uint32_t owner) const {
     return owner - static_cast<std::uint32_t>(offset) < static_cast<std::uint32_t>(area());
   }

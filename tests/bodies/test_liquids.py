@@ -17,8 +17,9 @@ def tank(liquid="water", width=100, height=140, depth=60, **options):
 
 
 def level(world, liquid="water"):
-    """The y of the surface, by the two walls."""
-    return world.window.height - cells_of(world, liquid)[:, [0, 1, -2, -1]].sum() / 4
+    """The y of the surface, away from any body."""
+    clear = ~world.cells.body.any(axis=0)
+    return world.window.height - cells_of(world, liquid)[:, clear].sum(axis=0).mean()
 
 
 def test_a_sinking_block_raises_the_level_by_its_volume_and_loses_no_water():
@@ -55,6 +56,7 @@ def test_a_slow_body_does_not_splash_or_leave_bubbles():
         ("wood", "oil", (30, 12)),
         ("ice", "water", (30, 14)),
         ("metal", "mercury", (30, 10)),
+        ("wood", "water", (70, 12)),
     ],
 )
 def test_a_body_floats_at_the_depth_of_its_density_and_rests(material, liquid, size):
@@ -67,6 +69,14 @@ def test_a_body_floats_at_the_depth_of_its_density_and_rests(material, liquid, s
     assert under.area / body.collider.area == pytest.approx(expected, rel=0.1)
     world.step(200)
     assert (world.stats.awake_tiles, world.stats.awake_bodies) == (0, 0)
+
+
+def test_a_thin_raft_rests_although_each_step_of_its_cells_moves_the_level():
+    world = tank("mercury")
+    raft = world.spawn(block(38, 4), (50, 50), material="metal")
+    settle(world)
+    draught = raft.collider.bounds[3] - level(world, "mercury")
+    assert draught == pytest.approx(4 * 7800 / 13500, abs=0.4)
 
 
 def test_ice_sinks_in_oil():

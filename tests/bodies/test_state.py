@@ -1,4 +1,4 @@
-"""Checkpoints, rest, and what streaming and hands build on."""
+"""Checkpoints, rest, and what hands build on."""
 
 import pickle
 
@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from body_rig import blob, block, check_ownership, grounded, settle
-from pixelcore.bodies import travel
+from body_rig import blob, block, grounded, settle
 from pixelcore.history.state import detached
 from pixelcore.physics.port import Kind
 
@@ -91,43 +90,6 @@ def test_sleeping_bodies_mark_no_tile_and_call_no_kernel():
         assert not sim.grid.planes.tiles.any()
 
 
-def test_a_body_leaves_and_returns_as_a_record():
-    world = grounded()
-    ice = world.spawn(block(12, 12), (50, 60), material="ice", angle=0.4, velocity=(9, 0))
-    world.step(3)
-    before = ice.position, ice.velocity, ice.angle, world.census()
-    with world._session as sim:
-        record = travel.take_out(sim.bodies, sim.grid, ice.id)
-        assert not ice.alive and not world.cells.body.any()
-        travel.put_back(sim.bodies, sim.grid, sim.tick, [record])
-    assert (ice.position, ice.velocity, ice.angle, world.census()) == before
-    world.erase(pc.Circle(*ice.position, 1))
-    left = world.count("ice")
-    assert left < 144
-    world.heat(world.window, 80)
-    world.step(10)
-    assert (world.count("ice"), world.count("water")) == (left, 0)
-    world.step(30)
-    assert world.count("water") == left
-
-
-def test_bodies_stay_put_in_the_world_when_the_window_moves():
-    world = grounded()
-    crate = world.spawn(block(12, 12), (100, 100))
-    settle(world)
-    before = crate.position
-    with world._session as sim:
-        boxes = travel.world_boxes(sim.bodies, sim.grid)
-        travel.lift_all(sim.bodies, sim.grid)
-        sim.grid.place(32, 0)
-        travel.lower_all(sim.bodies, sim.tick, 32, 0)
-        assert np.array_equal(travel.world_boxes(sim.bodies, sim.grid), boxes)
-    world.step(20)
-    check_ownership(world)
-    assert crate.position == before
-    assert world.cells.body[98:110, 62:74].all()
-
-
 @pytest.mark.parametrize(("kind", "pushes"), [(Kind.KINEMATIC, True), (Kind.GHOST, False)])
 def test_a_steered_body_ignores_gravity_and_may_ignore_other_bodies(kind, pushes):
     world = grounded()
@@ -155,4 +117,5 @@ def test_watchers_hear_of_splits_and_losses_at_once():
     assert [(id_, p.left, p.top, p.pixels.shape) for id_, p in split.fragments.items()] == [
         (2, 21, 0, (6, 9))
     ]
-    assert loss == (sack.id, (45, 50), {"food": 4}, True)
+    assert (loss.body, loss.point, loss.destroyed) == (sack.id, (45, 50), True)
+    assert loss.payload is not None

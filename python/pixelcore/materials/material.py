@@ -28,7 +28,7 @@ class Material:
     hardness: float = 0.0
     anchor: bool = False
     friction: float = 0.6
-    bounce: float = 0.05
+    bounce: float = 0.0
     repose: float = 40.0
     viscosity: float = 0.0
 

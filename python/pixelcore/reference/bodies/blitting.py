@@ -10,6 +10,8 @@ from pixelcore.reference.bodies.displacement import Wake
 from pixelcore.reference.bodies.pixels import lift
 from pixelcore.reference.bodies.placement import Placement, bounded_pose, placement
 from pixelcore.reference.bodies.store import (
+    DYNAMIC,
+    LIFT_PER_KG,
     Box,
     Grains,
     Store,
@@ -22,6 +24,7 @@ from pixelcore.reference.bodies.store import (
 from pixelcore.reference.cells import Cells
 
 LONGEST_SWEEP = 32
+FLOATING_SLACK = 0.49
 
 
 def blit(cells: Cells, store: Store, tick: int) -> tuple[GrainArray | None, GrainArray | None]:
@@ -29,13 +32,16 @@ def blit(cells: Cells, store: Store, tick: int) -> tuple[GrainArray | None, Grai
     thrown: Grains = []
     for row, body in enumerate(store.rows):
         start, end = bounded_pose(body["shown"]), bounded_pose(body["motion"][:4])
+        turn = _length(end[2] - start[2], end[3] - start[3])
+        distance = _length(end[0] - start[0], end[1] - start[1])
+        distance += turn * _length(int(body["width"]), int(body["height"])) / 2
+        floats = body["kind"] == DYNAMIC and body["lift"] > body["mass"] * LIFT_PER_KG / 2
+        if floats and distance < FLOATING_SLACK:
+            continue
         body["shown"] = body["motion"][:4]
         before, last = placement(body, start), placement(body, end)
         if body["unplaced"] or before == last:
             continue
-        turn = _length(end[2] - start[2], end[3] - start[3])
-        distance = _length(end[0] - start[0], end[1] - start[1])
-        distance += turn * _length(last.width, last.height) / 2
         if distance > LONGEST_SWEEP or turn > 1:
             lift(cells, store, row)
             continue

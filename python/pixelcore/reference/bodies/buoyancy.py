@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from pixelcore.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN
 from pixelcore.reference.bodies.placement import ONE, bounded_pose, fixed, placement
-from pixelcore.reference.bodies.store import DYNAMIC, Box, Store, bounds, is_ground
+from pixelcore.reference.bodies.store import DYNAMIC, LIFT_PER_KG, Box, Store, bounds, is_ground
 from pixelcore.reference.cells import Cell, Cells
 
-SAMPLES = 4
+SAMPLES = 32
 REACH = 28
+WIDEST_POOL = 256
 FALLING = 16
-WAKING_LIFT = 256_000 / 50
+WAKING_LIFT = LIFT_PER_KG / 50
 
 
 @dataclass
@@ -37,7 +38,7 @@ def measure_lift(cells: Cells, store: Store) -> NDArray[np.int64]:
             body["lift"] = sums[0]
             if sums[0] or not body["awake"]:
                 found.append([row, *sums])
-    return np.array(found, np.int64).reshape(-1, 6)
+    return np.array(found, np.int64).reshape(-1, 8)
 
 
 def _is_liquid(cells: Cells, cell: Cell) -> bool:
@@ -86,11 +87,25 @@ def _lines_beside(cells: Cells, store: Store, body: Any, box: Box) -> dict[int, 
     return lines
 
 
+def _missing_rise(cells: Cells, body: Any, line: Line, y: int) -> int:
+    open_cells = 0
+    for start, step in ((line.left - 1, -1), (line.right + 1, 1)):
+        ends = (n for n in range(WIDEST_POOL) if cells.rank_at(start + n * step, y) >= TERRAIN)
+        open_cells += next(ends, WIDEST_POOL)
+    place, width = placement(body), line.right - line.left + 1
+    du, dv = place.width * ONE // 2 - place.u, place.height * ONE // 2 - place.v
+    shown = place.y * ONE + ONE // 2 + (du * place.sin + dv * place.cos >> 16)
+    lag = fixed(bounded_pose(body["motion"][:4])[1]) - shown
+    return lag * (256 * width // max(open_cells, width // 4 + 1)) >> 16
+
+
 def _displaced(cells: Cells, store: Store, body: Any) -> list[int]:
-    box, sums = bounds(body).grown(0, 1).within(store.window), [0] * 5
+    box, sums = bounds(body).grown(0, 1).within(store.window), [0] * 7
     lines = _lines_beside(cells, store, body, box)
-    if not any(line.density for line in lines.values()):
+    surface = min((y for y, line in lines.items() if line.density), default=None)
+    if surface is None:
         return sums
+    sums[6] = _missing_rise(cells, body, lines[surface], surface)
     place = placement(body)
 
     def filling(column: int, row: int) -> int | None:
@@ -102,7 +117,7 @@ def _displaced(cells: Cells, store: Store, body: Any) -> list[int]:
             return None if lines[y].flooded or store.owns(body, x, y) else 0
         return 0 if cell.rank <= cells.top_gas_rank else cells.rule[cell.material].density
 
-    _, middle, cos, sin = map(fixed, bounded_pose(body["shown"]))
+    _, middle, cos, sin = map(fixed, bounded_pose(body["motion"][:4]))
     solid = store.pixels_of(body)["material"].reshape(place.height, place.width).tolist()
     for row, column in product(range(place.height), range(place.width)):
         inside = 0 if solid[row][column] else filling(column, row)
@@ -114,6 +129,7 @@ def _displaced(cells: Cells, store: Store, body: Any) -> list[int]:
         upper, lower = (lines[min(max(n, box.top), box.bottom - 1)] for n in (level, level + 1))
         weight = max(upper.density * (256 - share) + lower.density * share - inside * 256, 0)
         sums[0] += weight
+        sums[5] += lower.density - upper.density
         for n, factor in enumerate((x >> 8, y >> 8, (u * u + v * v) // 4, lower.viscosity), 1):
             sums[n] += (weight >> 8) * factor
     return sums

@@ -29,6 +29,7 @@ class Pool:
 
     vacated: list[Spot] = field(default_factory=list)
     open: list[Spot] = field(default_factory=list)
+    displaced: int = 0
     used: int = 0
     outlet: Spot | None = None
 
@@ -74,6 +75,7 @@ class Wake:
             for _, spot in kind:
                 if spot not in pools:
                     self._explore(spot, covered, pools, gas)
+                pools[spot].displaced += 1
             for cell, spot in kind:
                 self._place(body, cell, spot, pools[spot], gas)
 
@@ -124,9 +126,16 @@ class Wake:
                 elif is_air(self.cells, *other):
                     (pool.vacated if other in self.vacated else pool.open).append(other)
                     edge.add(other)
+        if not gas:
+            pool.open.sort(key=lambda spot: -spot[1])
 
     def _place(self, body: Any, cell: Cell, origin: Spot, pool: Pool, gas: bool) -> None:
-        if not gas and pool.used >= len(pool.vacated) and self._splashes(body, cell, origin, pool):
+        overflows = not gas and pool.displaced > len(pool.vacated) + len(pool.open)
+        if (
+            overflows
+            and pool.used >= len(pool.vacated)
+            and self._splashes(body, cell, origin, pool)
+        ):
             return
         for spot in (pool.vacated + pool.open)[pool.used :]:
             pool.used += 1
@@ -144,6 +153,7 @@ class Wake:
         if speed < SPLASH_SPEED or not pool.open or bits & 1:
             return False
         x, y = pool.open[(bits >> 32) % len(pool.open)]
+        y -= is_air(self.cells, x, y - 1)
         pace = int(speed * SUBCELLS / 60)
         outward = pace * (8 + (bits >> 8 & 63)) // 192
         upward = pace * (32 + (bits >> 16 & 63)) // 128

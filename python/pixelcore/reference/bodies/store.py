@@ -11,6 +11,7 @@ from pixelcore.reference.cells import Cell, Cells
 
 LARGEST_BODY = 768
 SMALLEST_FRAGMENT = 5
+LIFT_PER_KG = 256_000
 DYNAMIC = 0
 
 Grains = list[tuple[int, ...]]
