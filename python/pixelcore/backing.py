@@ -7,6 +7,7 @@ from pixelcore.simulation import Simulation
 from pixelcore.storage.header import USERS_GENERATOR
 from pixelcore.storage.saving import Saver
 from pixelcore.storage.store import ChunkStore
+from pixelcore.streaming.ahead import Lookahead
 from pixelcore.streaming.generators import BUILT_IN_VERSION, HORIZON, Generator, chunk_source
 from pixelcore.streaming.streamer import Streamer
 
@@ -23,11 +24,14 @@ class Backing:
         self.generator = generator
         self.store = ChunkStore(settings.materials)
         self.streamer: Streamer | None = None
+        self.lookahead: Lookahead | None = None
         version = None
         if settings.streamed:
             version = BUILT_IN_VERSION if generator is None else USERS_GENERATOR
             sim.painter.horizon = HORIZON
             source = chunk_source(generator, sim.grid, settings.seed)
+            if generator is None:
+                source = self.lookahead = Lookahead(source)
             self.streamer = Streamer(sim.grid, sim.outside, sim.movables(), self.store, source)
         self.saver = Saver(settings, sim.grid, self.store, version)
         if autosave is None:

@@ -84,6 +84,8 @@ class Session:
             self._require_open()
             streamer = self.backing.streamer
             if not streamer or (window := following(sim.grid.window, x, y)) == sim.grid.window:
+                if self.backing.lookahead:
+                    self.backing.lookahead.prepare(sim.grid.window, x, y)
                 return
             arrivals = streamer.fetch(window)
             with DeferredInterrupt():

@@ -70,3 +70,14 @@ def test_the_landscape_is_at_rest_when_it_loads(seed):
     before = world.read()
     world.step(60)
     assert np.count_nonzero(world.read() != before) < before.size / 5000
+
+
+def test_looking_ahead_changes_nothing():
+    walker, jumper = (pc.World.infinite(window=(256, 192)) for _ in range(2))
+    for step in range(200):
+        point = 300 * np.sin(step / 30), step
+        walker.focus(*point)
+        if walker.window != jumper.window:
+            jumper.focus(*point)
+    assert walker.window.y > 0
+    assert walker.checksum() == jumper.checksum()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pixelcore.grid.grid import Grid
 from pixelcore.grid.moves import CHUNK, Corner
-from pixelcore.grid.planes import BODY, FLUID, PLANE_NAMES, TERRAIN
+from pixelcore.grid.planes import BODY, BORDER_COLUMNS, BORDER_ROWS, FLUID, PLANE_NAMES, TERRAIN
 from pixelcore.history.state import State
 from pixelcore.storage import blobs, shapes, trees
 from pixelcore.storage.blobs import Blob, DamageError
@@ -32,17 +32,17 @@ def name_of(corner: Corner) -> str:
 def view(grid: Grid, corner: Corner) -> Block:
     """The window's own cells of a chunk. At the edge of a bounded world there are fewer."""
     x, y = corner[0] - grid.left, corner[1] - grid.top
-    return {name: grid.planes.window(name)[y : y + CHUNK, x : x + CHUNK] for name in PLANE_NAMES}
+    rows = slice(BORDER_ROWS + y, BORDER_ROWS + min(y + CHUNK, grid.height))
+    columns = slice(BORDER_COLUMNS + x, BORDER_COLUMNS + min(x + CHUNK, grid.width))
+    return {name: getattr(grid.planes, name)[rows, columns] for name in PLANE_NAMES}
 
 
 def pack(corner: Corner, chunk: Chunk) -> Blob:
-    planes = chunk.planes
-    hold = (planes["rank"] >= TERRAIN).view(np.uint8) + (planes["rank"] == BODY)
-    parts = planes["material"], planes["look"], hold, planes["motion"] & _NOT_FLUID, planes["heat"]
+    material, look, rank, motion, heat = (chunk.planes[name].copy() for name in PLANE_NAMES)
+    hold = (rank >= TERRAIN).view(np.uint8) + (rank == BODY).view(np.uint8)
+    parts = material, look, hold, motion & _NOT_FLUID, heat
     parcels = trees.encode(chunk.parcels) if chunk.parcels else b""
-    return blobs.pack(
-        name_of(corner), b"".join((*(np.ascontiguousarray(part).data for part in parts), parcels))
-    )
+    return blobs.pack(name_of(corner), b"".join((*(part.data for part in parts), parcels)))
 
 
 def unpack_inside(corner: Corner, blob: Blob, shape: tuple[int, ...], palette: Palette) -> Block:
