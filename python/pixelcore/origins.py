@@ -69,7 +69,7 @@ def from_file(
             height=header.height,
             seed=header.seed,
             materials=saved.materials if materials is None else materials,
-            physics=header.physics if physics == AS_SAVED else physics,
+            physics=header.physics if isinstance(physics, str) and physics == AS_SAVED else physics,
             **options,
         )
         sim = Simulation(replace(settings, streamed=header.generator is not None))

@@ -122,7 +122,7 @@ def new_storehouse(session: Session, rect: Any, capacity: Any, accepts: Any) -> 
     limit = UNLIMITED if capacity is None else _checks.integer("capacity", capacity, 0, MAX_UNITS)
     if isinstance(accepts, str | Material):
         accepts = [accepts]
-    if not isinstance(accepts, Iterable | None):
+    if not isinstance(accepts, Iterable | None) or getattr(accepts, "ndim", 1) == 0:
         raise BadTypeError(f"accepts must list resource names, not {_checks.shown(accepts)}")
     with session as sim:
         if accepts is not None:

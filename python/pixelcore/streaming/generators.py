@@ -28,7 +28,7 @@ LANDSCAPE_MATERIALS = (
 )
 
 
-class GeneratorError(PixelcoreError, RuntimeError):
+class GeneratorError(BadValueError, RuntimeError):
     """The user's generator raised an error, which is this one's cause."""
 
 

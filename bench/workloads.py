@@ -1,0 +1,62 @@
+"""The worlds that the automaton's benchmarks run, and how a run is timed."""
+
+import numpy as np
+
+import pixelcore as pc
+
+TICKS = 200
+
+
+def from_names(names, choices, **options):
+    world = pc.World(*choices.shape[::-1], seed=1, **options)
+    world.write(np.array([world.materials[name].id for name in names], np.uint8)[choices])
+    return world
+
+
+def layout(scene, size):
+    """0 is air, 1 water, 2 sand and 3 a wall of stone around them."""
+    draw = np.random.default_rng(1).random((size - 8, size - 8))
+    upper = np.arange(size - 8)[:, None] < size // 2 - 4
+    inside = {
+        "rain": 2 * (upper & (draw < 0.5)),
+        "mix": 2 * (draw < 0.3) + (draw > 0.7),
+        "settled": 2 * (~upper & (draw >= 0)),
+    }[scene]
+    return np.pad(inside, 4, constant_values=3).astype(np.uint8)
+
+
+def sand_box(scene, size=1024, *, threads=1, **options):
+    return from_names(("air", "water", "sand", "stone"), layout(scene, size), threads=threads, **options)
+
+
+def forest_fire(size=1024):
+    """Thin trunks on a tenth of the cells, all alight, of a wood that outlasts the run."""
+    materials = pc.Materials.default().add("wood", burn_time=60)
+    y, x = np.indices((size, size))
+    trunks = ((x + y // 64 * 3) % 8 == 0) & (y % 64 >= 11)
+    world = from_names(("air", "wood"), trunks.astype(np.uint8), materials=materials, threads=1)
+    world.ignite(world.window)
+    return world
+
+
+def busy_patch(size):
+    """The same 128² of sand and water in a cup, in the middle of an otherwise empty world."""
+    world = pc.World(size, size, seed=1, threads=1)
+    world.write(sand_box("mix", 128).read(), (size // 2, size // 2))
+    return world
+
+
+def time_ticks(benchmark, group, side, make, ticks=TICKS, rounds=3):
+    """Times `world.step(ticks)` on a fresh world each round, and gives the last world."""
+    benchmark.group = group
+    benchmark.extra_info.update(side=side, calls=ticks)
+    worlds = []
+
+    def fresh():
+        worlds[:] = [make()]
+        return (worlds[0],), {}
+
+    benchmark.pedantic(lambda world: world.step(ticks), setup=fresh, rounds=rounds)
+    stages = worlds[0].stats.stages
+    benchmark.extra_info["costliest stage at the end"] = max(stages, key=stages.get)
+    return worlds[0]
