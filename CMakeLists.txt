@@ -32,7 +32,7 @@ else()
 endif()
 
 if(PIXELCORE_SANITIZE)
-  target_compile_options(_native PRIVATE -g -fsanitize=${PIXELCORE_SANITIZE}
+  target_compile_options(_native PRIVATE -O1 -g1 -fsanitize=${PIXELCORE_SANITIZE}
                                          -fno-sanitize-recover=all)
   target_link_options(_native PRIVATE -fsanitize=${PIXELCORE_SANITIZE})
 endif()

@@ -6,8 +6,8 @@ CPP := $(shell find cpp bindings -name '*.cpp' -o -name '*.hpp')
 BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
-.PHONY: test-viewer gallery
-.PHONY: build demo test test-box2d-py parity lint format
+.PHONY: build demo gallery bench parity lint format
+.PHONY: test test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
 
 build: $(VENV)/.built
 
@@ -26,6 +26,30 @@ test-box2d-py: build $(BOX2D_PY)/Box2D
 test-viewer: build
 	$(BIN)/pytest -m viewer
 
+test-examples: build $(VENV)/.group-examples
+	$(BIN)/pytest -m examples
+
+# It reuses the objects of the build. Running without AVX2 needs qemu-user.
+test-wheel: build $(VENV)/.group-wheel
+	.ci/check-install wheel -Cbuild-dir=$(VENV)/build
+
+test-installs: test-wheel
+	.ci/check-install sdist
+	.ci/check-install git
+
+test-asan: build
+	.ci/sanitize address,undefined tests/automaton tests/bodies tests/geometry tests/diorama \
+		tests/rendering tests/streaming tests/hand/test_siphon.py tests/test_world.py -m 'not parity'
+
+test-tsan: build
+	.ci/sanitize thread tests/automaton/test_parity.py tests/hardening/test_processes.py \
+		-k 'sleeping or threads_share or take_turns'
+
+# Powderworld's own requirements are a training stack that its simulation does not use.
+bench: build $(VENV)/.group-bench
+	$(PIP) install --no-deps powderworld==1.0.0
+	$(BIN)/pytest bench --quiet --benchmark-quiet --benchmark-max-time=0.3 $(ONLY:%=-k %)
+
 gallery: build
 	$(BIN)/python docs/images/make_gallery.py
 
@@ -36,6 +60,7 @@ lint: build $(VENV)/.group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	@$(BIN)/clang-format --dry-run --Werror $(CPP)
 
 format: $(VENV)/.group-lint
