@@ -34,7 +34,9 @@ def table(results):
             side, seconds = notes.pop("side"), result.stats.min / notes.pop("calls", 1)
             title, ratio = ("", f"{number(seconds / first)}×") if first else (work, "")
             first = first or seconds
-            remarks = "; ".join(f"{key.replace('_', ' ')}: {number(note)}" for key, note in notes.items())
+            remarks = "; ".join(
+                f"{key.replace('_', ' ')}: {number(note)}" for key, note in notes.items()
+            )
             yield f"| {title} | {side} | {duration(seconds)} | {ratio} | {remarks} |"
 
 

@@ -30,7 +30,9 @@ KERNELS = {
 @pytest.fixture(scope="module")
 def jumble():
     world = pc.World(96, 96)
-    ids = [world.materials[name].id for name in ("air", "air", "air", "sand", "water", "wood", "lava")]
+    ids = [
+        world.materials[name].id for name in ("air", "air", "air", "sand", "water", "wood", "lava")
+    ]
     world.write(np.random.default_rng(0).choice(ids, (96, 96)))
     world.fill(pc.Rect(78, 78, 9, 9), "tnt")
     world.explode(20, 70, 10)
@@ -48,4 +50,6 @@ def test_kernel(benchmark, jumble, kernel, side, backend):
         def run():
             return world.render() if kernel == "render" else KERNELS[kernel](sim, sim.grid.cells)
 
-        benchmark.pedantic(run, setup=lambda: world.restore(jumble), rounds=30 if side == "native" else 3)
+        benchmark.pedantic(
+            run, setup=lambda: world.restore(jumble), rounds=30 if side == "native" else 3
+        )

@@ -38,7 +38,9 @@ def test_narrower_vectors(benchmark, monkeypatch, vectors):
 def plain_sand(tmp_path_factory):
     library = tmp_path_factory.mktemp("plain") / "plain_sand.so"
     source = Path(__file__).with_name("plain_sand.cpp")
-    subprocess.run([os.environ.get("CXX", "c++"), "-O3", "-shared", "-fPIC", source, "-o", library], check=True)
+    subprocess.run(
+        [os.environ.get("CXX", "c++"), "-O3", "-shared", "-fPIC", source, "-o", library], check=True
+    )
     return ctypes.CDLL(str(library)).run_plain_sand
 
 
@@ -59,7 +61,10 @@ def test_copying_the_planes_once(benchmark):
     benchmark.group = group_of("mix")
     benchmark.extra_info["side"] = "one copy of the planes"
     with sand_box("mix")._session as sim:
-        pairs = [(plane.copy(), plane) for plane in (getattr(sim.grid.planes, name) for name in PLANE_NAMES)]
+        pairs = [
+            (plane.copy(), plane)
+            for plane in (getattr(sim.grid.planes, name) for name in PLANE_NAMES)
+        ]
     benchmark(lambda: [np.copyto(*pair) for pair in pairs])
 
 
@@ -67,7 +72,9 @@ def test_forest_fire(benchmark):
     world = time_ticks(benchmark, group_of("mix"), "a forest fire", forest_fire)
     alight = (world.read() == world.materials["wood"].id) & (world.cells.temperature > 800)
     benchmark.extra_info["share burning"] = alight.mean()
-    benchmark.extra_info["share flame or smoke"] = (world.count("fire") + world.count("smoke")) / alight.size
+    benchmark.extra_info["share flame or smoke"] = (
+        world.count("fire") + world.count("smoke")
+    ) / alight.size
     assert alight.mean() > 0.09
 
 
@@ -79,7 +86,9 @@ def test_threads(benchmark, threads):
 
 @pytest.mark.parametrize("size", [512, 4096])
 def test_a_small_patch(benchmark, size):
-    time_ticks(benchmark, "tick: a busy 128² patch", f"in {size}²", lambda: busy_patch(size), rounds=7)
+    time_ticks(
+        benchmark, "tick: a busy 128² patch", f"in {size}²", lambda: busy_patch(size), rounds=7
+    )
 
 
 @pytest.mark.parametrize("width", [512, 5120])

@@ -26,7 +26,9 @@ def layout(scene, size):
 
 
 def sand_box(scene, size=1024, *, threads=1, **options):
-    return from_names(("air", "water", "sand", "stone"), layout(scene, size), threads=threads, **options)
+    return from_names(
+        ("air", "water", "sand", "stone"), layout(scene, size), threads=threads, **options
+    )
 
 
 def forest_fire(size=1024):

@@ -21,7 +21,11 @@ def new_level() -> tuple[pc.World, list[pc.Body]]:
     world.fill(pc.Rect(0, 164, WIDTH, 16), "stone")
     world.fill(pc.Rect(100, 164, 80, 12), "water")
     world.fill(pc.Rect(18, 130, 24, 34), "brick")
-    places = [(230 + 13 * column + 6 * row, 158 - 12 * row) for row in range(4) for column in range(4 - row)]
+    places = [
+        (230 + 13 * column + 6 * row, 158 - 12 * row)
+        for row in range(4)
+        for column in range(4 - row)
+    ]
     return world, [world.spawn(np.ones((12, 12), bool), at) for at in places]
 
 

@@ -1,4 +1,4 @@
-"""The programs in examples/, run as users run them. `make test-examples` installs what they need."""
+"""The programs in examples/, as users run them. `make test-examples` installs what they need."""
 
 import ast
 import os
@@ -16,7 +16,14 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 def run(script, folder, **environment):
     command = [sys.executable, EXAMPLES / script]
-    result = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, text=True, timeout=600)
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
     assert result.returncode == 0, result.stderr
     return result.stdout
 

@@ -13,7 +13,19 @@ import pixelcore as pc
 from pixelcore.diorama import Diorama
 
 ODD_VALUES = [
-    *(None, True, "", "x" * 5000, "\0", "é;--", b"sand", object(), lambda *_: None, 1j, Fraction(1, 3)),
+    *(
+        None,
+        True,
+        "",
+        "x" * 5000,
+        "\0",
+        "é;--",
+        b"sand",
+        object(),
+        lambda *_: None,
+        1j,
+        Fraction(1, 3),
+    ),
     *(0, -1, 1, 0.5, 1e-300, -(2**30), 2**30 + 1, 2**63, 10**400, 1e308, np.nan, -np.inf),
     *(np.uint8(3), np.float16(2), np.array(2.0), [], {}, {"a": None}, {3: 3}, [[1], [1, 2]]),
     *((0, 0), (1,), (1, 2, 3), (np.nan, 0), (2**30, -(2**30)), (1e-320, 0), ("a", "b"), (1e300, 1)),

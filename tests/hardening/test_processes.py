@@ -42,7 +42,8 @@ def test_each_limit_is_refused_before_memory_or_time_is_taken(tmp_path):
         from pixelcore.diorama import Diorama
 
         def chunk(kind, data):
-            return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+            check = struct.pack(">I", zlib.crc32(kind + data))
+            return struct.pack(">I", len(data)) + kind + data + check
 
         header = struct.pack(">IIBBBBB", 16000, 16000, 8, 6, 0, 0, 0)
         with open("huge.png", "wb") as file:

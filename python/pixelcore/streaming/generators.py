@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pixelcore import _checks
-from pixelcore.errors import BadTypeError, BadValueError, PixelcoreError
+from pixelcore.errors import BadTypeError, BadValueError
 from pixelcore.grid.blocks import checked_ids
 from pixelcore.grid.grid import Grid
 from pixelcore.grid.moves import CHUNK, Corner
