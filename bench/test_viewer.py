@@ -64,5 +64,5 @@ def test_the_changed_tiles(benchmark):
         world.heat(pc.Rect(512, 256, 256, 128), 20)
 
     benchmark.pedantic(
-        lambda: canvas.update((0, 0, 1280, 720)), change, rounds=100, warmup_rounds=1
+        lambda: canvas.update((0, 0, 1280, 720)), setup=change, rounds=100, warmup_rounds=1
     )

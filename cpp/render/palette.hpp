@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "grid/cells.hpp"
@@ -68,11 +69,16 @@ struct Palette {
         static_cast<std::uint16_t>(under * (256 - weight) + over * weight) >> 8);
   }
 
+  // The same for four channels, two at a time as the halves of one number.
   static Rgba mixed(Rgba under, Rgba over, int alpha) {
-    for (int c = 0; c < 4; ++c) {
-      under[c] = mixed(under[c], over[c], static_cast<std::uint8_t>(alpha));
-    }
-    return under;
+    if (alpha == 0) return under;
+    constexpr std::uint32_t kEven = 0x00FF00FF;
+    const auto weight = static_cast<std::uint32_t>(alpha + (alpha >> 7));
+    const auto a = std::bit_cast<std::uint32_t>(under), b = std::bit_cast<std::uint32_t>(over);
+    const auto pair = [&](int shift) {
+      return ((a >> shift & kEven) * (256 - weight) + (b >> shift & kEven) * weight) >> 8 & kEven;
+    };
+    return std::bit_cast<Rgba>(pair(0) | pair(8) << 8);
   }
 };
 

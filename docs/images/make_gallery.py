@@ -29,7 +29,7 @@ MOMENTS = {
 
 def campfire() -> None:
     view = pc.Rect(0, 34, 352, 190)
-    scenes.load("campfire").record(HERE / "campfire.gif", seconds=12, fps=20, scale=2, rect=view)
+    scenes.load("campfire").record(HERE / "campfire.gif", seconds=9, fps=20, scale=2, rect=view)
 
 
 def contact_sheet() -> None:

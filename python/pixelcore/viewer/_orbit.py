@@ -19,7 +19,7 @@ from pixelcore.world import World
 _TOOLS = {"orbit": "Drag to turn", "add": "Drag to add ground", "carve": "Drag to carve"}
 _OVERLAYS = ("wireframe", "detail")
 _BACKDROP = (27, 31, 51, 255)
-_PICTURE_HEIGHT = 320
+_PICTURE_HEIGHT = 240
 _RADIANS_PER_PIXEL, _RADIANS_PER_SECOND, _IDLE_TURN = 0.008, 1.5, 0.15
 _SECONDS_PER_DAB = 0.07
 
@@ -145,7 +145,9 @@ class Orbit(Mode):
 
     def _redraw(self) -> None:
         area = self.stage.area
-        self._pixel = max(round(area.height / _PICTURE_HEIGHT), 1)
+        # Triangles are smaller than the pixels of the usual look.
+        fine = "wireframe" in self.overlays
+        self._pixel = max(round(self.stage.scale if fine else area.height / _PICTURE_HEIGHT), 1)
         size = math.ceil(area.width / self._pixel), math.ceil(area.height / self._pixel)
         box_size = self.diorama.size
         camera = _camera.Camera.fitting(box_size, self.azimuth, self.elevation, size, self.zoom)
