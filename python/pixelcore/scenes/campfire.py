@@ -17,9 +17,9 @@ def build(**options: Any) -> pc.World:
     pine(world, 38, 40)
     world.fill(pc.Circle(322, 60, 19), "sand")
 
-    world.fill(pc.Rect(146, 180, 44, 4), "coal")
-    world.emit(pc.Rect(146, 166, 40, 14), "fire", rate=1100)
-    place(world, "tower", (156, 100))
+    world.fill(pc.Rect(130, 180, 58, 4), "coal")
+    world.emit(pc.Rect(130, 168, 56, 12), "fire", rate=1200)
+    place(world, "tower", (160, 100))
     place(world, "crate", (80, 60), angle=0.3, spin=1)
     place(world, "wheel", (70, 130), spin=3)
     place(world, "barrel", (250, 20), spin=-3)
