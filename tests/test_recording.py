@@ -111,3 +111,11 @@ def test_pictures_are_written(tmp_path, suffix):
     write_picture(tmp_path / f"a.{suffix}", frame)
     with Image.open(tmp_path / f"a.{suffix}") as image:
         assert np.allclose(image.convert("RGBA"), frame, atol=2 if suffix == "jpg" else 0)
+
+
+def test_a_gif_keeps_a_few_drops_blue_in_a_blaze(tmp_path):
+    frame = np.random.default_rng(0).integers((60, 0, 0, 255), (256, 200, 60, 256), (120, 120, 4))
+    frame[0, :3] = (40, 100, 200, 255)
+    write_animation(tmp_path / "a.gif", [frame.astype(np.uint8)], fps=30)
+    ((shown, _),) = play(tmp_path / "a.gif")
+    assert abs(shown[0, :3] - frame[0, :3]).max() < 12

@@ -17,6 +17,7 @@ from pixelcore.rendering.frames import Frame, box_around, flattened, packed, tim
 
 _COLOURS = 255  # Index 0 stands for "unchanged".
 _BACKDROP_COLOURS = 128
+_RARE_COLOURS = 40
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _KEEP_LAST_FRAME = 1
 
@@ -78,6 +79,17 @@ def _palette(
         return colours, np.arange(len(colours), dtype=np.uint8)
     # Weighing by the root of the count keeps a wide sky from starving a small flame.
     weights = np.sqrt(counts).astype(np.intp)
-    reduced = Image.fromarray(np.repeat(colours, weights, axis=0)[None]).quantize(size)
-    palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[:size]
-    return palette, np.asarray(reduced)[0, np.cumsum(weights) - 1]
+    samples = Image.fromarray(np.repeat(colours, weights, axis=0)[None])
+    reduced = samples.quantize(size - _RARE_COLOURS)
+    palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[: size - _RARE_COLOURS]
+    entries = np.asarray(reduced)[0, np.cumsum(weights) - 1]
+    # That lumps rare colours in with common ones, so the last entries go to the worst served.
+    channels = np.ascontiguousarray(colours.T, np.int16)
+    errors = abs(channels - palette[entries].T).sum(axis=0)
+    for _ in range(_RARE_COLOURS):
+        worst = errors.argmax()
+        distances = abs(channels - channels[:, worst, None]).sum(axis=0)
+        entries[distances < errors] = len(palette)
+        errors = np.minimum(errors, distances)
+        palette = np.vstack((palette, colours[worst]))
+    return palette, entries
