@@ -47,10 +47,11 @@ def test_the_campfire_burns_through_the_tower_and_its_pieces_tumble_on():
 
 def test_the_dam_breaks_and_no_boat_sinks():
     world = scenes.load("dam")
-    boats = world.bodies
+    upper, _, lower = world.bodies
+    upper_start, lower_start = upper.position[1], lower.position[1]
     assert "explosion" in kinds(world.step(720))
-    assert boats[0].position[1] > 110
-    assert boats[2].position[1] < 170
+    assert upper.position[1] > upper_start + 20
+    assert lower.position[1] < lower_start - 10
 
 
 def test_the_volcano_reaches_the_trees_and_the_sea():

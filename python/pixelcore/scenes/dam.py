@@ -19,11 +19,11 @@ def build(**options: Any) -> pc.World:
     flood(world, 0, 136, 88, "water")
     flood(world, 190, 352, 196, "water")
 
-    world.fill(pc.Rect(141, 150, 8, 14), "tnt")
+    world.fill(pc.Rect(143, 118, 6, 50), "tnt")
     world.fill(pc.Line(149, 156, 182, 140, width=2), "fuse")
     world.ignite(pc.Circle(182, 140, 2))
 
-    place(world, "boat", (30, 76))
-    place(world, "boat", (100, 76))
+    place(world, "boat", (26, 76))
+    place(world, "boat", (80, 76))
     place(world, "boat", (280, 182))
     return world
