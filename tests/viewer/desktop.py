@@ -12,7 +12,7 @@ PATIENCE = 30
 
 
 @contextmanager
-def x_server():
+def x_server(*options):
     """Gives the name of a new display, which the server itself chooses among the free ones."""
     command = [
         "Xvfb",
@@ -25,7 +25,9 @@ def x_server():
         "tcp",
         "-noreset",
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        [*command, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             yield f":{int(server.stdout.readline())}"
         finally:

@@ -1,5 +1,6 @@
 """Real mouse and key events, checked in the world and on the screen."""
 
+import os
 import subprocess
 import sys
 
@@ -261,3 +262,13 @@ def test_the_command_runs_by_itself_until_it_is_quit(display, tmp_path):
             assert viewer.wait(30) == 0
         finally:
             viewer.kill()
+
+
+def test_without_opengl_one_line_points_to_run():
+    with x_server("-extension", "GLX") as display:
+        command = [sys.executable, "-m", "pixelcore", "view"]
+        environment = {**os.environ, "DISPLAY": display}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert "pixelcore run" in line
