@@ -9,15 +9,17 @@ from PIL import Image
 
 import pixelcore as pc
 from pixelcore import scenes
+from pixelcore.rendering.recording import write_animation
 from pixelcore.viewer._app import App
 from pixelcore.viewer._launch import open_window
 
 HERE = Path(__file__).parent
+FPS = 20
 MAX_BYTES = 4_500_000
 # The second at which each scene looks its best.
 MOMENTS = {
     "campfire": 5,
-    "dam": 3.4,
+    "dam": 3,
     "volcano": 14,
     "demolition": 3,
     "acid_lab": 3,
@@ -28,8 +30,19 @@ MOMENTS = {
 
 
 def campfire() -> None:
-    view = pc.Rect(0, 34, 352, 190)
-    scenes.load("campfire").record(HERE / "campfire.gif", seconds=9, fps=20, scale=2, rect=view)
+    world, view = scenes.load("campfire", seed=1), pc.Rect(0, 34, 352, 190)
+
+    def frames():
+        shown = world.render(view, scale=2)
+        for _ in range(8 * FPS):
+            yield shown
+            world.step(60 // FPS)
+            # Changes in the glow that are too slight to see would take much of the file.
+            latest = world.render(view, scale=2)
+            changed = abs(latest.astype(int) - shown).max(axis=2, keepdims=True) > 4
+            shown = np.where(changed, latest, shown)
+
+    write_animation(HERE / "campfire.gif", frames(), fps=FPS)
 
 
 def contact_sheet() -> None:
