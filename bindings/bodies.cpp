@@ -84,15 +84,16 @@ py::tuple crumble(const CellsHandle& grid, const StoreHandle& store, const py::l
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
-py::list edit(const CellsHandle& grid, const StoreHandle& store, int x, int y,
-              const Array<bool>& array, int action, std::int16_t heat) {
+py::tuple edit(const CellsHandle& grid, const StoreHandle& store, int x, int y,
+               const Array<bool>& array, int action, std::int16_t heat) {
   const auto mask = view(array);
   require(x >= 0 && y >= 0 && mask.width <= grid.cells.width - x &&
               mask.height <= grid.cells.height - y,
           "the mask reaches outside the window");
-  require(action >= 0 && action <= static_cast<int>(bodies::Edit::kIgnite), "unknown action");
-  return to_list(without_gil(bodies::edit, grid.cells, checked(grid, store), Spot{x, y}, mask,
-                             static_cast<bodies::Edit>(action), heat));
+  require(action >= 0 && action <= static_cast<int>(bodies::Edit::kShatter), "unknown action");
+  const auto changes = without_gil(bodies::edit, grid.cells, checked(grid, store), Spot{x, y}, mask,
+                                   static_cast<bodies::Edit>(action), heat);
+  return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
 py::tuple weigh(const CellsHandle& grid, const StoreHandle& store, int row) {
@@ -119,12 +120,12 @@ Array<std::int64_t> measure_lift(const CellsHandle& grid, const StoreHandle& sto
 }
 
 py::tuple watch_ground(const CellsHandle& grid, const StoreHandle& store,
-                       Array<std::uint8_t>& watched, Array<std::uint64_t>& bits) {
+                       Array<std::uint8_t>& watched, Array<std::uint64_t>& bits, bool moved) {
   const auto tiles = py::ssize_t{grid.cells.tiles.width} * grid.cells.tiles.height;
   require(watched.size() == tiles && bits.size() == tiles * bodies::kGroundSide,
           "the ground's tables do not fit the window");
   const auto changes = without_gil(bodies::watch_ground, grid.cells, checked(grid, store),
-                                   watched.mutable_data(), bits.mutable_data());
+                                   watched.mutable_data(), bits.mutable_data(), moved);
   return py::make_tuple(to_list(changes.changed), to_list(changes.dropped),
                         to_list(changes.disturbed));
 }
@@ -165,7 +166,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   module.def("paint_colors", paint_colors, store, arg("x"), arg("y"), arg("image").noconvert());
   module.def("measure_lift", measure_lift, cells, store);
   module.def("watch_ground", watch_ground, cells, store, arg("watched").noconvert(),
-             arg("bits").noconvert());
+             arg("bits").noconvert(), arg("moved"));
   module.def("find_buried", find_buried, cells, store);
   module.def("find_unsupported", find_unsupported, cells, store, arg("cuts"));
 });

@@ -49,6 +49,7 @@ class Blitter {
       if (move(body)) repainted.emplace_back(&body, blocked_.size());
     }
     const std::vector<Claim> blocked = std::move(blocked_);
+    const Marked freed(cells_, kForBlit);
     auto next = repainted.begin();
     std::size_t done = 0;
     for (Body& body : store_.bodies) {
@@ -56,7 +57,7 @@ class Blitter {
       if (next != repainted.end() && next->first == &body) {
         for (; done < next->second; ++done) claim(body, blocked[done]);
         ++next;
-      } else if (body.unplaced || (body.hidden && is_marked(cells_, body.bounds(), kForBlit))) {
+      } else if (body.unplaced || (body.hidden && freed.under(body.bounds()))) {
         const Placement place(body, body.shown);
         paint(body, place, place);
       }
@@ -111,9 +112,10 @@ class Blitter {
     body.grounded = inside.width() != box.width() || inside.height() != box.height();
     body.unplaced = body.hidden = false;
     if (both.empty()) return;
+    const Spans before(from), after(to);
     for (int y = both.top; y < both.bottom; ++y) {
-      const auto [old_left, old_right] = from.span(y, both.left, both.right);
-      const auto [left, right] = to.span(y, both.left, both.right);
+      const auto [old_left, old_right] = before.of(y, both.left, both.right);
+      const auto [left, right] = after.of(y, both.left, both.right);
       const std::uint32_t* owner = store_.owner.row(y);
       for (int x = old_left; x < std::min(old_right, left); ++x) {
         if (body.owns(owner[x])) release(x, y);
@@ -133,21 +135,35 @@ class Blitter {
     const Pixel* const pixels = store_.pixels.data();
     const std::uint32_t first = body.offset, area = body.area(), width = body.width;
     const int cos = to.cos, sin = to.sin;
-    int u = to.u_at(left, y), v = to.v_at(left, y), replaced = 0;
-    for (int x = left; x < right; ++x, u += cos, v -= sin) {
+    int u = to.u_at(left, y), v = to.v_at(left, y);
+    bool replaced = false;
+    // The cells that change hands wait, which keeps this loop's values in registers.
+    std::array<int, 2 * kLargestBody> edges;
+    int* edge = edges.data();
+    for (std::ptrdiff_t x = left; x < right; ++x, u += cos, v -= sin) {
       const std::uint32_t index = first + (v >> 16) * width + (u >> 16);
-      const Pixel pixel = pixels[index];
-      const bool owned = owner[x] - first < area;
-      if (owned && pixel.material) [[likely]] {
-        replaced |= (material[x] ^ pixel.material) | (heat[x] ^ pixel.heat);
-        owner[x] = index;
-        material[x] = pixel.material;
-        look[x] = pixel.look;
+      const Pixel& pixel = pixels[index];
+      const std::uint8_t wanted = pixel.material;
+      if (owner[x] - first >= area) {
+        *edge = static_cast<int>(x);
+        edge += wanted != 0;
+        continue;
+      }
+      owner[x] = index;
+      look[x] = pixel.look;
+      if (material[x] != wanted || heat[x] != pixel.heat) {
+        *edge = static_cast<int>(x);
+        edge += wanted == 0;
+        replaced = true;
+        material[x] = wanted;
         heat[x] = pixel.heat;
-      } else if (owned) {
+      }
+    }
+    for (const int x : std::span(edges.data(), edge)) {
+      if (body.owns(owner[x])) {
         release(x, y);
-      } else if (pixel.material) {
-        claim(body, {x, y, index});
+      } else {
+        claim(body, {x, y, first + to.sample(x, y)});
       }
     }
     for (int x = left & -kTile; x < right; x += kTile) {

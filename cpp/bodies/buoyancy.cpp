@@ -139,12 +139,13 @@ std::vector<std::int64_t> measure_lift(const Cells& cells, const Store& store) {
   TileSurvey liquid(cells, [top = cells.rules.top_gas_rank](std::int8_t rank, std::uint8_t motion) {
     return (rank > top) & (motion >= kFluid);
   });
+  const Marked stirred(cells, kForBuoyancy);
   std::vector<std::int64_t> found;
   for (int row = 0; row < std::ssize(store.bodies); ++row) {
     Body& body = store.bodies[row];
     const Box around = body.bounds().grown(kReach + kSamples, 1);
     if (!body.is_dynamic() || body.buried) continue;
-    if (!body.awake && !is_marked(cells, around, kForBuoyancy)) continue;
+    if (!body.awake && !stirred.under(around)) continue;
     const auto sums = liquid.any(around) ? displaced(cells, store, body)
                                          : std::array<std::int64_t, kLiftColumns - 1>{};
     const double change = std::abs(static_cast<double>(sums[0]) - static_cast<double>(body.lift));

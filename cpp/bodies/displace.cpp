@@ -14,7 +14,7 @@ constexpr int kTallestLoad = 64;
 constexpr double kSplashSpeed = 70, kFastestSplash = 600;
 
 bool is_loose_powder(const Cells& cells, std::ptrdiff_t i) {
-  return !cells.is_fixed(i) && !(cells.motion[i] & (kFluid | kResting));
+  return !cells.is_fixed(i) & !(cells.motion[i] & (kFluid | kResting));
 }
 
 Cell unsettled(Cell cell) {
@@ -26,8 +26,10 @@ Cell unsettled(Cell cell) {
 
 void Wake::lift_riders(const Store& store, const Body& body, const Placement& from,
                        const Placement& to) {
-  for_each_owned(cells_, store, body, [&](int x, int y, int pixel) {
-    if (!is_loose_powder(cells_, cells_.index(x, y - 1))) return;
+  for_each_in(body.bounds().within(window(cells_)), [&](int x, int y) {
+    if (!is_loose_powder(cells_, cells_.index(x, y - 1)) || !body.owns(store.owner.at(x, y)))
+      return;
+    const int pixel = static_cast<int>(store.owner.at(x, y)) - body.offset;
     const Spot before = from.cover(pixel), after = to.cover(pixel);
     const int dx = std::clamp(after.x - before.x, -1, 1),
               dy = std::clamp(after.y - before.y, -1, 1);
@@ -119,7 +121,10 @@ Wake::Pool Wake::explore(Spot start, int number, bool gas) {
   Pool pool;
   queue_.assign(1, start);
   note(start).pool = number;
+  std::size_t met = 1;
   for (std::size_t n = 0; n < queue_.size(); ++n) {
+    // Gas has no level to keep, so the nearest room will do.
+    if (gas && pool.vacated.size() + pool.open.size() >= met) break;
     const Spot spot = queue_[n];
     const bool covered = cells_.is_fixed(cells_.index(spot.x, spot.y));
     if (!covered && pool.outlet.x < 0) pool.outlet = spot;
@@ -132,6 +137,7 @@ Wake::Pool Wake::explore(Spot start, int number, bool gas) {
       if (seen.displaced || holds(next, gas)) {
         if (seen.pool >= 0) continue;
         queue_.push_back(next);
+        met += seen.displaced;
       } else if (cells_.is_air(cells_.index(next.x, next.y))) {
         (seen.vacated ? pool.vacated : pool.open).push_back(next);
       }

@@ -54,14 +54,44 @@ std::vector<std::uint8_t> needs(const Cells& cells, const Store& store) {
   return need;
 }
 
+std::uint64_t ground_bits(const Cells& cells, std::ptrdiff_t first) {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<std::uint8_t, 48> flags;
+  for (int n = 0; n < std::ssize(flags); ++n) flags[n] = is_ground(cells, first + n);
+  std::uint64_t line = 0;
+  int shift = 0;
+  for (const auto eight : std::bit_cast<std::array<std::uint64_t, 6>>(flags)) {
+    // The product gathers the low bit of each byte in its top byte.
+    line |= (eight * 0x0102040810204080u >> 56) << std::exchange(shift, shift + 8);
+  }
+  return line & ((std::uint64_t{1} << kGroundSide) - 1);
+}
+
+Box with_margin(const Cells& cells, int tile) {
+  const int x = tile % cells.tiles.width * kTile, y = tile / cells.tiles.width * kTile;
+  return Box{x, y, x + kTile, y + kTile}.grown(kGroundMargin, kGroundMargin);
+}
+
+// Whether it found any.
+bool doubt_marked(const Cells& cells, std::uint8_t* watched) {
+  const Marked marked(cells, kForColliders);
+  bool any = false;
+  for (int tile = 0; tile < cells.tiles.width * cells.tiles.height; ++tile) {
+    if (!watched[tile] || !marked.under(with_margin(cells, tile))) continue;
+    watched[tile] = kDoubtful;
+    any = true;
+  }
+  clear_marks(cells, kForColliders);
+  return any;
+}
+
 // Gives the box round the cells that changed.
 std::optional<Box> read_tile(const Cells& cells, Box tile, std::uint64_t* bits) {
   std::optional<Box> changed;
   for (int y = tile.top; y < tile.bottom; ++y, ++bits) {
-    std::uint64_t line = 0;
     // The border is wall, and wider than the margin.
-    const auto first = cells.index(tile.left, std::min(y, cells.height));
-    for (int n = 0; n < kGroundSide; ++n) line |= std::uint64_t{is_ground(cells, first + n)} << n;
+    const std::uint64_t line =
+        ground_bits(cells, cells.index(tile.left, std::min(y, cells.height)));
     if (const std::uint64_t flipped = std::exchange(*bits, line) ^ line) {
       const Box box{tile.left + std::countr_zero(flipped), y,
                     tile.left + 64 - std::countl_zero(flipped), y + 1};
@@ -107,8 +137,9 @@ std::optional<Spot> escape(const Cells& cells, const std::vector<Spot>& spots) {
 }  // namespace
 
 GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t* watched,
-                           std::uint64_t* bits) {
+                           std::uint64_t* bits, bool moved) {
   GroundChanges changes;
+  if (!doubt_marked(cells, watched) && !moved) return changes;
   std::vector<Box> altered;
   const std::vector<std::uint8_t> need = needs(cells, store);
   for (int tile = 0; tile < std::ssize(need); ++tile) {
@@ -118,11 +149,9 @@ GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t*
       changes.dropped.push_back(tile);
       continue;
     }
-    const int x = tile % cells.tiles.width * kTile, y = tile / cells.tiles.width * kTile;
-    const Box box = Box{x, y, x + kTile, y + kTile}.grown(kGroundMargin, kGroundMargin);
-    if (watched[tile] && is_marked(cells, box, kForColliders)) watched[tile] = kDoubtful;
     if (need[tile] != kNeeded || watched[tile] == kCurrent) continue;
-    const auto changed = read_tile(cells, box, bits + std::ptrdiff_t{tile} * kGroundSide);
+    const auto changed =
+        read_tile(cells, with_margin(cells, tile), bits + std::ptrdiff_t{tile} * kGroundSide);
     if (changed || !watched[tile]) changes.changed.push_back(tile);
     if (changed && watched[tile]) altered.push_back(changed->grown(kWakeMargin, kWakeMargin));
     watched[tile] = kCurrent;
@@ -134,7 +163,6 @@ GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t*
       changes.disturbed.push_back(row);
     }
   }
-  clear_marks(cells, kForColliders);
   return changes;
 }
 

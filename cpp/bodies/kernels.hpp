@@ -36,11 +36,12 @@ Changes read_back(const Cells& cells, const Store& store, std::int64_t tick);
 // Turns small parts into loose cells. Gives the number of parts left, for each of `rows`.
 Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_largest);
 
-enum class Edit { kFind, kErase, kHeat, kIgnite };
+enum class Edit { kFind, kErase, kHeat, kIgnite, kShatter };
 
-// Acts on the pixels in a mask, shown or not. Gives the bodies that have any.
-std::vector<std::int32_t> edit(const Cells& cells, const Store& store, Spot at,
-                               View2D<const bool> mask, Edit action, int heat);
+// Acts on the pixels in a mask, shown or not. Gives the bodies that have any. Shattering turns
+// those pixels loose that are no harder than the cell that hides them.
+Changes edit(const Cells& cells, const Store& store, Spot at, View2D<const bool> mask, Edit action,
+             int heat);
 
 // The number of pixels and the commonest material, then sums of density times 1, x, y and x² + y²,
 // where x and y count half cells from the centre of the body's grid.
@@ -64,8 +65,9 @@ struct GroundChanges {
 };
 
 // Keeps, for each tile near a body, a row of bits for each line of its ground and margin.
+// `moved` may be false only if no body has changed since the last call.
 GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t* watched,
-                           std::uint64_t* bits);
+                           std::uint64_t* bits, bool moved);
 
 // For each awake body that is or was deep in the ground: its row, whether it is stuck there, and
 // the x and y of the shortest move that frees it.

@@ -43,11 +43,21 @@ std::vector<bool> pixels_in(const Cells& cells, const Store& store, const Body& 
   return found;
 }
 
-void apply(const Rules& rules, Pixel& pixel, Edit action, int heat) {
+// Whether the pixel broke. An explosive stays, to go off in its turn.
+bool shatter(const Cells& cells, const Body& body, int index, Pixel pixel,
+             std::vector<Grain>& held) {
+  const auto [x, y] = clamped(cells, Placement(body, body.shown).cover(index));
+  const Rule& rule = cells.rules[pixel.material];
+  if (rule.blast || rule.hardness > cells.rules[cells.material[cells.index(x, y)]].hardness) {
+    return false;
+  }
+  if (!body.inert) held.push_back(grain_of(cell_of(pixel), x, y));
+  return true;
+}
+
+void warm(const Rules& rules, Pixel& pixel, Edit action, int heat) {
   const Rule& rule = rules[pixel.material];
-  if (action == Edit::kErase) {
-    pixel = {};
-  } else if (action == Edit::kHeat) {
+  if (action == Edit::kHeat) {
     pixel.heat = static_cast<std::int16_t>(std::clamp(heat - rule.heat_bias, kMinHeat, kMaxHeat));
   } else if (rule.traits & kFuel) {
     pixel.heat = static_cast<std::int16_t>(std::max<int>(pixel.heat, rule.burn_heat));
@@ -58,15 +68,7 @@ void apply(const Rules& rules, Pixel& pixel, Edit action, int heat) {
 
 void refresh(const Cells& cells, const Store& store, const Body& body) {
   for_each_owned(cells, store, body, [&](int x, int y, int index) {
-    const Pixel pixel = store.pixels_of(body)[index];
-    const auto i = cells.index(x, y);
-    if (!pixel.material) {
-      cells.put(x, y, cells.air());
-      store.owner.at(x, y) = 0;
-    } else if (cells.material[i] != pixel.material || cells.rank[i] != kBody ||
-               cells.look[i] != pixel.look || cells.heat[i] != pixel.heat) {
-      cells.put(x, y, cell_of(pixel));
-    }
+    refresh_cell(cells, store, x, y, store.pixels_of(body)[index]);
   });
 }
 
@@ -127,25 +129,31 @@ Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_la
   return changes;
 }
 
-std::vector<std::int32_t> edit(const Cells& cells, const Store& store, Spot at,
-                               View2D<const bool> mask, Edit action, int heat) {
+Changes edit(const Cells& cells, const Store& store, Spot at, View2D<const bool> mask, Edit action,
+             int heat) {
   const Box region = Box{at.x, at.y, at.x + mask.width, at.y + mask.height};
-  std::vector<std::int32_t> rows;
+  Changes changes;
   for (int row = 0; row < std::ssize(store.bodies); ++row) {
     Body& body = store.bodies[row];
     if (body.bounds().grown(kOverhang, kOverhang).within(region).empty()) continue;
     const auto found = pixels_in(cells, store, body, at, mask, action == Edit::kErase);
     if (std::find(found.begin(), found.end(), true) == found.end()) continue;
-    rows.push_back(row);
-    if (action == Edit::kFind || (body.inert && action != Edit::kErase)) continue;
+    changes.rows.push_back(row);
+    const bool warms = action == Edit::kHeat || action == Edit::kIgnite;
+    if (action == Edit::kFind || (body.inert && warms)) continue;
     for (int n = 0; n < body.area(); ++n) {
       if (!found[n]) continue;
-      apply(cells.rules, store.pixels_of(body)[n], action, heat);
-      body.wear += action == Edit::kErase;
+      Pixel& pixel = store.pixels_of(body)[n];
+      if (warms) {
+        warm(cells.rules, pixel, action, heat);
+      } else if (action == Edit::kErase || shatter(cells, body, n, pixel, changes.held)) {
+        pixel = {};
+        ++body.wear;
+      }
     }
     refresh(cells, store, body);
   }
-  return rows;
+  return changes;
 }
 
 std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const Body& body) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "bodies/store.hpp"
@@ -39,6 +40,8 @@ struct Placement {
       c = level ? std::copysign(1.0, c) : 0.0;
       s = level ? 0.0 : std::copysign(1.0, s);
     }
+    // Anything but a rotation would stretch the body past what its users have room for.
+    if (std::abs(c * c + s * s - 1) > 0.01) std::tie(c, s) = std::pair{1.0, 0.0};
     x = static_cast<int>(std::floor(px));
     y = static_cast<int>(std::floor(py));
     // The nudge keeps a body that sits on a cell boundary from flickering across it.
@@ -83,29 +86,49 @@ struct Placement {
     }
     return cos && sin ? all.grown(1, 1) : all;
   }
+};
 
-  // The cells of a row, among those from `left` up to `right`, that sample the body's grid.
-  std::pair<int, int> span(int cy, int left, int right) const {
+// For each row of cells, those that sample a body's grid.
+class Spans {
+ public:
+  explicit Spans(const Placement& place)
+      : place_(place), across_(place.cos, place.width), down_(-place.sin, place.height) {}
+
+  // Among the cells from `left` up to `right`.
+  std::pair<int, int> of(int y, int left, int right) const {
     int first = 0, end = right - left;
-    narrow(u_at(left, cy), cos, width * kOne, first, end);
-    narrow(v_at(left, cy), -sin, height * kOne, first, end);
+    across_.narrow(place_.u_at(left, y), first, end);
+    down_.narrow(place_.v_at(left, y), first, end);
     return first < end ? std::pair{left + first, left + end} : std::pair{left, left};
   }
 
  private:
-  // Keeps the n for which 0 <= start + n * step < limit.
-  static void narrow(int start, int step, int limit, int& first, int& end) {
-    if (step < 0) {
-      start = limit - 1 - start;
-      step = -step;
+  struct Axis {
+    int step, last;
+    double reciprocal;
+
+    Axis(int signed_step, int pixels)
+        : step(signed_step),
+          last(pixels * kOne - 1),
+          reciprocal(1.0 / std::max(std::abs(step), 1)) {}
+
+    // Exact, since the half keeps the quotient much further from a whole number than its error.
+    int divided(int value) const { return static_cast<int>((value + 0.5) * reciprocal); }
+
+    // Keeps the n for which 0 <= start + n * step <= last.
+    void narrow(int start, int& first, int& end) const {
+      if (step < 0) start = last - start;
+      if (start > last || (start < 0 && step == 0)) {
+        end = 0;
+      } else if (step) {
+        first = std::max(first, divided(std::abs(step) - 1 - start));
+        end = std::min(end, divided(last - start) + 1);
+      }
     }
-    if (start >= limit || (start < 0 && step == 0)) {
-      end = 0;
-    } else if (step) {
-      if (start < 0) first = std::max(first, (step - 1 - start) / step);
-      end = std::min(end, (limit - 1 - start) / step + 1);
-    }
-  }
+  };
+
+  Placement place_;
+  Axis across_, down_;
 };
 
 }  // namespace pixelcore::bodies

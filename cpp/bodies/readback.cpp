@@ -15,13 +15,30 @@ struct Fate {
   bool shown = false;
 };
 
-bool differs(const Cells& cells, std::ptrdiff_t i, Pixel pixel) {
-  return (cells.material[i] != pixel.material) | (cells.rank[i] != kBody) |
-         (cells.look[i] != pixel.look) | (cells.heat[i] != pixel.heat);
-}
-
 std::uint8_t aged(std::uint8_t look, std::uint8_t other) {
   return std::max(look, static_cast<std::uint8_t>((other & ~kShade) | (look & kShade)));
+}
+
+struct Shown {
+  int x, y, pixel;
+};
+
+// Lists the body's cells without a branch, since a ragged body makes any branch a guess.
+std::span<const Shown> list_shown(const Cells& cells, const Store& store, const Body& body,
+                                  std::vector<Shown>& room) {
+  const Box box = body.bounds().within(window(cells));
+  room.resize(std::max(room.size(), static_cast<std::size_t>(box.width()) * box.height() + 1));
+  const std::uint32_t first = body.offset, area = body.area();
+  Shown* end = room.data();
+  for (int y = box.top; y < box.bottom; ++y) {
+    const std::uint32_t* owner = store.owner.row(y);
+    for (int x = box.left; x < box.right; ++x) {
+      const std::uint32_t pixel = owner[x] - first;
+      *end = {x, y, static_cast<int>(pixel)};
+      end += pixel < area;
+    }
+  }
+  return {room.data(), end};
 }
 
 class Reader {
@@ -35,27 +52,29 @@ class Reader {
         fates_(fates) {}
 
   // Whether the body lost or changed matter.
-  bool read(std::int64_t tick, std::vector<Grain>& held) {
-    fates_.assign(body_.area(), {});
+  bool read(std::span<const Shown> shown, std::int64_t tick, std::vector<Grain>& held) {
+    const int area = body_.area(), wear = body_.wear;
+    fates_.assign(area, {});
     const bool sheltered = body_.inert || tick < body_.sheltered_until;
-    for_each_owned(cells_, store_, body_,
-                   [&](int x, int y, int pixel) { read_cell(x, y, pixel, sheltered); });
-    for (int n = 0; n < body_.area(); ++n) {
-      if (!pixels_[n].material || fates_[n].shown) continue;
+    for (const auto [x, y, pixel] : shown) read_cell(x, y, pixel, sheltered);
+    for (int n = 0; n < area; ++n) {
+      if (!pixels_[n].material | fates_[n].shown) continue;
       if (const int leader = leader_of(n); leader >= 0) {
         fates_[n] = {fates_[leader].cell, fates_[leader].gravity, false};
       }
     }
-    const int wear = body_.wear;
-    for (int n = 0; n < body_.area(); ++n) {
+    for (int n = 0; n < area; ++n) {
       if (fates_[n].gravity != kNone) meet(pixels_[n], fates_[n]);
     }
-    refresh(cells_, store_, body_);
+    for (const auto [x, y, pixel] : shown) {
+      if (store_.owner.at(x, y)) refresh_cell(cells_, store_, x, y, pixels_[pixel]);
+    }
     if (body_.wear == wear) return false;
-    for (int n = 0; n < body_.area() && !body_.inert; ++n) {
-      const auto& [cell, gravity, shown] = fates_[n];
-      if (gravity == kGone && !shown && cell.material != kAir && cell.rank != kTerrain) {
-        drop(cells_, cell, place_.cover(n), held);
+    for (int n = 0; n < area && !body_.inert; ++n) {
+      const Fate& fate = fates_[n];
+      if (fate.gravity == kGone && !fate.shown && fate.cell.material != kAir &&
+          fate.cell.rank != kTerrain) {
+        drop(cells_, fate.cell, place_.cover(n), held);
       }
     }
     return true;
@@ -123,14 +142,17 @@ class Reader {
 Changes read_back(const Cells& cells, const Store& store, std::int64_t tick) {
   Changes changes;
   std::vector<Fate> fates;
+  std::vector<Shown> room;
+  const Marked marked(cells, kForReadback);
   for (int row = 0; row < std::ssize(store.bodies); ++row) {
     Body& body = store.bodies[row];
-    if (!is_marked(cells, body.bounds(), kForReadback)) continue;
-    bool changed = false;
-    for_each_owned(cells, store, body, [&](int x, int y, int pixel) {
-      changed |= differs(cells, cells.index(x, y), store.pixels_of(body)[pixel]);
-    });
-    if (changed && Reader(cells, store, body, fates).read(tick, changes.held)) {
+    if (!marked.under(body.bounds())) continue;
+    const auto shown = list_shown(cells, store, body, room);
+    const auto changed = [&](Shown cell) {
+      return differs(cells, cells.index(cell.x, cell.y), store.pixels_of(body)[cell.pixel]);
+    };
+    if (std::ranges::any_of(shown, changed) &&
+        Reader(cells, store, body, fates).read(shown, tick, changes.held)) {
       changes.rows.push_back(row);
     }
   }

@@ -91,6 +91,21 @@ inline bool is_blocked(const Cells& cells, std::ptrdiff_t i) {
 
 inline Cell cell_of(Pixel pixel) { return {pixel.material, pixel.look, kBody, 0, pixel.heat}; }
 
+inline bool differs(const Cells& cells, std::ptrdiff_t i, Pixel pixel) {
+  return (cells.material[i] ^ pixel.material) | (cells.rank[i] ^ kBody) |
+         (cells.look[i] ^ pixel.look) | (cells.heat[i] ^ pixel.heat);
+}
+
+// Makes an owned cell show its pixel, or gives it up if the pixel is gone.
+inline void refresh_cell(const Cells& cells, const Store& store, int x, int y, Pixel pixel) {
+  if (!pixel.material) {
+    cells.put(x, y, cells.air());
+    store.owner.at(x, y) = 0;
+  } else if (differs(cells, cells.index(x, y), pixel)) {
+    cells.put(x, y, cell_of(pixel));
+  }
+}
+
 // The tiles under the part of a box that is inside the window.
 inline Box tiles_under(const Cells& cells, Box box) {
   box = box.within(window(cells));
@@ -111,6 +126,33 @@ inline bool is_marked(const Cells& cells, Box box, int marks) {
   for_each_in(tiles_under(cells, box), [&](int x, int y) { found |= cells.tiles.at(x, y); });
   return found & marks;
 }
+
+// Answers `is_marked` for many boxes, at once for those that are far from every mark.
+class Marked {
+ public:
+  Marked(const Cells& cells, int marks) : cells_(cells), marks_(marks) {
+    for (int y = 0; y < cells.tiles.height; ++y) {
+      const std::span row(cells.tiles.row(y), cells.tiles.width);
+      std::uint16_t all = 0;
+      for (const std::uint16_t tile : row) all |= tile;
+      if (!(all & marks)) continue;
+      int first = 0, last = cells.tiles.width - 1;
+      while (!(row[first] & marks)) ++first;
+      while (!(row[last] & marks)) --last;
+      const Box line{first * kTile, y * kTile, (last + 1) * kTile, (y + 1) * kTile};
+      extent_ = extent_.empty() ? line : extent_.joined(line);
+    }
+  }
+
+  bool under(Box box) const {
+    return !box.within(extent_).empty() && is_marked(cells_, box, marks_);
+  }
+
+ private:
+  const Cells& cells_;
+  int marks_;
+  Box extent_{};
+};
 
 inline void clear_marks(const Cells& cells, int marks) {
   const std::span tiles(cells.tiles.data, cells.tiles.stride * cells.tiles.height);

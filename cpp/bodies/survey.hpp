@@ -35,13 +35,14 @@ class TileSurvey {
   static constexpr std::uint8_t kUnknown = 2;
 
   std::uint8_t read(int column, int row) const {
-    std::uint8_t found = 0;
+    std::array<std::uint8_t, kTile> found{};
+    const Test test = test_;
     for (int y = row * kTile; y < std::min((row + 1) * kTile, cells_.height); ++y) {
-      const auto first = cells_.index(column * kTile, y);
-      for (int x = 0; x < kTile; ++x)
-        found |= test_(cells_.rank[first + x], cells_.motion[first + x]);
+      const std::int8_t* rank = cells_.rank + cells_.index(column * kTile, y);
+      const std::uint8_t* motion = cells_.motion + cells_.index(column * kTile, y);
+      for (int x = 0; x < kTile; ++x) found[x] |= test(rank[x], motion[x]);
     }
-    return found;
+    return found != std::array<std::uint8_t, kTile>{};
   }
 
   const Cells& cells_;

@@ -123,7 +123,7 @@ class Simulation:
 
     def push_bodies(self, x: float, y: float, radius: float) -> None:
         """Throws the bodies that an explosion reaches."""
-        self.bodies.push(x, y, radius)
+        self.bodies.push(self.tick, x, y, radius)
 
     def census(self) -> NDArray[np.int64]:
         """The amount of each material by id, apart from what is kept as a resource."""

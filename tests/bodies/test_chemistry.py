@@ -112,6 +112,14 @@ def test_a_blast_breaks_a_body_without_losing_matter(angle):
     assert world.count("glass") == 720
 
 
+def test_a_blast_breaks_hidden_pixels_too():
+    world = grounded(floor=40, physics=None)
+    plank = world.spawn(block(60, 8), (100, 84), angle=0.02)
+    world.explode(100, 82, 14)
+    assert not plank.mask[:, 24:36].any()
+    assert world.count("wood") == 480
+
+
 def test_a_blast_pushes_bodies_unless_terrain_shadows_them():
     world = grounded()
     world.fill(pc.Line(112, 110, 122, 60), "bedrock")

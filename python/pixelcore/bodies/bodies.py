@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pixelcore._checks import Point
 from pixelcore.bodies.dynamics import Dynamics, point_at
 from pixelcore.bodies.fracture import Piece, cut_fragments, cut_terrain
-from pixelcore.bodies.rays import BLAST_REACH, blast_impulses
+from pixelcore.bodies.rays import BLAST_REACH, blast_impulses, shattered_cells
 from pixelcore.bodies.table import Pixels, Table
 from pixelcore.events import EventQueue, Happening
 from pixelcore.grid.grains import GrainArray, Grains
@@ -28,7 +28,7 @@ from pixelcore.resources import Load
 # A collider that is replaced more often than this lets a stack on it fall.
 _RESHAPE_TICKS = 4
 # Until a body has lost this share of its grid, its collider waits four times as long.
-_SLIGHT_WEAR = 1 / 32
+_SLIGHT_WEAR = 1 / 16
 _FASTEST_BLAST = 900.0
 _INHERITED = ("inert", "pickable", "persist", "sheltered_until")
 
@@ -38,6 +38,7 @@ class Edit(IntEnum):
     ERASE = 1
     HEAT = 2
     IGNITE = 3
+    SHATTER = 4
 
 
 class Split(NamedTuple):
@@ -82,21 +83,22 @@ class Bodies:
             self._break_up(
                 np.flatnonzero(self.table.rows["unsplit"]).tolist(), tick, undamaged=True
             )
-        self.impacts = self.dynamics.step(self._marked(Mark.FOR_BUOYANCY))
+        self.impacts = self.dynamics.step(bool(self._marks() & Mark.FOR_BUOYANCY))
         for body, other, point, speed in self.impacts:
             self._report("impact", (body,) if other is None else (body, other), point, speed)
 
     def show(self, tick: int) -> None:
-        if self.table.ids and (self.dynamics.active or self._marked(Mark.FOR_BLIT)):
+        if self.table.ids and (self.dynamics.active or self._marks() & Mark.FOR_BLIT):
             self.blit(tick)
             self.dynamics.active &= self.dynamics.simulated
 
     def finish(self, tick: int) -> None:
-        if self.table.ids and self._marked(Mark.FOR_READBACK | Mark.FOR_COLLIDERS):
-            self._read_back(tick)
-            self.dynamics.watch_ground()
-        elif self.table.ids and self.dynamics.active:
-            self.dynamics.watch_ground()
+        if self.table.ids:
+            marks = self._marks()
+            if marks & Mark.FOR_READBACK:
+                self._read_back(tick)
+            if marks & (Mark.FOR_READBACK | Mark.FOR_COLLIDERS) or self.dynamics.active:
+                self.dynamics.watch_ground(moved=self.dynamics.active)
         for body in sorted(body for body in self._worn if (tick + body) % _RESHAPE_TICKS == 0):
             record = self.table.record(body)
             slight = record["wear"] < _SLIGHT_WEAR * record["width"] * record["height"]
@@ -207,10 +209,11 @@ class Bodies:
         vx, vy = vx + impulse[0] / mass, vy + impulse[1] / mass
         self.dynamics.set_motion(body, (x, y, cos, sin, vx, vy, spin))
 
-    def push(self, x: float, y: float, radius: float) -> None:
+    def push(self, tick: int, x: float, y: float, radius: float) -> None:
         table = self.table
         if radius <= 0 or not len(table.rows_near((x, y, x, y), int(BLAST_REACH * radius) + 1)):
             return
+        self.mend(tick, self.edit(*shattered_cells(self._grid, x, y, radius), Edit.SHATTER))
         impulses = blast_impulses(self._grid, table, x, y, radius)
         for row in np.flatnonzero(impulses.any(axis=1)).tolist():
             push_x, push_y = impulses[row].tolist()
@@ -228,7 +231,8 @@ class Bodies:
         grid, table = self._grid, self.table
         if not table.ids:
             return []
-        rows = grid.kernels.bodies.edit(grid.cells, table.store, x, y, mask, action, heat)
+        rows, held = grid.kernels.bodies.edit(grid.cells, table.store, x, y, mask, action, heat)
+        self._hold(held)
         return [table.ids[row] for row in rows]
 
     def mend(self, tick: int, bodies: list[int]) -> None:
@@ -265,8 +269,8 @@ class Bodies:
             record["mass"], record["center"], record["inertia"] = self.dynamics.weigh(body)[:3]
         self.dynamics.restart()
 
-    def _marked(self, marks: int) -> bool:
-        return bool(np.bitwise_or.reduce(self._grid.planes.tiles, axis=None) & marks)
+    def _marks(self) -> int:
+        return int(np.bitwise_or.reduce(self._grid.planes.tiles, axis=None))
 
     def _hold(self, grains: GrainArray | None) -> None:
         if grains is not None:

@@ -119,9 +119,9 @@ class Dynamics:
         rows = table.rows_near(table.record(body)["box"].tolist(), _WAKE_MARGIN)
         self._wake(rows[table.rows["awake"][rows] == 0].tolist())
 
-    def watch_ground(self) -> None:
+    def watch_ground(self, *, moved: bool = True) -> None:
         if self.simulated:
-            self._wake(self.ground.watch())
+            self._wake(self.ground.watch(moved))
 
     def query(self, box: Box) -> list[int]:
         if not self._table.ids:
@@ -139,10 +139,11 @@ class Dynamics:
             lifted = grid.kernels.bodies.measure_lift(grid.cells, self._table.store)
             if len(lifted):
                 self._wake(lifted[rows["awake"][lifted[:, 0]] == 0, 0].tolist())
-            self.active = bool(rows["awake"].any())
+            moved, self.active = self.active, bool(rows["awake"].any())
             if self.active:
                 self._build()
-            self.watch_ground()
+            if moved:
+                self.watch_ground()
             if len(lifted):
                 floaters = rows[lifted[:, 0]]
                 self.port.apply_forces(floaters["id"], *liquid_forces(floaters, lifted[:, 1:]))
@@ -152,8 +153,8 @@ class Dynamics:
             self.ground.send(self.port)
         step = self.port.step()
         if len(step.ids):
-            moved = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
-            rows["motion"][moved], rows["awake"][moved] = step.motions, step.awake
+            listed = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
+            rows["motion"][listed], rows["awake"][listed] = step.motions, step.awake
             self.active = True
         return step.impacts
 

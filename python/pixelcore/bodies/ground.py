@@ -26,11 +26,11 @@ class Ground:
         self.unsent.clear()
         self._outlines.clear()
 
-    def watch(self) -> list[int]:
+    def watch(self, moved: bool) -> list[int]:
         """Notes the tiles that changed, and gives the rows of the sleepers beside the changes."""
         grid = self._grid
         changed, dropped, disturbed = grid.kernels.bodies.watch_ground(
-            grid.cells, self._table.store, self._watched, self._bits
+            grid.cells, self._table.store, self._watched, self._bits, moved
         )
         self.unsent.update(changed, dropped)
         return list(disturbed)

@@ -10,7 +10,8 @@ from pixelcore._checks import Point
 from pixelcore.bodies.table import Table
 from pixelcore.grid.grid import Grid
 from pixelcore.grid.planes import BODY, BORDER_COLUMNS, BORDER_ROWS, TERRAIN
-from pixelcore.materials.rules import GAS, LIQUID
+from pixelcore.materials.rules import GAS, LIQUID, SOLID
+from pixelcore.regions import Circle, Rect, rasterize
 
 # A blast pushes out to this many times its radius.
 BLAST_REACH = 2.5
@@ -68,6 +69,16 @@ def first_crossing(grid: Grid, start: Point, end: Point, liquids: bool) -> Cross
         normal = (0.0, float(-steps[1])) if side else (float(-steps[0]), 0.0)
     point = start[0] + spans[0] * share, start[1] + spans[1] * share
     return Crossing(point, normal, (int(x[hit]), int(y[hit])))
+
+
+def shattered_cells(
+    grid: Grid, x: float, y: float, radius: float
+) -> tuple[int, int, NDArray[np.bool_]]:
+    """The loose solids in a blast, as a mask and its corner. They may have been hiding pixels."""
+    left, top, disc = rasterize(Circle(x, y, radius), Rect(0, 0, grid.width, grid.height))
+    box = np.s_[top : top + disc.shape[0], left : left + disc.shape[1]]
+    solid = grid.rules.materials["state"][grid.planes.window("material")[box]] == SOLID
+    return left, top, disc & solid & (grid.planes.window("rank")[box] < TERRAIN)
 
 
 def blast_impulses(

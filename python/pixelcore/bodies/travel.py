@@ -55,7 +55,8 @@ class Travel:
     def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:
         bodies, table = self._bodies, self._bodies.table
         table.rows["motion"][:, :2] -= new.x - old.x, new.y - old.y
-        table.rows["shown"], table.rows["unplaced"] = table.rows["motion"][:, :4], True
+        table.rows["shown"][:, :2] -= new.x - old.x, new.y - old.y
+        table.rows["unplaced"] = True
         for parcel in returning:
             self._put_back(tick, parcel.id, parcel.contents)
         if table.ids:

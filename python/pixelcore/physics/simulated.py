@@ -52,6 +52,7 @@ class SimulatedPhysics(port.Physics):
         self._forces: list[tuple[int, list[float], float]] = []
         self._centers: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
         self._at_rest = True
+        self._stepped: NDArray[np.int64] | set[int] = set()  # Awake since the last step.
         if self._engine:
             self._engine.reset()
 
@@ -95,6 +96,7 @@ class SimulatedPhysics(port.Physics):
         self._new_sleepers.discard(body)
         self._bullets.discard(body)
         self._pinned.pop(body, None)
+        self._known_awake().discard(body)
 
     def set_motion(self, body: int, motion: Motion) -> None:
         record, row = shapes.lookup(self._bodies, body), self.capped(motion)
@@ -159,7 +161,7 @@ class SimulatedPhysics(port.Physics):
             if body in self._bodies:
                 engine.push(body, tuple(force), torque)
         (ids, motions, awake), hits = engine.step()
-        self._at_rest = not awake.any()
+        self._at_rest, self._stepped = not awake.any(), ids[awake]
         self._to_cells(ids, motions)
         self._watch_speeds(ids, motions)
         if self._pinned:
@@ -175,8 +177,22 @@ class SimulatedPhysics(port.Physics):
                     self._engine.add_tile(key, tile.chains, tile.corner)
         return self._engine
 
+    def wake_box(self, box: Box) -> None:
+        awake = self._known_awake()
+        for body in self.query(box):
+            if body not in awake:
+                self.wake(body)
+
+    def _known_awake(self) -> set[int]:
+        if not isinstance(self._stepped, set):
+            self._stepped = set(self._stepped.tolist())
+        return self._stepped
+
     def _wake_neighbours(self, body: int) -> None:
         record = shapes.lookup(self._bodies, body)
+        # Whatever touches an awake dynamic body is awake with it.
+        if record.kind == Kind.DYNAMIC and not self._new_sleepers and body in self._known_awake():
+            return
         if record.kind != Kind.GHOST:
             x, y, cos, sin = self._claimed().pose(body)
             pose = x * CELLS_PER_METRE, y * CELLS_PER_METRE, cos, sin

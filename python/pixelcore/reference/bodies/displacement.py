@@ -111,8 +111,10 @@ class Wake:
 
     def _explore(self, start: Spot, covered: set[Spot], pools: dict[Spot, Pool], gas: bool) -> None:
         pool = pools[start] = Pool()
-        queue, edge = [start], set()
+        queue, edge, met = [start], set[Spot](), 1
         for spot in queue:
+            if gas and len(edge) >= met:
+                break
             under_body = is_fixed(self.cells, *spot)
             if not under_body and pool.outlet is None:
                 pool.outlet = spot
@@ -123,6 +125,7 @@ class Wake:
                 if other in covered or self._holds(other, gas):
                     pools[other] = pool
                     queue.append(other)
+                    met += other in covered
                 elif is_air(self.cells, *other):
                     (pool.vacated if other in self.vacated else pool.open).append(other)
                     edge.add(other)

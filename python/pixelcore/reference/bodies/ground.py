@@ -22,7 +22,7 @@ ESCAPES = sorted(
 
 
 def watch_ground(
-    cells: Cells, store: Store, watched: NDArray[np.uint8], bits: NDArray[np.uint64]
+    cells: Cells, store: Store, watched: NDArray[np.uint8], bits: NDArray[np.uint64], moved: bool
 ) -> tuple[list[int], list[int], list[int]]:
     resting_powder = (cells.rank != BODY) & (cells.motion & (FLUID | RESTING) == RESTING)
     ground = np.pad(

@@ -22,7 +22,7 @@ from pixelcore.reference.bodies.store import (
 from pixelcore.reference.cells import Cell, Cells, Spot, grain_of
 from pixelcore.reference.geometry import components
 
-FIND, ERASE, HEAT, IGNITE = range(4)
+FIND, ERASE, HEAT, IGNITE, SHATTER = range(5)
 OVERHANG = 2
 NO_PIXEL = (AIR, 0, 0, (0, 0, 0, 0))
 
@@ -83,27 +83,29 @@ def crumble(
 
 def edit(
     cells: Cells, store: Store, x: int, y: int, mask: NDArray[np.bool_], action: int, heat: int
-) -> list[int]:
+) -> tuple[list[int], GrainArray | None]:
     region = Box(x, y, x + mask.shape[1], y + mask.shape[0])
-    rows = []
+    rows: list[int] = []
+    held: Grains = []
     for row, body in enumerate(store.rows):
         found = _pixels_in(cells, store, body, region, mask, cuts=action == ERASE)
         if found:
             rows.append(row)
-        if action == FIND or (body["inert"] and action != ERASE):
+        if action == FIND or (body["inert"] and action in (HEAT, IGNITE)):
             continue
         pixels = store.pixels_of(body)
-        for index in found:
+        for index in sorted(found):
             rule = cells.rule[pixels["material"][index]]
-            if action == ERASE:
+            if action == HEAT:
+                pixels["heat"][index] = min(max(heat - rule.heat_bias, MIN_HEAT), MAX_HEAT)
+            elif action == IGNITE:
+                if rule.traits & Trait.FUEL:
+                    pixels["heat"][index] = max(pixels["heat"][index], rule.burn_heat)
+            elif action == ERASE or _shatters(cells, body, index, cell_of(pixels[index]), held):
                 pixels[index] = NO_PIXEL
                 body["wear"] += 1
-            elif action == HEAT:
-                pixels["heat"][index] = min(max(heat - rule.heat_bias, MIN_HEAT), MAX_HEAT)
-            elif rule.traits & Trait.FUEL:
-                pixels["heat"][index] = max(pixels["heat"][index], rule.burn_heat)
         refresh(cells, store, row)
-    return rows
+    return rows, grains_or_none(held)
 
 
 def weigh(cells: Cells, store: Store, row: int) -> tuple[int, ...]:
@@ -126,6 +128,15 @@ def paint_colors(store: Store, x: int, y: int, image: NDArray[np.uint8]) -> None
 
 def _clamped(cells: Cells, spot: Spot) -> Spot:
     return min(max(spot[0], 0), cells.width - 1), min(max(spot[1], 0), cells.height - 1)
+
+
+def _shatters(cells: Cells, body: Any, index: int, cell: Cell, held: Grains) -> bool:
+    spot, rule = _clamped(cells, placement(body).cover_of(index)), cells.rule[cell.material]
+    if rule.blast or rule.hardness > cells.rule[cells.get(*spot).material].hardness:
+        return False
+    if not body["inert"]:
+        held.append(grain_of(cell, *spot))
+    return True
 
 
 def _pixels_in(

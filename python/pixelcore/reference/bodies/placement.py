@@ -67,6 +67,8 @@ def placement(body: Any, pose: Sequence[float] | None = None) -> Placement:
     upright = min(abs(sin), abs(cos)) < slack
     if upright:
         cos, sin = (math.copysign(1, cos), 0) if abs(sin) < slack else (0, math.copysign(1, sin))
+    if abs(cos * cos + sin * sin - 1) > 0.01:
+        cos, sin = 1, 0
     x, y = math.floor(px), math.floor(py)
     dx, dy = x + (0.5 + 1 / 64) - px, y + (0.5 + 1 / 64) - py
     u, v = fixed(dx * cos + dy * sin + width / 2), fixed(dy * cos - dx * sin + height / 2)
