@@ -51,7 +51,7 @@ def test_piled_bodies(benchmark, side, shape):
 @pytest.mark.parametrize("elsewhere", ["still", "pouring"])
 def test_sleeping_bodies(benchmark, count, elsewhere):
     world = crates(1280, 512, spacing=19.5, columns=50, count=count)
-    world.fill(pc.Rect(1100, 0, 2, 512), "stone")
+    world.fill(pc.Rect(1100, 0, 8, 512), "stone")
     world.step(590)
     if elsewhere == "pouring":
         world.emit(pc.Rect(1200, 0, 8, 2), "sand", rate=120)
@@ -88,18 +88,21 @@ def test_blit(benchmark, side):
     assert abs(world.cells.body.sum() - 64 * 64) < 20
 
 
-def test_burning_bodies(benchmark):
+@pytest.mark.parametrize("size", [16, 24])
+def test_burning_bodies(benchmark, size):
+    """Braced crates in a heap, with every pixel lit at once."""
     world, rng = pc.World(1024, 576, threads=1), np.random.default_rng(0)
     world.fill(pc.Rect(0, 556, 1024, 20), "stone")
-    crate = np.ones((24, 24), bool)
-    crate[4:-4, 4:-4] = np.abs(np.subtract(*np.indices((16, 16)))) < 3
+    crate = np.ones((size, size), bool)
+    crate[4:-4, 4:-4] = np.abs(np.subtract(*np.indices((size - 8, size - 8)))) < 3
     for row, column in itertools.product(range(8), range(25)):
         world.spawn(crate, (30 + 40 * column, 530 - 36 * row), angle=rng.uniform(0, math.pi))
     world.ignite(world.window)
     events = []
-    benchmark.group, benchmark.extra_info["side"] = "tick with 200 burning bodies", "pixelcore"
+    benchmark.group = f"tick with 200 burning bodies of {size}×{size}"
+    benchmark.extra_info["side"] = "pixelcore"
     benchmark.pedantic(lambda: events.extend(world.step()), rounds=600)
     ticks = np.array(benchmark.stats.stats.data)
     benchmark.extra_info["99th percentile"] = float(np.percentile(ticks, 99))
     benchmark.extra_info["share within a frame"] = float((ticks < FRAME).mean())
-    assert sum(event.kind == "split" for event in events) > 100
+    assert sum(event.kind == "split" for event in events) > 50

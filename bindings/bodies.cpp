@@ -15,9 +15,12 @@ struct StoreHandle {
   py::tuple owners;  // keeps the arrays alive
 };
 
-StoreHandle make_store(Array<Body>& rows, Array<Pixel>& pixels, Array<std::uint32_t>& owner) {
-  return {{writable_flat(rows), writable_flat(pixels), writable_view(owner)},
-          py::make_tuple(rows, pixels, owner)};
+StoreHandle make_store(Array<Body>& rows, Array<Pixel>& pixels, Array<std::uint32_t>& owner,
+                       int width) {
+  auto cells = writable_view(owner);
+  require(width >= 0 && width <= cells.width, "the owner plane is narrower than the window");
+  cells.width = width;
+  return {{writable_flat(rows), writable_flat(pixels), cells}, py::make_tuple(rows, pixels, owner)};
 }
 
 void check(const Store& store, const Body& body) {
@@ -153,7 +156,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
                        unsplit, unplaced, hidden, grounded);
   py::class_<StoreHandle>(module, "Store")
       .def(py::init(&make_store), arg("rows").noconvert(), arg("pixels").noconvert(),
-           arg("owner").noconvert());
+           arg("owner").noconvert(), arg("width"));
   const arg cells("cells"), store("store");
   module.def("blit", blit, cells, store, arg("tick"));
   module.def("refresh", on_one_body<bodies::refresh>, cells, store, arg("row"));

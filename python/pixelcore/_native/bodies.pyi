@@ -10,7 +10,11 @@ from .grid import Cells
 
 class Store:
     def __init__(
-        self, rows: NDArray[np.void], pixels: NDArray[np.void], owner: NDArray[np.uint32]
+        self,
+        rows: NDArray[np.void],
+        pixels: NDArray[np.void],
+        owner: NDArray[np.uint32],
+        width: int,
     ) -> None: ...
 
 def blit(

@@ -67,7 +67,7 @@ def words(pixels: Pixels) -> NDArray[np.uint64]:
 class Table:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        self.owner: NDArray[np.uint32] = np.zeros((grid.height, grid.width), np.uint32)
+        self._clear_owners()
         self.ids: list[int] = []
         self.payloads: dict[int, Load] = {}
         self._arena, self._used = np.zeros(1, PIXEL), 1
@@ -79,7 +79,8 @@ class Table:
     def store(self) -> "Store":
         """The arrays as the kernels take them."""
         if self._store is None:
-            self._store = self._grid.kernels.bodies.Store(self.rows, self._arena, self.owner)
+            arrays = self.rows, self._arena, self._padded_owner
+            self._store = self._grid.kernels.bodies.Store(*arrays, self._grid.width)
         return self._store
 
     def __contains__(self, body: int) -> bool:
@@ -167,9 +168,15 @@ class Table:
             self.rows[name] = state[name]
         self.rows["hidden"] = self.rows["grounded"] = True
         self._adopt(state["pixels"], 0)
-        self.owner = np.zeros(self.owner.shape, np.uint32)
+        self._clear_owners()
         if self.ids:
             self.owner[self._shown_cells()] = state["owners"]
+
+    def _clear_owners(self) -> None:
+        # Rows a power of two apart would compete for a few lines of the processor's cache.
+        height, width = self._grid.height, self._grid.width
+        self._padded_owner = np.zeros((height, width + 16 * (width % 64 == 0)), np.uint32)
+        self.owner: NDArray[np.uint32] = self._padded_owner[:, :width]
 
     def _lines(self) -> NDArray[np.uint8]:
         return self.rows.view(np.uint8).reshape(-1, ROW.itemsize)

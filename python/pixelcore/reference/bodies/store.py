@@ -47,10 +47,14 @@ class Box(NamedTuple):
 
 class Store:
     def __init__(
-        self, rows: NDArray[np.void], pixels: NDArray[np.void], owner: NDArray[np.uint32]
+        self,
+        rows: NDArray[np.void],
+        pixels: NDArray[np.void],
+        owner: NDArray[np.uint32],
+        width: int,
     ) -> None:
-        self.rows, self.pixels, self.owner = rows, pixels, owner
-        self.window = Box(0, 0, owner.shape[1], owner.shape[0])
+        self.rows, self.pixels, self.owner = rows, pixels, owner[:, :width]
+        self.window = Box(0, 0, width, owner.shape[0])
 
     def pixels_of(self, body: Any) -> NDArray[np.void]:
         return self.pixels[body["offset"] : body["offset"] + body["width"] * body["height"]]
