@@ -37,17 +37,12 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Heat
 }
 
 // Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
-void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Spot>& flaming) {
-  constexpr Spot kWays[] = {{0, -1}, {0, -1}, {0, -1}, {-1, 0}, {-1, 0}, {1, 0}, {1, 0}, {0, 1}};
-  const Dice ways = cells.dice(tick, Purpose::kFlames), shades = cells.dice(tick, Purpose::kShade);
-  for (const Spot at : flaming) {
-    const Rule& rule = cells.rules[cells.material[cells.index(at.x, at.y)]];
-    if (!(rule.traits & kFuel)) continue;
-    const int draw = ways.byte(at.x, at.y);
-    const Spot way = kWays[draw % 8];
-    const int x = at.x + way.x, first = at.y + way.y;
-    for (int y = first; y >= first - (draw >> 6) && cells.is_air(cells.index(x, y)); --y) {
-      cells.put(x, y, cells.released(static_cast<std::uint8_t>(rule.flame), x, y, shades));
+void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Tongue>& flames) {
+  const Dice shades = cells.dice(tick, Purpose::kShade);
+  for (const auto& [root, fuel, length] : flames) {
+    const auto flame = static_cast<std::uint8_t>(cells.rules[fuel].flame);
+    for (int y = root.y; y > root.y - length && cells.is_air(cells.index(root.x, y)); --y) {
+      cells.put(root.x, y, cells.released(flame, root.x, y, shades));
     }
   }
 }
@@ -87,7 +82,7 @@ Burning burn(const Cells& cells, std::int64_t tick) {
                [&](int n) { cuts[n] = change_cells(cells, tick, bands[n]); });
   Burning burning;
   for (const HeatFindings& found : bands) {
-    send_flames(cells, tick, found.flaming);
+    send_flames(cells, tick, found.flames);
     burning.fuses.insert(burning.fuses.end(), found.fuses.begin(), found.fuses.end());
   }
   burning.cuts = reported(cells, joined(cuts));

@@ -26,9 +26,15 @@ struct Liquids {
       layer_ends;  // tops that lie on their own liquid, beside a lighter fluid but air
 };
 
+struct Tongue {
+  Spot root;
+  std::uint8_t fuel, length;
+};
+
 // What a heat pass found in one band, tile by tile.
 struct HeatFindings {
-  std::vector<Spot> near_a_phase_change, burnt_out, decayed, flaming, fuses;
+  std::vector<Spot> near_a_phase_change, burnt_out, decayed, fuses;
+  std::vector<Tongue> flames;
 };
 
 // Two touching cells that react now. The second is right of the first, or below it.

@@ -19,6 +19,14 @@ struct Table {
   Table(const Rules& rules, std::int32_t Rule::* column)
       : Table(rules, [=](const Rule& rule) { return rule.*column; }) {}
 
+  // The entries of eight ids. Building them in an integer avoids a stall on narrow stores.
+  std::uint64_t eight(std::uint64_t ids) const {
+    std::uint64_t found = 0;
+    for (int shift = 0; shift < 64; shift += 8)
+      found |= std::uint64_t{entries[ids >> shift & 255]} << shift;
+    return found;
+  }
+
   int groups;  // of 16 materials
   std::array<std::uint8_t, kMaxMaterials> entries{};
   std::array<std::uint8_t, kMaxMaterials> differences{};  // from the entry a group before

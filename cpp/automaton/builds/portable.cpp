@@ -1,7 +1,12 @@
 #include "automaton/builds/shared.hpp"
 
 #define PIXELCORE_BUILD portable
+#ifdef __GNUC__
 #include "automaton/lanes/portable.hpp"
+#else
+// MSVC has no generic vectors, so it builds for x86-64 only.
+#include "automaton/lanes/sse2.hpp"
+#endif
 // The sweeps need the registers first.
 #include "automaton/builds/sweeps.hpp"
 

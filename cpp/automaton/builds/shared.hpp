@@ -14,6 +14,7 @@
 
 #include "automaton/draught.hpp"
 #include "automaton/passes.hpp"
+#include "automaton/plane_copy.hpp"
 #include "automaton/running.hpp"
 #include "automaton/selection.hpp"
 #include "automaton/tables.hpp"

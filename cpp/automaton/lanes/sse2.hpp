@@ -48,17 +48,12 @@ inline Reg zip_first(Reg low, Reg high) { return _mm_unpacklo_epi8(low, high); }
 inline Reg zip_second(Reg low, Reg high) { return _mm_unpackhi_epi8(low, high); }
 inline Reg narrow(Reg first, Reg second) { return _mm_packs_epi16(first, second); }
 
-// SSE2 has no byte shuffle. Building each half in an integer avoids a stall on narrow stores.
+// SSE2 has no byte shuffle.
 inline Reg look_up(const Table& table, Reg ids) {
-  const auto eight = [&](Reg from) {
-    const auto packed = static_cast<std::uint64_t>(_mm_cvtsi128_si64(from));
-    std::uint64_t found = 0;
-    for (int shift = 0; shift < 64; shift += 8) {
-      found |= std::uint64_t{table.entries[packed >> shift & 255]} << shift;
-    }
-    return static_cast<long long>(found);
+  const auto low_half = [&](Reg from) {
+    return static_cast<long long>(table.eight(static_cast<std::uint64_t>(_mm_cvtsi128_si64(from))));
   };
-  return _mm_set_epi64x(eight(_mm_unpackhi_epi64(ids, ids)), eight(ids));
+  return _mm_set_epi64x(low_half(_mm_unpackhi_epi64(ids, ids)), low_half(ids));
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD::reg

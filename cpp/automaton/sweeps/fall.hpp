@@ -28,6 +28,7 @@ class FallSweep {
  public:
   FallSweep(const Cells& cells, std::int64_t tick)
       : cells_(cells),
+        planes_(cells),
         sink_dice_(cells.dice(tick, Purpose::kSink)),
         flow_(cells.rules, &Rule::flow),
         // Gravity adds four fifths of a unit of speed a tick.
@@ -75,12 +76,12 @@ class FallSweep {
   }
 
  private:
-  Bytes gas_of(Bytes rank) const { return greater(bytes(cells_.rules.top_gas_rank + 1), rank); }
+  Bytes gas_of(Bytes rank) const { return greater(bytes(planes_.top_gas_rank + 1), rank); }
 
   void measure_room(Footing& footing, int x, int y) const {
     Bytes room = bytes(0);
     for (int down = kLongestFall - 1; down >= 0; --down) {
-      room = (room + bytes(1)) & gas_of(load(cells_.rank + cells_.index(x, y + down)));
+      room = (room + bytes(1)) & gas_of(load(planes_.rank + planes_.index(x, y + down)));
     }
     store(footing.room, room);
     store(footing.displaced, bytes(0));
@@ -89,10 +90,10 @@ class FallSweep {
   void sweep(FallingTile& tile, Footing& footing, int y, bool near_bottom,
              std::vector<Landing>& landings) const {
     const int x = tile.column * kTile;
-    const std::ptrdiff_t i = cells_.index(x, y), stride = cells_.stride;
-    const Bytes rank = load(cells_.rank + i), rank_below = load(cells_.rank + i + stride);
+    const std::ptrdiff_t i = planes_.index(x, y), stride = planes_.stride;
+    const Bytes rank = load(planes_.rank + i), rank_below = load(planes_.rank + i + stride);
     const Bytes room = load(footing.room);
-    const Bytes air = bytes(cells_.rules.air_rank), fluid = bytes(kFluid), one = bytes(1);
+    const Bytes air = bytes(planes_.air_rank), fluid = bytes(kFluid), one = bytes(1);
     const Bytes free = greater(bytes(kTerrain), rank), gas = gas_of(rank);
     const Bytes heavier = free & greater(rank, rank_below);
     const Bytes room_if_still = min(room + one, bytes(kLongestFall)) & gas;
@@ -102,14 +103,14 @@ class FallSweep {
       return;
     }
 
-    const Bytes before = load(cells_.motion + i), motion_below = load(cells_.motion + i + stride);
+    const Bytes before = load(planes_.motion + i), motion_below = load(planes_.motion + i + stride);
     const Bytes heavy = unless(free, gas);
     const Bytes falls = unless(heavy, is_zero(room));
     const Bytes could_sink = unless(heavier, falls) & greater(bytes(0), before | motion_below);
     Bytes sinks = bytes(0);
     if (any(could_sink)) {
-      const Bytes chance = min(look_up(flow_, load(cells_.material + i)),
-                               look_up(flow_, load(cells_.material + i + stride)));
+      const Bytes chance = min(look_up(flow_, load(planes_.material + i)),
+                               look_up(flow_, load(planes_.material + i + stride)));
       sinks = lucky(unless(could_sink, load(footing.displaced)), roll(sink_dice_, x, y), chance);
       tile.waiting = true;
     }
@@ -130,7 +131,7 @@ class FallSweep {
     const Bytes landed = unless(firm & (liquid | greater(bytes(kTerrain), rank_below)),
                                 could_sink | has(before, kResting));
     for_each_lane(bits(landed & greater(speed, bytes(kSplashSpeed - 1))), x, [&](int column) {
-      landings.push_back({{column, y}, cells_.motion[i + column - x] & kSpeed});
+      landings.push_back({{column, y}, planes_.motion[i + column - x] & kSpeed});
     });
 
     const Bytes wandering = unless(gas, is_zero(speed));
@@ -140,7 +141,7 @@ class FallSweep {
     const Bytes moves = falls | sinks;
     if (!any(moves)) {
       if (!all_zero(motion ^ before)) {
-        store(cells_.motion + i, motion);
+        store(planes_.motion + i, motion);
         tile.changed = true;
       }
       store(footing.room, room_if_still);
@@ -149,13 +150,13 @@ class FallSweep {
     }
 
     // Grains start at slightly different speeds, or a stream would fall in stripes.
-    const Bytes look = load(cells_.look + i);
+    const Bytes look = load(planes_.look + i);
     const Bytes start = bytes(2) + ((look >> 1) & one) + ((look >> 2) & one);
     const Bytes quicker = min(max(speed, start) + bytes(gain_), bytes(kSpeed));
     const Bytes step = max((quicker + bytes(dither_) - bytes(3)) >> 3, one);
     const Bytes distance = (min(step, room) & falls) | (sinks & one);
     // A grain that drops one cell onto still ground is free to slide at once.
-    const Bytes ground = unless(load(cells_.motion + i + 2 * stride), bytes(kResting));
+    const Bytes ground = unless(load(planes_.motion + i + 2 * stride), bytes(kResting));
     const Bytes settles = equal(distance, one) & is_zero(ground | (before & fluid));
     motion = choose(moves, (before & fluid) | choose(falls, unless(quicker, settles), one), motion);
     motion = motion | (unless(sinks & gas, equal(rank, air)) & bytes(kSpeed));
@@ -165,7 +166,7 @@ class FallSweep {
     const Bytes displaced = unless(moves, equal(risen, air));
     // What was pushed up loses its footing, and a gas gets a new urge to wander.
     const Bytes urge = displaced & gas_of(risen) & bytes(kSpeed);
-    store(cells_.motion + i, choose(moves, (motion & fluid) | urge, motion));
+    store(planes_.motion + i, choose(moves, (motion & fluid) | urge, motion));
     store(footing.room, unless(choose(moves, distance, room_if_still), displaced));
     store(footing.displaced, displaced);
     tile.changed = true;
@@ -175,32 +176,28 @@ class FallSweep {
   // Swaps each cell with the one `distance` below it, one distance at a time: neighbours mostly
   // share theirs. Gives the new ranks of the row, and leaves its motion for the caller to store.
   Bytes swap_down(std::ptrdiff_t i, Bytes distance, bool with_heat, Bytes& motion) const {
-    std::uint8_t *const materials = cells_.material, *const looks = cells_.look,
-                        *const motions = cells_.motion;
-    std::int8_t* const ranks = cells_.rank;
-    std::int16_t* const heats = cells_.heat;
-    const std::ptrdiff_t stride = cells_.stride;
-    Bytes material = load(materials + i), look = load(looks + i), rank = load(ranks + i);
+    Bytes material = load(planes_.material + i), look = load(planes_.look + i),
+          rank = load(planes_.rank + i);
     std::uint8_t distances[kTile];
     store(distances, distance);
     for (std::uint32_t left = ~bits(is_zero(distance)); left;) {
       const int down = distances[std::countr_zero(left)];
       const Bytes mask = equal(distance, bytes(down));
-      const std::ptrdiff_t target = i + down * stride;
-      exchange(mask, material, materials + target);
-      exchange(mask, look, looks + target);
-      exchange(mask, rank, ranks + target);
-      exchange(mask, motion, motions + target);
+      const std::ptrdiff_t target = i + down * planes_.stride;
+      exchange(mask, material, planes_.material + target);
+      exchange(mask, look, planes_.look + target);
+      exchange(mask, rank, planes_.rank + target);
+      exchange(mask, motion, planes_.motion + target);
       if (with_heat) {
-        Words heat = load(heats + i);
-        exchange(widen(mask), heat, heats + target);
-        store(heats + i, heat);
+        Words heat = load(planes_.heat + i);
+        exchange(widen(mask), heat, planes_.heat + target);
+        store(planes_.heat + i, heat);
       }
       left &= ~bits(mask);
     }
-    store(materials + i, material);
-    store(looks + i, look);
-    store(ranks + i, rank);
+    store(planes_.material + i, material);
+    store(planes_.look + i, look);
+    store(planes_.rank + i, rank);
     return rank;
   }
 
@@ -213,6 +210,7 @@ class FallSweep {
   }
 
   const Cells& cells_;
+  PlaneCopy planes_;
   Dice sink_dice_;
   Table flow_;
   int gain_, dither_;
@@ -241,8 +239,8 @@ inline std::vector<Landing> fall(const Cells& cells, std::int64_t tick) {
   const int threads = selection.threads(cells);
   const std::vector<int> borders = strip_borders(cells, selection, threads);
   std::vector<std::vector<Landing>> found(borders.size() - 1);
-  parallel_for(threads, static_cast<int>(found.size()), [&](int strip) {
-    sweep.run(selection, borders[strip], borders[strip + 1], found[strip]);
+  parallel_for(threads, static_cast<int>(found.size()), [&](int strip) PIXELCORE_INLINE_ALL {
+    FallSweep(sweep).run(selection, borders[strip], borders[strip + 1], found[strip]);
   });
   return joined(found);
 }

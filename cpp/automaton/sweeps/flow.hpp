@@ -29,6 +29,7 @@ class FlowSweep {
  public:
   FlowSweep(const Cells& cells, std::int64_t tick)
       : cells_(cells),
+        planes_(cells),
         tick_(tick),
         flow_dice_(cells.dice(tick, Purpose::kFlow)),
         side_dice_(cells.dice(tick, Purpose::kSide)),
@@ -78,16 +79,16 @@ class FlowSweep {
   }
 
   Intent decide(int x, int y, std::uint16_t& marks) const {
-    const std::int8_t* ranks = cells_.rank + cells_.index(x, y);
-    const std::uint8_t* motions = cells_.motion + cells_.index(x, y);
-    const std::ptrdiff_t down = cells_.stride;
+    const std::int8_t* ranks = planes_.rank + planes_.index(x, y);
+    const std::uint8_t* motions = planes_.motion + planes_.index(x, y);
+    const std::ptrdiff_t down = planes_.stride;
     const Bytes rank = load(ranks), rank_left = load(ranks - 1), rank_right = load(ranks + 1);
     const Bytes uneven =
         unless(greater(bytes(kTerrain), rank), equal(rank, rank_left) & equal(rank, rank_right));
     if (!any(uneven)) return {};
 
-    const Bytes motion = load(motions), air = bytes(cells_.rules.air_rank);
-    const Bytes gas = greater(bytes(cells_.rules.top_gas_rank + 1), rank);
+    const Bytes motion = load(motions), air = bytes(planes_.air_rank);
+    const Bytes gas = greater(bytes(planes_.top_gas_rank + 1), rank);
     const Bytes liquid = has(motion, kFluid | kResting);
     const Bytes powder = uneven & is_zero(unless(motion, bytes(kResting)));
     const Bytes coasting = unless(gas | liquid, is_zero(motion & bytes(kSpeed)));
@@ -105,7 +106,7 @@ class FlowSweep {
 
     std::uint32_t left = beside_left & bits(yields(down - 1)),
                   right = beside_right & bits(yields(down + 1));
-    const Bytes material = load(cells_.material + cells_.index(x, y));
+    const Bytes material = load(planes_.material + planes_.index(x, y));
     const std::uint32_t powders = bits(powder);
     if (powders & (beside_left | beside_right)) {
       const int threshold = slope_threshold(cells_, y);
@@ -135,7 +136,7 @@ class FlowSweep {
     const Bytes odds = choose(gas, load(draught(cells_, tick_, x, y)), bytes(128));
     std::uint32_t rightward = bits(lucky(ready, roll(side_dice_, x, y), odds)) & ~headed;
     if (headed)
-      rightward |= headed & bits(has(load(cells_.look + cells_.index(x, y)), kHeadsRight));
+      rightward |= headed & bits(has(load(planes_.look + planes_.index(x, y)), kHeadsRight));
     // A gas goes the way it drew or not at all. Anything else takes the only way open.
     const std::uint32_t goes_left = going & left & (~rightward | ~(right | gases));
     const std::uint32_t goes_right = going & right & (rightward | ~(left | gases));
@@ -175,7 +176,7 @@ class FlowSweep {
       const std::uint32_t from_right = at[c].right | at[c].left >> 1 | at[c + 1].left << 31;
       const std::uint32_t from_left = at[c].left | at[c].right << 1 | at[c - 1].right >> 31;
       if (!(from_left | from_right)) continue;
-      const std::ptrdiff_t i = cells_.index(c * kTile, y);
+      const std::ptrdiff_t i = planes_.index(c * kTile, y);
       const Shifted next =
           shifted(i, mask_of(from_left), mask_of(from_right), work.contents_nearby[c] & kWarm);
       if (held_at >= 0) put(held_at, held);
@@ -193,7 +194,7 @@ class FlowSweep {
   // Whichever is in front goes first.
   void run_all(FlowBand& work, const Intent* at, int y, int side) const {
     const auto go_on = [&](int from) {
-      if (cells_.motion[cells_.index(from + side, y)] & kFluid) {
+      if (planes_.motion[planes_.index(from + side, y)] & kFluid) {
         run_on(cells_, from + side, y, side);
       } else {
         work.rollers.push_back({from + side, y, side});
@@ -224,24 +225,25 @@ class FlowSweep {
   }
 
   Shifted shifted(std::ptrdiff_t i, Bytes from_left, Bytes from_right, bool with_heat) const {
-    return {gather(cells_.material + i, from_left, from_right),
-            gather(cells_.look + i, from_left, from_right),
-            gather(cells_.rank + i, from_left, from_right),
-            unless(gather(cells_.motion + i, from_left, from_right),
+    return {gather(planes_.material + i, from_left, from_right),
+            gather(planes_.look + i, from_left, from_right),
+            gather(planes_.rank + i, from_left, from_right),
+            unless(gather(planes_.motion + i, from_left, from_right),
                    (from_left | from_right) & bytes(kResting)),
-            with_heat ? gather(cells_.heat + i, widen(from_left), widen(from_right)) : words(0),
+            with_heat ? gather(planes_.heat + i, widen(from_left), widen(from_right)) : words(0),
             with_heat};
   }
 
   void put(std::ptrdiff_t i, const Shifted& row) const {
-    store(cells_.material + i, row.material);
-    store(cells_.look + i, row.look);
-    store(cells_.rank + i, row.rank);
-    store(cells_.motion + i, row.motion);
-    if (row.with_heat) store(cells_.heat + i, row.heat);
+    store(planes_.material + i, row.material);
+    store(planes_.look + i, row.look);
+    store(planes_.rank + i, row.rank);
+    store(planes_.motion + i, row.motion);
+    if (row.with_heat) store(planes_.heat + i, row.heat);
   }
 
   const Cells& cells_;
+  PlaneCopy planes_;
   std::int64_t tick_;
   Dice flow_dice_, side_dice_;
   Table flow_, slope_;
@@ -255,7 +257,7 @@ inline void flow(const Cells& cells, std::int64_t tick) {
   std::vector<FlowBand> bands(count);
   parallel_for(threads, count,
                [&](int n) { sweep.prepare(bands[n], selection, selection.bands()[n]); });
-  parallel_for(threads, count, [&](int n) { sweep.run(bands[n]); });
+  parallel_for(threads, count, [&](int n) PIXELCORE_INLINE_ALL { FlowSweep(sweep).run(bands[n]); });
   // Rolling crosses rows, so it is done here, on one thread, lowest grain first.
   const Dice dice = cells.dice(tick, Purpose::kRoll);
   for (auto band = bands.rbegin(); band != bands.rend(); ++band) {

@@ -37,8 +37,10 @@ class HeatSweep {
  public:
   HeatSweep(const Cells& cells, std::int64_t tick)
       : cells_(cells),
+        planes_(cells),
         catch_dice_(cells.dice(tick, Purpose::kCatch)),
         age_dice_(cells.dice(tick, Purpose::kAge)),
+        flame_dice_(cells.dice(tick, Purpose::kFlames)),
         traits_(cells.rules, &Rule::traits),
         conductivity_(cells.rules, &Rule::conductivity),
         responsiveness_(cells.rules, &Rule::responsiveness),
@@ -82,23 +84,24 @@ class HeatSweep {
 
   void store_tile(const TileHeat& tile, int band, std::vector<BorderHeat>& borders) const {
     for (int row = 0; row < rows_of(band); ++row) {
-      const std::ptrdiff_t i = cells_.index(tile.column * kTile, band * kTile + row);
+      const std::ptrdiff_t i = planes_.index(tile.column * kTile, band * kTile + row);
       const bool shared = row == 0 || row == kTile - 1;
       if (shared) borders.push_back({i, {}});
-      store(shared ? borders.back().row : cells_.heat + i, load(tile.rows[row]));
+      store(shared ? borders.back().row : planes_.heat + i, load(tile.rows[row]));
     }
   }
 
   void fill_aprons(int x, int top, int rows, Apron& conductivity, Apron& traits) const {
     for (int row = -1; row <= rows; ++row) {
-      const std::ptrdiff_t i = cells_.index(x, top + row);
-      const Bytes material = load(cells_.material + i);
+      const std::ptrdiff_t i = planes_.index(x, top + row);
+      const Bytes material = load(planes_.material + i);
       // The border reads as air, but neither it nor any other wall lets air in.
-      const Bytes airless = greater(load(cells_.rank + i), bytes(kTerrain - 1)) & bytes(kFeedsFire);
+      const Bytes airless =
+          greater(load(planes_.rank + i), bytes(kTerrain - 1)) & bytes(kFeedsFire);
       store(conductivity.row(row), look_up(conductivity_, material));
       store(traits.row(row), unless(look_up(traits_, material), airless));
       for (const int edge : {-1, kTile}) {
-        const std::uint8_t id = cells_.material[i + edge];
+        const std::uint8_t id = planes_.material[i + edge];
         conductivity.row(row)[edge] = conductivity_.entries[id];
         traits.row(row)[edge] =
             traits_.entries[id] & (cells_.is_fixed(i + edge) ? ~kFeedsFire : 255);
@@ -117,17 +120,17 @@ class HeatSweep {
     Bytes all_traits = bytes(0);
     int marks = 0;
     for (int row = 0; row < rows; ++row) {
-      const std::int16_t* heats = cells_.heat + cells_.index(x, top + row);
+      const std::int16_t* heats = planes_.heat + planes_.index(x, top + row);
       const Words before = load(heats);
-      const Words around[] = {load(heats - cells_.stride), load(heats - 1), load(heats + 1),
-                              load(heats + cells_.stride)};
+      const Words around[] = {load(heats - planes_.stride), load(heats - 1), load(heats + 1),
+                              load(heats + planes_.stride)};
       const Bytes own_traits = traits.at(0, row);
       const Words stirred = before | around[0] | around[1] | around[2] | around[3];
       if (all_zero(narrow(stirred) | (own_traits & bytes(kRestless)))) {
         store(tile.rows[row], before);
         continue;
       }
-      const Bytes material = load(cells_.material + cells_.index(x, top + row));
+      const Bytes material = load(planes_.material + planes_.index(x, top + row));
       const Words hottest = max(max(around[0], around[1]), max(around[2], around[3]));
       Words heat = conduct(before, around, hottest, material, own_traits, conductivity, row);
       if (x + kTile > cells_.width) heat = heat & widen(inside);
@@ -202,11 +205,11 @@ class HeatSweep {
         burning = unless(can_burn, narrow(greater(ignition, before))) |
                   lucky(exposed, roll(catch_dice_, at.x, at.y), look_up(flammability_, material));
         heat = choose(widen(burning), max(heat, look_up(burn_heat_, material)), heat);
-        note(found.flaming, burning, at);
+        note_flames(found.flames, burning, at);
         note(found.fuses, burning & look_up(explosive_, material), at);
       }
       const Bytes charred =
-          unless(fuel, is_zero(load(cells_.look + cells_.index(at.x, at.y)) & bytes(0xF0)));
+          unless(fuel, is_zero(load(planes_.look + planes_.index(at.x, at.y)) & bytes(0xF0)));
       const Bytes smothered = unless(charred, aired);
       if (any(smothered)) heat = choose(widen(smothered), min(heat, ignition - words(1)), heat);
       if (any(fuel & wet)) heat = choose(widen(fuel & wet), min(heat, words(kDousedHeat)), heat);
@@ -215,7 +218,7 @@ class HeatSweep {
 
     Bytes rate = look_up(decay_rate_, material);
     if (any(burning)) rate = choose(burning, look_up(burn_rate_, material), rate);
-    std::uint8_t* looks = cells_.look + cells_.index(at.x, at.y);
+    std::uint8_t* looks = planes_.look + planes_.index(at.x, at.y);
     const Bytes look = load(looks);
     // Sixteenths of a step line up with the age, in the high half of the look.
     const Bytes older = (rate + (roll(age_dice_, at.x, at.y) & bytes(15))) & bytes(0xF0);
@@ -229,14 +232,38 @@ class HeatSweep {
 
   // Flames and ash only pass air on, so fire in a closed space chokes.
   Bytes air_within_reach(Spot at) const {
-    const std::int8_t* ranks = cells_.rank + cells_.index(at.x, at.y);
-    const Bytes air = bytes(cells_.rules.air_rank);
+    const std::int8_t* ranks = planes_.rank + planes_.index(at.x, at.y);
+    const Bytes air = bytes(planes_.air_rank);
     Bytes found = bytes(0);
     for (const std::ptrdiff_t way :
-         {-cells_.stride, std::ptrdiff_t{-1}, std::ptrdiff_t{1}, cells_.stride}) {
+         {-planes_.stride, std::ptrdiff_t{-1}, std::ptrdiff_t{1}, planes_.stride}) {
       for (const int distance : {1, 2, 4}) found = found | equal(load(ranks + way * distance), air);
     }
     return found;
+  }
+
+  // Each burning cell picks a side, mostly the top. If there is air, a tongue of flame starts
+  // there.
+  void note_flames(std::vector<Tongue>& flames, Bytes burning, Spot at) const {
+    constexpr struct {
+      int dx, dy, eighths;
+    } kWays[] = {{0, -1, 3}, {-1, 0, 2}, {1, 0, 2}, {0, 1, 1}};
+    const Bytes rolled = roll(flame_dice_, at.x, at.y);
+    std::uint8_t lengths[kTile];
+    store(lengths, (rolled >> 6) + bytes(1));
+    int taken = 0;
+    for (const auto& way : kWays) {
+      taken += way.eighths;
+      const Bytes chosen = burning & greater(bytes(taken), rolled & bytes(7));
+      burning = unless(burning, chosen);
+      const Bytes free = equal(load(planes_.rank + planes_.index(at.x + way.dx, at.y + way.dy)),
+                               bytes(planes_.air_rank));
+      for_each_lane(bits(chosen & free), at.x, [&](int x) {
+        flames.push_back({{x + way.dx, at.y + way.dy},
+                          planes_.material[planes_.index(x, at.y)],
+                          lengths[x - at.x]});
+      });
+    }
   }
 
   static void note(std::vector<Spot>& spots, Bytes mask, Spot at) {
@@ -244,7 +271,8 @@ class HeatSweep {
   }
 
   const Cells& cells_;
-  Dice catch_dice_, age_dice_;
+  PlaneCopy planes_;
+  Dice catch_dice_, age_dice_, flame_dice_;
   Table traits_, conductivity_, responsiveness_, cooling_, flammability_, explosive_;
   Table hot_, cold_, burn_rate_, decay_rate_;
   WideTable rest_heat_, ignites_at_, burn_heat_;
@@ -256,8 +284,8 @@ inline std::vector<HeatFindings> spread_heat(const Cells& cells, std::int64_t ti
   const int count = static_cast<int>(selection.bands().size());
   std::vector<HeatFindings> found(count);
   std::vector<std::vector<BorderHeat>> borders(count);
-  parallel_for(selection.threads(cells), count, [&](int n) {
-    sweep.run_band(selection, selection.bands()[n], found[n], borders[n]);
+  parallel_for(selection.threads(cells), count, [&](int n) PIXELCORE_INLINE_ALL {
+    HeatSweep(sweep).run_band(selection, selection.bands()[n], found[n], borders[n]);
   });
   for (const auto& rows : borders) {
     for (const BorderHeat& border : rows) store(cells.heat + border.index, load(border.row));

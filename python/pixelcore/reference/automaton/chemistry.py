@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.grid.planes import AIR, TILE
-from pixelcore.materials.rules import Trait
 from pixelcore.reference.automaton.heat import spread_heat
 from pixelcore.reference.automaton.transmute import Transmuter
 from pixelcore.reference.cells import Cells, Spot, spot_array, spots
@@ -38,7 +37,8 @@ def react(cells: Cells, tick: int) -> NDArray[np.int32]:
 def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     with cells.marking_changes():
         burning, expired = spread_heat(cells, tick)
-    fuses = _tile_by_tile(burning & (cells.column("blast") > 0))
+    fuses = sorted(spots(burning & (cells.column("blast") > 0)), key=_tile_of)
+    tongues = _tongues(cells, tick, burning)
     transmute, yields = Transmuter(cells, tick), cells.dice(tick, Purpose.YIELD)
     for x, y in spots(expired):
         rule, draw = cells.rule[cells.material[y, x]], yields.byte(x, y)
@@ -52,17 +52,25 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
         rule = cells.rule[cells.material[y, x]]
         transmute((x, y), rule.hot_into if hot[y, x] else rule.cold_into, change_of_phase=True)
 
-    ways = cells.dice(tick, Purpose.FLAMES)
-    for x, y in _tile_by_tile(burning):
-        rule = cells.rule[cells.material[y, x]]
-        draw = ways.byte(x, y)
-        dx, dy = _FLAME_WAYS[draw % 8]
-        for row in range(y + dy, y + dy - (draw >> 6) - 1, -1):
-            if not rule.traits & Trait.FUEL or cells.rank_at(x + dx, row) != cells.air_rank:
+    for (x, y), flame, length in tongues:
+        for row in range(y, y - length, -1):
+            if cells.rank_at(x, row) != cells.air_rank:
                 break
-            transmute.release((x + dx, row), rule.flame)
+            transmute.release((x, row), flame)
     return transmute.cuts(), spot_array(fuses)
 
 
-def _tile_by_tile(mask: NDArray[np.bool_]) -> list[Spot]:
-    return sorted(spots(mask), key=lambda spot: (spot[1] // TILE, spot[0] // TILE))
+def _tongues(cells: Cells, tick: int, burning: NDArray[np.bool_]) -> list[tuple[Spot, int, int]]:
+    """The root, material and length of each new flame."""
+    draws = cells.noise(tick, Purpose.FLAMES).tolist()
+    ways = {(x, y): _FLAME_WAYS[draws[y][x] % 8] for x, y in spots(burning)}
+    tongues = []
+    for x, y in sorted(ways, key=lambda at: (*_tile_of(at), at[1], _FLAME_WAYS.index(ways[at]))):
+        root = x + ways[x, y][0], y + ways[x, y][1]
+        if cells.rank_at(*root) == cells.air_rank:
+            tongues.append((root, cells.rule[cells.material[y, x]].flame, draws[y][x] // 64 + 1))
+    return tongues
+
+
+def _tile_of(spot: Spot) -> Spot:
+    return spot[1] // TILE, spot[0] // TILE
