@@ -17,7 +17,7 @@ struct Landing {
 // Connected resting liquid of one material, by the cells at which it can give or take.
 struct Pool {
   std::vector<Spot> tops;                     // under a lighter fluid
-  std::vector<Spot> left_faces, right_faces;  // beside air
+  std::vector<Spot> left_faces, right_faces;  // beside air, or more of it that is falling
 };
 
 struct Liquids {

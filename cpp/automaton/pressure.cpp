@@ -22,6 +22,7 @@ constexpr int kCoveredMargin = 192;
 constexpr int kNoEdge = 1 << 15;
 constexpr int kJetDrop = 4 * kSubcells;
 constexpr int kSpeedPerOutflowCell = 76;
+constexpr int kSpeedPerJetCell = 128;
 constexpr int kDropPerLayer = 12 * kSubcells;
 constexpr int kMostLayers = 2;
 constexpr int kLayerCellsPerPass = 8;
@@ -44,6 +45,10 @@ struct Plan {
 
 bool yields_to(const Cells& cells, std::ptrdiff_t i, int rank) {
   return cells.rank[i] < rank && (cells.motion[i] & kFluid);
+}
+
+bool in_mid_air(const Cells& cells, int x, int y) {
+  return (cells.motion[cells.index(x, y + 1)] & (kFluid | kResting)) == kFluid;
 }
 
 // The row of the first cell from (x, y) upward that is not a liquid lighter than `rank`.
@@ -88,19 +93,19 @@ int outflow_speed(const Rule& rule, std::int64_t head) {
   return static_cast<int>(std::sqrt(capped * 32)) * rule.flow >> 8;
 }
 
-// Over firm ground a face advances as far as that speed takes it before the next pass.
+// A face advances as far as that speed takes it before the next pass, also through liquid that is
+// falling past it. Over firm ground it goes further, so that a flood has a thin front.
 void plan_outflow(const Cells& cells, Spot face, int side, std::int64_t surface, Plan& plan) {
   const int y = face.y, depth = y * kSubcells;
-  const int reach =
-      outflow_speed(cells.rules[plan.material], depth - surface) / kSpeedPerOutflowCell;
-  for (int n = 0, x = face.x + side; n <= reach; ++n, x += side) {
+  const int speed = outflow_speed(cells.rules[plan.material], depth - surface);
+  for (int n = 0, x = face.x + side;; ++n, x += side) {
     const auto i = cells.index(x, y);
+    if (n * (in_mid_air(cells, x, y) ? kSpeedPerJetCell : kSpeedPerOutflowCell) > speed) return;
     if (cells.is_air(i)) {
       plan.takers.push_back({-depth, 2 * n, 0, x, y, side});
     } else if (cells.material[i] != plan.material) {
       return;
     }
-    if (cells.is_gas(i + cells.stride)) return;
   }
 }
 
@@ -158,7 +163,7 @@ void squirt(const Cells& cells, Cell drop, const Site& taker, std::int64_t head,
             std::vector<Grain>& thrown) {
   const int speed = outflow_speed(cells.rules[drop.material], head);
   drop.look = heading(drop.look, taker.side);
-  if (head >= kJetDrop && cells.is_gas(cells.index(taker.x, taker.y + 1))) {
+  if (head >= kJetDrop && in_mid_air(cells, taker.x, taker.y)) {
     thrown.push_back(
         grain_of(drop, taker.x, taker.y,
                  taker.side * (speed - static_cast<int>(taker.draw >> 8 & 63) * speed / 256)));

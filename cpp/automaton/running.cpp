@@ -11,6 +11,22 @@ void move_into_air(const Cells& cells, Cell cell, Spot from, Spot to) {
   cells.put(to.x, to.y, cell);
 }
 
+void seep_on(const Cells& cells, Cell gas, Roller from, int steps) {
+  const int onward = cells.rules[gas.material].slope;
+  int x = from.x, y = from.y;
+  for (; steps > 0; --steps) {
+    const auto ahead = cells.index(x, y + onward);
+    if (cells.is_air(ahead) && cells.material[ahead - from.side] == gas.material) {
+      y += onward;
+    } else if (!cells.is_air(ahead) && cells.is_air(cells.index(x + from.side, y))) {
+      x += from.side;
+    } else {
+      break;
+    }
+  }
+  move_into_air(cells, gas, {from.x, from.y}, {x, y});
+}
+
 }  // namespace
 
 void run_on(const Cells& cells, int x, int y, int side) {
@@ -28,6 +44,8 @@ void run_on(const Cells& cells, int x, int y, int side) {
 
 void roll_on(const Cells& cells, const Dice& dice, Roller roller) {
   const Cell cell = cells.get(roller.x, roller.y);
+  int steps = kLeastRoll + (dice.byte(roller.x, roller.y) & 15);
+  if (cell.motion & kFluid) return seep_on(cells, cell, roller, steps);
   const int slope = cells.rules[cell.material].slope, side = roller.side;
   int x = roller.x, y = roller.y;
   Spot last_air{x, y};
@@ -36,7 +54,7 @@ void roll_on(const Cells& cells, const Dice& dice, Roller roller) {
     const auto i = cells.index(x + dx, y + dy);
     return cells.is_air(i) || (cells.motion[i] < kResting && !cells.is_fixed(i));
   };
-  for (int steps = kLeastRoll + (dice.byte(x, y) & 15); steps > 0; --steps) {
+  for (; steps > 0; --steps) {
     const int threshold = slope_threshold(cells, y);
     if (open(0, 1)) {
       // Off a ledge it falls as anything does.

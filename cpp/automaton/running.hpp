@@ -26,7 +26,8 @@ struct Roller {
 };
 
 // A grain rolls on down the slope for some steps. At one cell a tick, a slope could not carry a
-// poured stream away, and the stream would build a spire.
+// poured stream away, and the stream would build a spire. A lasting gas does the same
+// along whatever stops it rising or sinking.
 void roll_on(const Cells& cells, const Dice& dice, Roller roller);
 
 }  // namespace pixelcore::automaton

@@ -35,8 +35,10 @@ struct Rule {
   std::int32_t traits;
   std::int32_t hardness;  // 1000 never breaks
   std::int32_t anchor;
-  std::int32_t flow;   // the chance to give way, or to move, in a tick
-  std::int32_t slope;  // in 128ths, the share of rows steeper (above 0) or flatter than 45°
+  std::int32_t flow;  // the chance to give way, or to move, in a tick
+  // In 128ths, the share of rows steeper (above 0) or flatter than 45°. For a gas that lasts long
+  // enough to pile up, the way it goes in y.
+  std::int32_t slope;
 
   std::int32_t start_heat, rest_heat;
   std::int32_t heat_bias;       // added to the stored heat to give the temperature

@@ -12,7 +12,7 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 // One bit for each cell of a tile's row.
 struct Intent {
   std::uint32_t left = 0, right = 0;
-  std::uint32_t runners = 0;  // heavy movers that step into air
+  std::uint32_t runners = 0;  // movers that step into air, apart from fleeting gases
 };
 
 // A band's selected tiles. Rows of intents have an empty one at each end.
@@ -35,7 +35,9 @@ class FlowSweep {
         side_dice_(cells.dice(tick, Purpose::kSide)),
 
         flow_(cells.rules,
-              [](const Rule& rule) { return rule.state == kGas ? rule.flow / 2 : rule.flow; }),
+              [](const Rule& rule) {
+                return rule.state == kGas && !rule.slope ? rule.flow / 2 : rule.flow;
+              }),
         slope_(cells.rules, &Rule::slope) {}
 
   void prepare(FlowBand& work, const Selection& selection, int band) const {
@@ -137,11 +139,12 @@ class FlowSweep {
     std::uint32_t rightward = bits(lucky(ready, roll(side_dice_, x, y), odds)) & ~headed;
     if (headed)
       rightward |= headed & bits(has(load(planes_.look + planes_.index(x, y)), kHeadsRight));
-    // A gas goes the way it drew or not at all. Anything else takes the only way open.
-    const std::uint32_t goes_left = going & left & (~rightward | ~(right | gases));
-    const std::uint32_t goes_right = going & right & (rightward | ~(left | gases));
+    const std::uint32_t fleeting = gases ? gases & bits(is_zero(look_up(slope_, material))) : 0;
+    // A fleeting gas goes the way it drew or not at all. Anything else takes the only way open.
+    const std::uint32_t goes_left = going & left & (~rightward | ~(right | fleeting));
+    const std::uint32_t goes_right = going & right & (rightward | ~(left | fleeting));
     return {goes_left, goes_right,
-            ~gases & ((goes_left & bits(air_left)) | (goes_right & bits(air_right)))};
+            ~fleeting & ((goes_left & bits(air_left)) | (goes_right & bits(air_right)))};
   }
 
   // Drops moves into a cell that is itself moving, and one of two moves into the same cell.
@@ -194,7 +197,7 @@ class FlowSweep {
   // Whichever is in front goes first.
   void run_all(FlowBand& work, const Intent* at, int y, int side) const {
     const auto go_on = [&](int from) {
-      if (planes_.motion[planes_.index(from + side, y)] & kFluid) {
+      if (cells_.is_liquid(planes_.index(from + side, y))) {
         run_on(cells_, from + side, y, side);
       } else {
         work.rollers.push_back({from + side, y, side});

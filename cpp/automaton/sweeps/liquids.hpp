@@ -119,8 +119,13 @@ class LiquidSearch {
         for_each_lane(lanes & bits(mask), at.x, [&](int x) { spots.push_back({x, at.y}); });
       };
       note(pool.tops, lighter_fluid(rank, i - cells_.stride));
-      note(pool.left_faces, equal(load(cells_.rank + i - 1), air));
-      note(pool.right_faces, equal(load(cells_.rank + i + 1), air));
+      const auto open = [&](std::ptrdiff_t beside) {
+        const Bytes falling = unless(equal(load(cells_.material + beside), material),
+                                     has(load(cells_.motion + beside), kResting));
+        return falling | equal(load(cells_.rank + beside), air);
+      };
+      note(pool.left_faces, open(i - 1));
+      note(pool.right_faces, open(i + 1));
       visit({at.x, at.y - 1}, lanes);
       visit({at.x, at.y + 1}, lanes);
       visit({at.x - kTile, at.y}, lanes << 31);

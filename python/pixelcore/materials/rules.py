@@ -31,6 +31,8 @@ AGE_STEPS = 16
 MAX_CONDUCTIVITY = 204
 LIGHTEST_RANK, HEAVIEST_RANK = -128, 125
 
+_LASTING_SECONDS = 10
+
 _COLUMNS = """
     state rank density texture traits hardness anchor flow slope
     start_heat rest_heat heat_bias conductivity responsiveness cooling
@@ -80,6 +82,9 @@ def compile_rules(materials: Sequence[Material], reactions: Sequence[Reaction]) 
         row["traits"] = _traits(material, row, material.name in flames)
         table[material.id] = tuple(row.get(column, 0) for column in _COLUMNS.split())
     table["rank"] = _ranks(materials)
+    for gas in materials[1:]:
+        if gas.state == "gas" and (gas.lifetime or math.inf) >= _LASTING_SECONDS:
+            table["slope"][gas.id] = -1 if gas.density < materials[0].density else 1
     chances, products = reaction_tables(materials, reactions)
     table["agent_groups"], table["partner_groups"] = agent_groups(chances)
     return Rules(table, chances, products, texture_sheets(), ids[materials[0].flame])

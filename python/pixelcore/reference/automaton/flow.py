@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.grid.planes import FLUID, RESTING, SPEED, TERRAIN
+from pixelcore.materials.rules import LIQUID
 from pixelcore.reference.cells import Cells, spots
-from pixelcore.reference.dice import Dice, Purpose, mix
+from pixelcore.reference.dice import Purpose, mix
 
 HEADS_RIGHT = 1
 _LEAST_RUNNING_SPEED = 8
@@ -25,9 +26,9 @@ def flow(cells: Cells, tick: int) -> None:
     left &= ~(_from(right, -2) & right_first)
     right &= ~(_from(left, 2) & ~right_first)
 
-    heavy = cells.rank > cells.top_gas_rank
+    lasting = (cells.rank > cells.top_gas_rank) | (cells.column("slope") != 0)
     runners = {
-        side: movers & heavy & (cells.shifted("rank", side, 0) == cells.air_rank)
+        side: movers & lasting & (cells.shifted("rank", side, 0) == cells.air_rank)
         for side, movers in ((-1, left), (1, right))
     }
     rows, columns = np.nonzero(right | _from(left, 1))
@@ -43,14 +44,15 @@ def flow(cells: Cells, tick: int) -> None:
     for turn in (right_first, ~right_first):
         for side, row_turn in ((1, turn), (-1, ~turn)):
             for x, y in spots(runners[side] & row_turn)[::-side]:
-                if cells.motion[y, x + side] & FLUID:
+                if cells.rule[cells.material[y, x + side]].state == LIQUID:
                     _run_on(cells, x + side, y, side)
                 else:
                     rollers.append((x + side, y, side))
     dice = cells.dice(tick, Purpose.ROLL)
     rollers.sort(key=lambda roller: roller[1])
-    for roller in reversed(rollers):
-        _roll_on(cells, dice, *roller)
+    for x, y, side in reversed(rollers):
+        go_on = _seep_on if cells.motion[y, x] & FLUID else _roll_on
+        go_on(cells, x, y, side, _LEAST_ROLL + (dice.byte(x, y) & 15))
 
 
 def _from(mask: Mask, dx: int) -> Mask:
@@ -81,11 +83,14 @@ def _intents(cells: Cells, tick: int) -> tuple[Mask, Mask]:
         for side in (-1, 1)
     )
 
-    chance = cells.column("flow") // np.where(gas, 2, 1)
+    fleeting = gas & (slope == 0)
+    chance = cells.column("flow") // np.where(fleeting, 2, 1)
     going = powder | (cells.noise(tick, Purpose.FLOW) < chance)
     rightward = cells.noise(tick, Purpose.SIDE) < np.where(gas, _draught(cells, tick), 128)
     rightward = np.where(coasting & liquid, cells.look & HEADS_RIGHT > 0, rightward)
-    return going & left & (~rightward | ~(right | gas)), going & right & (rightward | ~(left | gas))
+    return going & left & (~rightward | ~(right | fleeting)), going & right & (
+        rightward | ~(left | fleeting)
+    )
 
 
 def _draught(cells: Cells, tick: int) -> NDArray[np.int64]:
@@ -115,7 +120,21 @@ def _run_on(cells: Cells, x: int, y: int, side: int) -> None:
     cells.swap((x, y), (end, y))
 
 
-def _roll_on(cells: Cells, dice: Dice, x: int, y: int, side: int) -> None:
+def _seep_on(cells: Cells, x: int, y: int, side: int, steps: int) -> None:
+    start, gas = (x, y), cells.get(x, y).material
+    onward = cells.rule[gas].slope
+    for _ in range(steps):
+        free = cells.rank_at(x, y + onward) == cells.air_rank
+        if free and cells.get(x - side, y + onward).material == gas:
+            y += onward
+        elif not free and cells.rank_at(x + side, y) == cells.air_rank:
+            x += side
+        else:
+            break
+    cells.swap(start, (x, y))
+
+
+def _roll_on(cells: Cells, x: int, y: int, side: int, steps: int) -> None:
     def is_open(dx: int, dy: int) -> bool:
         cell = cells.get(x + dx, y + dy)
         return cell.rank == cells.air_rank or (cell.motion < RESTING and cell.rank < TERRAIN)
@@ -130,7 +149,7 @@ def _roll_on(cells: Cells, dice: Dice, x: int, y: int, side: int) -> None:
 
     start = last_air = x, y
     slope: int = cells.rule[cells.material[y, x]].slope
-    for _ in range(_LEAST_ROLL + (dice.byte(x, y) & 15)):
+    for _ in range(steps):
         if is_open(0, 1) and cells.rank_at(x - side, y + 1) < TERRAIN:
             y += 1
         elif not is_open(0, 1) and slides():

@@ -1,7 +1,7 @@
 """Levels liquids: each pool against the air, and each layer under a lighter one."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import count, groupby
 from math import isqrt
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _COVERED_MARGIN = 192
 _NO_EDGE = 1 << 15
 _JET_DROP = 4 * SUBCELLS
 _SPEED_PER_OUTFLOW_CELL = 76
+_SPEED_PER_JET_CELL = 128
 _DROP_PER_LAYER = 12 * SUBCELLS
 _MOST_LAYERS = 2
 _LAYER_CELLS_PER_PASS = 8
@@ -53,6 +54,13 @@ def press(cells: Cells, tick: int) -> list[GrainFields]:
     covered = lighter_fluid(-1, 0) & ~air[-1] | lighter_fluid(1, 0) & ~air[1]
     layer_ends = spots(tops & covered & (cells.rank == cells.shifted("rank", 0, 1)))
 
+    open_side = {
+        side: air[side]
+        | (cells.shifted("material", side, 0) == cells.material)
+        & (cells.shifted("motion", side, 0) & RESTING == 0)
+        for side in (-1, 1)
+    }
+
     pools = np.zeros(resting.shape, np.int64)
     for material in np.unique(cells.material[tops]):
         members = resting & (cells.material == material)
@@ -60,7 +68,7 @@ def press(cells: Cells, tick: int) -> list[GrainFields]:
     dice = cells.dice(tick, Purpose.PRESSURE)
     plans = []
     for pool in (pools == label for label in dict.fromkeys(pools[tops].tolist())):
-        faces = [(x + side, y, side) for side in (-1, 1) for x, y in spots(pool & air[side])]
+        faces = [(x + side, y, side) for side in (-1, 1) for x, y in spots(pool & open_side[side])]
         plans.append(_plan(cells, dice, spots(pool & tops), faces))
 
     thrown = [grain for plan in plans for grain in _carry_out(cells, plan)]
@@ -72,6 +80,10 @@ def press(cells: Cells, tick: int) -> list[GrainFields]:
 
 def _yields(cells: Cells, x: int, y: int, rank: int) -> bool:
     return cells.rank_at(x, y) < rank and cells.get(x, y).motion >= FLUID
+
+
+def _in_mid_air(cells: Cells, x: int, y: int) -> bool:
+    return cells.get(x, y + 1).motion & (FLUID | RESTING) == FLUID
 
 
 def _above_cover(cells: Cells, x: int, y: int, rank: int) -> int:
@@ -110,11 +122,8 @@ def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[tuple[int, int
                 )
     if givers:
         for x, y, side in faces:
-            reach = (
-                _outflow_speed(rule.flow, y * SUBCELLS - min(givers).priority)
-                // _SPEED_PER_OUTFLOW_CELL
-            )
-            takers += _outflow(cells, dice, (x, y), side, reach)
+            speed = _outflow_speed(rule.flow, y * SUBCELLS - min(givers).priority)
+            takers += _outflow(cells, dice, (x, y), side, speed)
     if takers:
         lowest = -min(takers).priority
         givers += [site for top in givers for site in _deeper_layers(cells, dice, top, lowest)]
@@ -125,16 +134,16 @@ def _outflow_speed(flow: int, head: int) -> int:
     return isqrt(min(max(head, 0), 400 * SUBCELLS) * 32) * flow >> 8
 
 
-def _outflow(cells: Cells, dice: Dice, start: Spot, side: int, reach: int) -> Iterator[Site]:
-    for step in range(reach + 1):
+def _outflow(cells: Cells, dice: Dice, start: Spot, side: int, speed: int) -> Iterator[Site]:
+    for step in count():
         x, y = start[0] + step * side, start[1]
-        if cells.rank_at(x, y) == cells.air_rank:
-            yield Site(
-                -y * SUBCELLS, 2 * step, dice.bits(x, y) ^ (2**64 - 1) * (side < 0), x, y, side
-            )
-        elif cells.get(x, y).material != cells.get(start[0] - side, y).material:
+        in_mid_air = _in_mid_air(cells, x, y)
+        if step * (_SPEED_PER_JET_CELL if in_mid_air else _SPEED_PER_OUTFLOW_CELL) > speed:
             return
-        if cells.rank_at(x, y + 1) <= cells.top_gas_rank:
+        if cells.rank_at(x, y) == cells.air_rank:
+            draw = dice.bits(x, y) ^ (2**64 - 1) * (side < 0)
+            yield Site(-y * SUBCELLS, 2 * step, draw, x, y, side)
+        elif cells.get(x, y).material != cells.get(start[0] - side, y).material:
             return
 
 
@@ -174,7 +183,7 @@ def _carry_out(cells: Cells, plan: Plan) -> list[GrainFields]:
 def _squirt(cells: Cells, drop: Cell, taker: Site, head: int) -> list[GrainFields]:
     speed = _outflow_speed(cells.rule[drop.material].flow, head)
     drop = drop._replace(look=heading(drop.look, taker.side))
-    if head >= _JET_DROP and cells.rank_at(taker.x, taker.y + 1) <= cells.top_gas_rank:
+    if head >= _JET_DROP and _in_mid_air(cells, taker.x, taker.y):
         across = speed - (taker.draw >> 8 & 63) * speed // 256
         return [grain_of(drop, taker.x, taker.y, taker.side * across)]
     cells.put(taker.x, taker.y, drop._replace(motion=FLUID | RESTING | min(speed // 24, SPEED)))
