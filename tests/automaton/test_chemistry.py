@@ -84,7 +84,7 @@ def test_wood_burns_to_smoke_and_ash_and_the_world_sleeps():
 @pytest.mark.parametrize(("gap", "least_left"), [(0, 1.0), (3, 0.7)])
 def test_fire_needs_air(gap, least_left):
     world = pc.World(40, 40)
-    world.fill(world.window, "stone")
+    world.fill(pc.Rect(9, 6, 22, 34), "stone")
     world.fill(pc.Rect(10, 10, 20, 20), "wood")
     world.erase(pc.Rect(10, 10 - gap, 20, gap))
     world.ignite(pc.Rect(10, 10, 20, 3))

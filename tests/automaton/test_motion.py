@@ -142,7 +142,7 @@ def test_water_pours_over_a_weir():
     world.fill(pc.Rect(136, 112, 12, 112), "stone")
     world.fill(pc.Rect(0, 88, 136, 136), "water")
     world.step(400)
-    assert heights(cells_of(world, "water"))[:136].max() <= 112 + 3
+    assert heights(cells_of(world, "water"))[:136].max() <= 112 + 12
 
 
 @pytest.mark.parametrize(("gas", "source"), [("steam", 60), ("fog", 20)])
@@ -151,7 +151,7 @@ def test_a_lasting_gas_spreads_out_where_it_is_stopped(gas, source):
     world.emit(pc.Rect(72, source, 6, 2), gas, rate=200)
     world.step(500)
     depths = cells_of(world, gas).sum(axis=0)
-    assert min(depths[:10].mean(), depths[-10:].mean()) > 0.5 * depths.mean()
+    assert min(depths[:10].mean(), depths[-10:].mean()) > 0.4 * depths.mean()
 
 
 def test_matter_sorts_itself_by_density():

@@ -73,6 +73,7 @@ class HeatSweep {
 
  private:
   static constexpr int kDousedHeat = 480;
+  static constexpr int kAirReach = kBorderRows;
 
   // In 16ths of an age step. The finer part is spread evenly over the passes.
   static Table rates(const Cells& cells, std::int64_t tick, std::int32_t Rule::* column) {
@@ -194,9 +195,10 @@ class HeatSweep {
     Bytes burning = bytes(0);
     int marks = 0;
     if (any(fuel)) {
-      Bytes aired = fuel & has(above_or_beside | traits.at(0, row + 1), kFeedsFire);
-      if (any(aired)) aired = aired & air_within_reach(at);
-      aired = aired | has(own, kBurnsWithoutAir);
+      const Bytes airless = has(own, kBurnsWithoutAir);
+      const Bytes fed =
+          unless(fuel, airless) & has(above_or_beside | traits.at(0, row + 1), kFeedsFire);
+      const Bytes aired = airless | air_within_reach(at, fed);
       const Words ignition = look_up(ignites_at_, material);
       const Bytes can_burn = unless(fuel & aired, wet);
       const Bytes exposed = unless(can_burn, narrow(greater(ignition, max(hottest, before))));
@@ -231,13 +233,17 @@ class HeatSweep {
   }
 
   // Flames and ash only pass air on, so fire in a closed space chokes.
-  Bytes air_within_reach(Spot at) const {
+  Bytes air_within_reach(Spot at, Bytes askers) const {
     const std::int8_t* ranks = planes_.rank + planes_.index(at.x, at.y);
-    const Bytes air = bytes(planes_.air_rank);
+    const std::ptrdiff_t ways[] = {-planes_.stride, -1, 1, planes_.stride};
     Bytes found = bytes(0);
-    for (const std::ptrdiff_t way :
-         {-planes_.stride, std::ptrdiff_t{-1}, std::ptrdiff_t{1}, planes_.stride}) {
-      for (const int distance : {1, 2, 4}) found = found | equal(load(ranks + way * distance), air);
+    Bytes clear[] = {askers, askers, askers, askers};
+    for (int distance = 1; distance <= kAirReach && any(unless(askers, found)); ++distance) {
+      for (int n = 0; n < 4; ++n) {
+        const Bytes rank = load(ranks + ways[n] * distance);
+        found = found | (clear[n] & equal(rank, bytes(planes_.air_rank)));
+        clear[n] = clear[n] & greater(bytes(kTerrain), rank);
+      }
     }
     return found;
   }

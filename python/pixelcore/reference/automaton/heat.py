@@ -11,6 +11,7 @@ from pixelcore.reference.cells import SIDES, Cells, toward_zero
 from pixelcore.reference.dice import Purpose
 
 _DOUSED_HEAT = 480
+_AIR_REACH = 8
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
@@ -36,12 +37,7 @@ def spread_heat(cells: Cells, tick: int) -> Findings:
     airy = [
         has(Trait.FEEDS_FIRE, *side) & (cells.shifted("rank", *side) < TERRAIN) for side in SIDES
     ]
-    air_within_reach = [
-        cells.shifted("rank", dx * distance, dy * distance) == cells.air_rank
-        for dx, dy in SIDES
-        for distance in (1, 2, 4)
-    ]
-    aired = np.any(airy, axis=0) & np.any(air_within_reach, axis=0) | has(Trait.BURNS_WITHOUT_AIR)
+    aired = np.any(airy, axis=0) & _air_within_reach(cells) | has(Trait.BURNS_WITHOUT_AIR)
     can_burn = has(Trait.FUEL) & ~wet & aired
     ignition = cells.column("ignites_at")
     catches = cells.noise(tick, Purpose.CATCH) < cells.column("flammability")
@@ -57,6 +53,17 @@ def spread_heat(cells: Cells, tick: int) -> Findings:
     expired = ((cells.look >> AGE_SHIFT) + steps >= AGE_STEPS) | has(Trait.FLAME) & wet
     cells.look += ((steps << AGE_SHIFT) * ~expired).astype(np.uint8)
     return Findings(burning, expired)
+
+
+def _air_within_reach(cells: Cells) -> Mask:
+    found = np.zeros(cells.rank.shape, bool)
+    for dx, dy in SIDES:
+        clear = np.ones_like(found)
+        for distance in range(1, _AIR_REACH + 1):
+            rank = cells.shifted("rank", dx * distance, dy * distance)
+            found |= clear & (rank == cells.air_rank)
+            clear &= rank < TERRAIN
+    return found
 
 
 def _conduct(cells: Cells, heat: Numbers, around: Numbers, source: Mask) -> Numbers:
