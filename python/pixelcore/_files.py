@@ -2,11 +2,12 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pixelcore.errors import FileError, MissingFileError, PixelcoreError
+from pixelcore import _checks
+from pixelcore.errors import BadValueError, FileError, MissingFileError, PixelcoreError, suggestion
 
 
 def check_destination(path: Path) -> None:
@@ -15,6 +16,17 @@ def check_destination(path: Path) -> None:
         raise MissingFileError(f"cannot write {path}: the folder {path.parent} does not exist")
     if os.path.isdir(path):  # noqa: PTH112
         raise FileError(f"cannot write {path}: it is a folder")
+
+
+def destination(path: _checks.PathLike, suffixes: Collection[str]) -> Path:
+    """A user's path for a file whose suffix chooses its format."""
+    target = _checks.path("path", path)
+    suffix = target.suffix.lower()
+    if suffix not in suffixes:
+        problem = f"unknown suffix {target.suffix!r}" if suffix else "it has no suffix"
+        raise BadValueError(f"cannot write {target}: {problem}; {suggestion(suffix, suffixes)}")
+    check_destination(target)
+    return target
 
 
 @contextmanager

@@ -1,17 +1,15 @@
 """Mesh files, through trimesh."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore import _checks
-from pixelcore._files import check_destination, replacing
+from pixelcore._files import destination, replacing
 from pixelcore.diorama._ground import CUT, Ground
 from pixelcore.diorama._palette import DAYLIGHT
 from pixelcore.diorama._volume import Floats
-from pixelcore.errors import BadValueError, suggestion
 
 SUFFIXES = (".glb", ".obj", ".stl")
 
@@ -26,7 +24,7 @@ def write_mesh(
     ground: Ground,
 ) -> None:
     """`normals` are those of the part called "top". The other parts are flat."""
-    target = _destination(path)
+    target = destination(path, SUFFIXES)
     import trimesh  # Slow to import, and needed only here.
 
     # Zero off the top, and at the rare vertex whose faces cancel. A file needs a direction.
@@ -54,16 +52,6 @@ def write_mesh(
         data = whole.export(file_type=suffix[1:])
     with replacing(target) as scratch:
         scratch.write_bytes(data.encode() if isinstance(data, str) else data)
-
-
-def _destination(path: _checks.PathLike) -> Path:
-    target = _checks.path("path", path)
-    suffix = target.suffix.lower()
-    if suffix not in SUFFIXES:
-        problem = f"unknown suffix {target.suffix!r}" if suffix else "it has no suffix"
-        raise BadValueError(f"cannot write {target}: {problem}; {suggestion(suffix, SUFFIXES)}")
-    check_destination(target)
-    return target
 
 
 def _detached(vertices: Floats, faces: Faces, smooth: Floats | None) -> tuple[Floats, Floats, Any]:

@@ -1,6 +1,6 @@
 """Writes pictures and animations, whole or not at all, holding only a few frames at a time."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from pixelcore import _checks
-from pixelcore._files import check_destination, replacing
-from pixelcore.errors import BadValueError, suggestion
+from pixelcore._files import destination, replacing
+from pixelcore.errors import BadValueError
 from pixelcore.rendering.apng import write_apng
 from pixelcore.rendering.frames import Frame, flattened
 from pixelcore.rendering.gif import write_gif
@@ -24,11 +24,11 @@ _MAX_WEBP_SIDE = 16_383
 def check(path: _checks.PathLike, *, fps: float = 30) -> Path:
     """Refuses an animation that could never be written, before any frame is made for it."""
     _checks.number("fps", fps, 0.01, 1000)
-    return _destination(path, _WRITERS)
+    return destination(path, _WRITERS)
 
 
 def check_picture(path: _checks.PathLike) -> Path:
-    return _destination(path, _PICTURE_SUFFIXES)
+    return destination(path, _PICTURE_SUFFIXES)
 
 
 def write_animation(path: _checks.PathLike, frames: Iterable[Frame], *, fps: float) -> None:
@@ -50,16 +50,6 @@ def write_picture(path: _checks.PathLike, rgba: Frame) -> None:
     with replacing(target) as scratch:
         image = Image.fromarray(frame) if exact else Image.fromarray(flattened(frame)[..., :3])
         image.save(scratch, lossless=True, exact=True, quality=90)
-
-
-def _destination(path: _checks.PathLike, suffixes: Collection[str]) -> Path:
-    target = _checks.path("path", path)
-    suffix = target.suffix.lower()
-    if suffix not in suffixes:
-        problem = f"unknown suffix {target.suffix!r}" if suffix else "it has no suffix"
-        raise BadValueError(f"cannot write {target}: {problem}; {suggestion(suffix, suffixes)}")
-    check_destination(target)
-    return target
 
 
 def _checked(frames: Iterable[Frame], target: Path) -> Iterator[Frame]:
