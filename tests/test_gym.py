@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -108,3 +110,15 @@ def test_without_gymnasium_the_error_says_what_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "pixelcore.gym")
     with pytest.raises(pc.PixelcoreError, match="gym extra"):
         __import__("pixelcore.gym")
+
+
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_identically_in_a_world_of_its_own(twin_of):
+    env, carrier = gymnasium.make(NAME), Carrier()
+    observation, _ = env.reset(seed=1)
+    twin = twin_of(env)
+    for _ in range(60):
+        action = carrier(observation)
+        observation, *_ = result = env.step(action)
+        assert data_equivalence(twin.step(action), result, exact=True)
+    assert twin.unwrapped.world.checksum() == env.unwrapped.world.checksum()

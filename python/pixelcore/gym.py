@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pixelcore import _checks
 from pixelcore._gym_registry import register_environments
 from pixelcore.errors import BadValueError, MissingPackageError
+from pixelcore.handles.hand import Hand
 from pixelcore.regions import Rect
 from pixelcore.units import TICKS_PER_SECOND
 from pixelcore.world import World
@@ -100,6 +101,11 @@ class MoveSand(gymnasium.Env[Observation, NDArray[np.int64]]):
         picture[abs(distance - 2.2 * _SCALE) < 1.5] = 255
         return picture.clip(0, 255).astype(np.uint8)
 
+    @property
+    def _hand(self) -> Hand:
+        """Looked up each time, so that a copy of the environment drives its own world."""
+        return self.world.hands[0]
+
     def _lay_out(self, seed: int, heap: int, goal: int, hand: tuple[int, int] = (0, 0)) -> None:
         self.world = world = World(_WIDTH, _HEIGHT, seed=seed, threads=1, physics=None)
         top = _FLOOR - _GOAL_HEIGHT
@@ -109,7 +115,7 @@ class MoveSand(gymnasium.Env[Observation, NDArray[np.int64]]):
         for half in range(1, _HEAP_ROWS + 1):
             world.fill(Rect(heap - half, _FLOOR - _HEAP_ROWS + half - 1, 2 * half, 1), "sand")
         at = hand[0] + 0.5, hand[1] + 0.5
-        self._hand = world.add_hand(at, reach=_REACH, capacity=_CAPACITY, cell_budget=_BUDGET)
+        world.add_hand(at, reach=_REACH, capacity=_CAPACITY, cell_budget=_BUDGET)
         self._goal = np.s_[top:_FLOOR, goal : goal + _GOAL_WIDTH]
         self._delivered = 0
 
