@@ -1,7 +1,9 @@
 """What game code sees: handles, queries and errors."""
 
+import copy
 import gc
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -151,3 +153,13 @@ def test_worlds_with_bodies_come_and_go_and_too_many_is_an_error():
     spare.spawn(block(4, 4), (8, 8))
     alive.clear()
     gc.collect()
+
+
+@pytest.mark.parametrize("duplicate", [pickle.dumps, copy.deepcopy])
+def test_a_handle_says_why_it_cannot_leave_its_world(duplicate):
+    world = pc.World(40, 40)
+    for handle in world.spawn(block(4, 4), (20, 20)), world.add_hand((5, 5)):
+        assert copy.copy(handle) == handle
+        with pytest.raises(pc.PixelcoreError, match="keep its id") as caught:
+            duplicate(handle)
+        assert isinstance(caught.value, TypeError)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import ClassVar, NoReturn, Self
 
-from pixelcore.errors import BadValueError, DeadHandleError
+from pixelcore.errors import BadTypeError, BadValueError, DeadHandleError
 from pixelcore.history.ids import Ids
 from pixelcore.session import Session
 from pixelcore.simulation import Simulation
@@ -50,6 +50,15 @@ class Handle:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._id}>"
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise BadTypeError(
+            f"{self!r} belongs to its world, and cannot be pickled or deep-copied;"
+            " keep its id, which is the same in a copy of the world"
+        )
 
     def _exists(self, sim: Simulation) -> bool:
         raise NotImplementedError
