@@ -148,3 +148,10 @@ def test_a_full_set_still_orders_matter_by_density(tmp_path):
     world.fill(pc.Rect(0, 4, 4, 4), f"m{extra - 9}")
     settle(world)
     assert (world.read()[4:] == 255).all()
+
+
+@pytest.mark.parametrize("key", ["Gelée", '"Gelée"', "溶岩", "лёд_2"])
+def test_a_name_in_any_script_needs_no_quotes(tmp_path, key):
+    path = tmp_path / "materials.toml"
+    path.write_text(f'[Materials.{key}]  # new\nlike = "water"\ndensity = 1300\n', "utf-8")
+    assert pc.Materials.load(path)[key.strip('"').upper()].density == 1300

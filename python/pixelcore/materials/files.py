@@ -1,6 +1,7 @@
 """Reads a materials file, however an editor saved it."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 from pixelcore.errors import DamagedFileError, FileError, MissingFileError
 
 MAX_FILE_BYTES = 4 * 2**20
+
+# TOML wants quotes around a name such as the one in [materials.gelée], and people leave them out.
+_BARE_NAME = re.compile(r"^([ \t]*\[materials\.)([^\s\].\"'\\]+)\]", re.IGNORECASE | re.MULTILINE)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -27,8 +31,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise DamagedFileError(
             f"{path}, line {line}: not UTF-8 or UTF-16 text; save the file as UTF-8"
         ) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(_BARE_NAME.sub(r'\1"\2"]', text))
     except (ValueError, RecursionError) as error:
         raise DamagedFileError(f"{path} is not valid TOML: {error}") from None
 
