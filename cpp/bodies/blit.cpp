@@ -1,6 +1,7 @@
 // Clearing and blitting are one pass. A cell that a body covers before and after a move is only
 // repainted, so the automaton wakes for nothing but what the move changed.
 #include "bodies/displace.hpp"
+#include "bodies/repaint.hpp"
 #include "bodies/survey.hpp"
 
 namespace pixelcore::bodies {
@@ -87,6 +88,7 @@ class Blitter {
       body.unplaced = true;
       return false;
     }
+    prefetch(cells_, store_, body);
     const Box swept = from.box().joined(to.box()).grown(1, 1);
     const bool ploughs = loose_.any(swept);
     const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
@@ -128,38 +130,12 @@ class Blitter {
   }
 
   void paint_row(Body& body, const Placement& to, int y, int left, int right) {
-    const auto row = cells_.index(0, y);
-    std::uint8_t *const material = cells_.material + row, *const look = cells_.look + row;
-    std::int16_t* const heat = cells_.heat + row;
-    std::uint32_t* const owner = store_.owner.row(y);
-    const Pixel* const pixels = store_.pixels.data();
-    const std::uint32_t first = body.offset, area = body.area(), width = body.width;
-    const int cos = to.cos, sin = to.sin;
-    int u = to.u_at(left, y), v = to.v_at(left, y);
-    bool replaced = false;
-    // The cells that change hands wait, which keeps this loop's values in registers.
     std::array<int, 2 * kLargestBody> edges;
-    int* edge = edges.data();
-    for (std::ptrdiff_t x = left; x < right; ++x, u += cos, v -= sin) {
-      const std::uint32_t index = first + (v >> 16) * width + (u >> 16);
-      const Pixel& pixel = pixels[index];
-      const std::uint8_t wanted = pixel.material;
-      if (owner[x] - first >= area) {
-        *edge = static_cast<int>(x);
-        edge += wanted != 0;
-        continue;
-      }
-      owner[x] = index;
-      look[x] = pixel.look;
-      if (material[x] != wanted || heat[x] != pixel.heat) {
-        *edge = static_cast<int>(x);
-        edge += wanted == 0;
-        replaced = true;
-        material[x] = wanted;
-        heat[x] = pixel.heat;
-      }
-    }
-    for (const int x : std::span(edges.data(), edge)) {
+    const auto [count, replaced] =
+        repaint_row(cells_, store_, body, to, y, left, right, edges.data());
+    const std::uint32_t* const owner = store_.owner.row(y);
+    const std::uint32_t first = body.offset;
+    for (const int x : std::span(edges.data(), count)) {
       if (body.owns(owner[x])) {
         release(x, y);
       } else {

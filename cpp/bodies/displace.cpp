@@ -2,6 +2,7 @@
 // on one side of the body's walls, and a search that stays among them never crosses a wall.
 #include "bodies/displace.hpp"
 
+#include <bit>
 #include <functional>
 
 namespace pixelcore::bodies {
@@ -10,11 +11,21 @@ namespace {
 constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 constexpr int kSearchMargin = 4;
 constexpr int kTallestLoad = 64;
+constexpr int kRun = 8;
 // In cells a second.
 constexpr double kSplashSpeed = 70, kFastestSplash = 600;
 
 bool is_loose_powder(const Cells& cells, std::ptrdiff_t i) {
   return !cells.is_fixed(i) & !(cells.motion[i] & (kFluid | kResting));
+}
+
+// Tests a run of cells at once, in a loop that the compiler turns into a few vector operations.
+bool any_powder_on_bodies(const Cells& cells, std::ptrdiff_t first) {
+  std::array<std::uint8_t, kRun> found;
+  for (int n = 0; n < kRun; ++n) {
+    found[n] = (cells.rank[first + n] == kBody) & is_loose_powder(cells, first + n - cells.stride);
+  }
+  return std::bit_cast<std::uint64_t>(found) != 0;
 }
 
 Cell unsettled(Cell cell) {
@@ -26,7 +37,8 @@ Cell unsettled(Cell cell) {
 
 void Wake::lift_riders(const Store& store, const Body& body, const Placement& from,
                        const Placement& to) {
-  for_each_in(body.bounds().within(window(cells_)), [&](int x, int y) {
+  const Box box = body.bounds().within(window(cells_));
+  const auto lift_load = [&](int x, int y) {
     if (!is_loose_powder(cells_, cells_.index(x, y - 1)) || !body.owns(store.owner.at(x, y)))
       return;
     const int pixel = static_cast<int>(store.owner.at(x, y)) - body.offset;
@@ -40,7 +52,13 @@ void Wake::lift_riders(const Store& store, const Body& body, const Placement& fr
       cells_.put(x, up, cells_.air());
       vacate(x, up);
     }
-  });
+  };
+  for (int y = box.top; y < box.bottom; ++y) {
+    for (int left = box.left; left < box.right; left += kRun) {
+      if (!any_powder_on_bodies(cells_, cells_.index(left, y))) continue;
+      for (int x = left; x < std::min(left + kRun, box.right); ++x) lift_load(x, y);
+    }
+  }
 }
 
 void Wake::set_down_riders() {

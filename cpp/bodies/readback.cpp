@@ -20,54 +20,60 @@ std::uint8_t aged(std::uint8_t look, std::uint8_t other) {
 }
 
 struct Shown {
-  int x, y, pixel;
+  int x, y;  // from the corner of the body's box
+  int pixel;
 };
 
-// Lists the body's cells without a branch, since a ragged body makes any branch a guess.
-std::span<const Shown> list_shown(const Cells& cells, const Store& store, const Body& body,
-                                  std::vector<Shown>& room) {
-  const Box box = body.bounds().within(window(cells));
-  room.resize(std::max(room.size(), static_cast<std::size_t>(box.width()) * box.height() + 1));
-  const std::uint32_t first = body.offset, area = body.area();
-  Shown* end = room.data();
-  for (int y = box.top; y < box.bottom; ++y) {
-    const std::uint32_t* owner = store.owner.row(y);
-    for (int x = box.left; x < box.right; ++x) {
-      const std::uint32_t pixel = owner[x] - first;
-      *end = {x, y, static_cast<int>(pixel)};
-      end += pixel < area;
-    }
-  }
-  return {room.data(), end};
+// Lists are made without a branch, since a ragged, burning body makes any branch a guess.
+struct Room {
+  std::vector<Shown> shown, stale;
+  std::vector<int> pixels;
+  std::vector<Fate> fates;
+};
+
+template <class Item>
+Item* at_least(std::vector<Item>& items, std::size_t count) {
+  if (items.size() <= count) items.resize(count + 1);
+  return items.data();
 }
 
 class Reader {
  public:
-  Reader(const Cells& cells, const Store& store, Body& body, std::vector<Fate>& fates)
+  Reader(const Cells& cells, const Store& store, Body& body, Room& room)
       : cells_(cells),
         store_(store),
         body_(body),
         pixels_(store.pixels_of(body)),
         place_(body, body.shown),
-        fates_(fates) {}
+        box_(body.bounds().within(window(cells))),
+        room_(room),
+        fates_(room.fates) {}
 
   // Whether the body lost or changed matter.
-  bool read(std::span<const Shown> shown, std::int64_t tick, std::vector<Grain>& held) {
+  bool read(std::int64_t tick, std::vector<Grain>& held) {
+    const auto shown = list_shown(), changed = list_stale(shown);
+    if (changed.empty()) return false;
     const int area = body_.area(), wear = body_.wear;
     fates_.assign(area, {});
+    Fate* const fates = fates_.data();
+    Pixel* const pixels = pixels_;
+    for (const Shown cell : shown) fates[cell.pixel].shown = true;
     const bool sheltered = body_.inert || tick < body_.sheltered_until;
-    for (const auto [x, y, pixel] : shown) read_cell(x, y, pixel, sheltered);
-    for (int n = 0; n < area; ++n) {
-      if (!pixels_[n].material | fates_[n].shown) continue;
+    for (const auto [x, y, pixel] : changed) {
+      read_cell(box_.left + x, box_.top + y, pixel, sheltered);
+    }
+    const auto skipped = [=](int n) { return (pixels[n].material != kAir) & !fates[n].shown; };
+    for (const int n : list_pixels(skipped)) {
       if (const int leader = leader_of(n); leader >= 0) {
-        fates_[n] = {fates_[leader].cell, fates_[leader].gravity, false};
+        fates[n] = {fates[leader].cell, fates[leader].gravity, false};
       }
     }
-    for (int n = 0; n < area; ++n) {
-      if (fates_[n].gravity != kNone) meet(pixels_[n], fates_[n]);
+    for (const int n : list_pixels([=](int n) { return fates[n].gravity != kNone; })) {
+      meet(pixels[n], fates[n]);
     }
-    for (const auto [x, y, pixel] : shown) {
-      if (store_.owner.at(x, y)) refresh_cell(cells_, store_, x, y, pixels_[pixel]);
+    for (const Shown cell : list_stale(shown)) {
+      const int x = box_.left + cell.x, y = box_.top + cell.y;
+      if (store_.owner.at(x, y)) refresh_cell(cells_, store_, x, y, pixels[cell.pixel]);
     }
     if (body_.wear == wear) return false;
     for (int n = 0; n < area && !body_.inert; ++n) {
@@ -81,11 +87,49 @@ class Reader {
   }
 
  private:
+  std::span<const Shown> list_shown() {
+    const int width = box_.width(), height = box_.height();
+    Shown* const start = at_least(room_.shown, static_cast<std::size_t>(width) * height);
+    const std::uint32_t first = body_.offset, area = body_.area();
+    Shown* end = start;
+    for (int y = 0; y < height; ++y) {
+      const std::uint32_t* owner = store_.owner.row(box_.top + y) + box_.left;
+      for (int x = 0; x < width; ++x) {
+        const std::uint32_t pixel = owner[x] - first;
+        *end = {x, y, static_cast<int>(pixel)};
+        end += pixel < area;
+      }
+    }
+    return {start, end};
+  }
+
+  // The cells that differ from their pixels.
+  std::span<const Shown> list_stale(std::span<const Shown> shown) {
+    Shown* const start = at_least(room_.stale, shown.size());
+    const auto corner = cells_.index(box_.left, box_.top);
+    Shown* end = start;
+    for (const Shown cell : shown) {
+      *end = cell;
+      end += differs(cells_, corner + cells_.index(cell.x, cell.y), pixels_[cell.pixel]);
+    }
+    return {start, end};
+  }
+
+  template <class Test>
+  std::span<const int> list_pixels(Test test) {
+    const int area = body_.area();
+    int* const start = at_least(room_.pixels, area);
+    int* end = start;
+    for (int n = 0; n < area; ++n) {
+      *end = n;
+      end += test(n);
+    }
+    return {start, end};
+  }
+
   void read_cell(int x, int y, int index, bool sheltered) {
     const Pixel pixel = pixels_[index];
     Fate& fate = fates_[index];
-    fate.shown = true;
-    if (!differs(cells_, cells_.index(x, y), pixel)) return;
     const Cell cell = cells_.get(x, y);
     const bool same = cell.material == pixel.material;
     const Gravity gravity = cell.rank != kBody ? kGone : same ? kWarmed : kTransformed;
@@ -134,6 +178,8 @@ class Reader {
   Body& body_;
   Pixel* pixels_;
   Placement place_;
+  Box box_;
+  Room& room_;
   std::vector<Fate>& fates_;
 };
 
@@ -141,18 +187,13 @@ class Reader {
 
 Changes read_back(const Cells& cells, const Store& store, std::int64_t tick) {
   Changes changes;
-  std::vector<Fate> fates;
-  std::vector<Shown> room;
+  Room room;
   const Marked marked(cells, kForReadback);
   for (int row = 0; row < std::ssize(store.bodies); ++row) {
     Body& body = store.bodies[row];
     if (!marked.under(body.bounds())) continue;
-    const auto shown = list_shown(cells, store, body, room);
-    const auto changed = [&](Shown cell) {
-      return differs(cells, cells.index(cell.x, cell.y), store.pixels_of(body)[cell.pixel]);
-    };
-    if (std::ranges::any_of(shown, changed) &&
-        Reader(cells, store, body, fates).read(shown, tick, changes.held)) {
+    prefetch(cells, store, body);
+    if (Reader(cells, store, body, room).read(tick, changes.held)) {
       changes.rows.push_back(row);
     }
   }

@@ -159,6 +159,30 @@ inline void clear_marks(const Cells& cells, int marks) {
   for (std::uint16_t& tile : tiles) tile &= static_cast<std::uint16_t>(~marks);
 }
 
+// Each row of a small body is a cache miss in each plane. Asked for together, they overlap.
+inline void prefetch([[maybe_unused]] const Cells& cells, [[maybe_unused]] const Store& store,
+                     [[maybe_unused]] const Body& body) {
+#ifdef __GNUC__
+  constexpr int kWidest = 48;
+  const Box box = body.bounds().within(window(cells));
+  if (box.empty() || box.width() > kWidest) return;
+  for (int y = box.top; y < box.bottom; ++y) {
+    __builtin_prefetch(store.owner.row(y) + (box.left + box.right) / 2);
+    for (const int x : {box.left, box.right - 1}) {
+      const auto i = cells.index(x, y);
+      __builtin_prefetch(store.owner.row(y) + x);
+      __builtin_prefetch(cells.material + i);
+      __builtin_prefetch(cells.look + i);
+      __builtin_prefetch(cells.rank + i);
+      __builtin_prefetch(cells.motion + i);
+      __builtin_prefetch(cells.heat + i);
+    }
+  }
+  // GCC deletes a call to a function that only prefetches.
+  asm volatile("");
+#endif
+}
+
 // Calls `visit(x, y, pixel)` for each cell that the body owns, with an index into its own pixels.
 template <class Visit>
 void for_each_owned(const Cells& cells, const Store& store, const Body& body, Visit visit) {

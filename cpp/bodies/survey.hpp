@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <vector>
 
 #include "bodies/store.hpp"
@@ -37,10 +38,18 @@ class TileSurvey {
   std::uint8_t read(int column, int row) const {
     std::array<std::uint8_t, kTile> found{};
     const Test test = test_;
-    for (int y = row * kTile; y < std::min((row + 1) * kTile, cells_.height); ++y) {
-      const std::int8_t* rank = cells_.rank + cells_.index(column * kTile, y);
-      const std::uint8_t* motion = cells_.motion + cells_.index(column * kTile, y);
-      for (int x = 0; x < kTile; ++x) found[x] |= test(rank[x], motion[x]);
+    const std::ptrdiff_t corner = cells_.index(column * kTile, row * kTile), stride = cells_.stride;
+    const std::int8_t* rank = cells_.rank + corner;
+    const std::uint8_t* motion = cells_.motion + corner;
+    for (int left = std::min(kTile, cells_.height - row * kTile); left > 0; --left) {
+      // Copies cannot overlap `found`, so it stays in registers.
+      std::array<std::int8_t, kTile> ranks;
+      std::array<std::uint8_t, kTile> motions;
+      std::memcpy(ranks.data(), rank, kTile);
+      std::memcpy(motions.data(), motion, kTile);
+      for (int x = 0; x < kTile; ++x) found[x] |= test(ranks[x], motions[x]);
+      rank += stride;
+      motion += stride;
     }
     return found != std::array<std::uint8_t, kTile>{};
   }

@@ -74,7 +74,7 @@ class Dynamics:
         record["wear"] = 0
         self._solids.pop(body, None)
         self._awaken(record)
-        self._send(body)
+        self._send(body, weight)
 
     def pieces(self, body: int) -> tuple[Any, Any]:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
@@ -191,7 +191,7 @@ class Dynamics:
         for body in self._table.ids:
             self._send(body)
 
-    def _send(self, body: int) -> None:
+    def _send(self, body: int, weight: Weight | None = None) -> None:
         if not self.built:
             return
         record = self._table.record(body)
@@ -200,7 +200,7 @@ class Dynamics:
             self._withdraw(body)
             return
         if body not in self._solids:
-            surface = self._grid.materials[self.weigh(body).commonest]
+            surface = self._grid.materials[(weight or self.weigh(body)).commonest]
             self._solids[body] = Solid(
                 *self.pieces(body),
                 float(record["mass"]),
