@@ -64,6 +64,20 @@ void warm(const Rules& rules, Pixel& pixel, Edit action, int heat) {
   }
 }
 
+// Zeroes the counts of the twigs among a body's parts. The largest part is the body itself.
+void discount_twigs(const Rules& rules, std::span<const Pixel> pixels,
+                    std::span<const std::int32_t> labels, std::span<std::int32_t> counts) {
+  if (counts.size() < 2) return;
+  std::vector<Kindling> tallies(counts.size() + 1);
+  for (std::size_t n = 0; n < pixels.size(); ++n) {
+    tallies[labels[n]].add(rules[pixels[n].material], pixels[n].heat);
+  }
+  const auto largest = std::ranges::max_element(counts) - counts.begin();
+  for (int part = 0; part < std::ssize(counts); ++part) {
+    if (part != largest && tallies[part + 1].is_twig()) counts[part] = 0;
+  }
+}
+
 }  // namespace
 
 void refresh(const Cells& cells, const Store& store, const Body& body) {
@@ -106,6 +120,7 @@ Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_la
     auto counts = geometry::components({mask.data(), body.width, body.height, body.width},
                                        {labels.data(), body.width, body.height, body.width})
                       .counts;
+    discount_twigs(cells.rules, pixels, labels, counts);
     if (spare_largest && !counts.empty()) *std::ranges::max_element(counts) = kSmallestFragment;
     const auto parts = std::ranges::count_if(counts, [](int n) { return n >= kSmallestFragment; });
     changes.rows.push_back(static_cast<std::int32_t>(parts));

@@ -15,6 +15,8 @@ namespace pixelcore::bodies {
 constexpr int kLargestBody = 768;
 // Fewer pixels than this cannot break off as a body, and become loose cells.
 constexpr int kSmallestFragment = 5;
+// Nor can this many if they burn. A forest fire sheds thousands of such twigs.
+constexpr int kLargestTwig = 64;
 constexpr double kLiftPerKg = 256000;
 
 struct Pixel {
@@ -88,6 +90,19 @@ inline bool is_ground(const Cells& cells, std::ptrdiff_t i) {
 inline bool is_blocked(const Cells& cells, std::ptrdiff_t i) {
   return cells.is_fixed(i) || is_ground(cells, i);
 }
+
+// Tallies a piece that breaks off, to tell whether it is a burning twig.
+struct Kindling {
+  int cells = 0, fuel = 0, alight = 0;
+
+  void add(const Rule& rule, int heat) {
+    const bool burns = rule.traits & kFuel;
+    ++cells;
+    fuel += burns;
+    alight += burns & (heat >= rule.ignites_at);
+  }
+  bool is_twig() const { return cells <= kLargestTwig && fuel == cells && 2 * alight >= cells; }
+};
 
 inline Cell cell_of(Pixel pixel) { return {pixel.material, pixel.look, kBody, 0, pixel.heat}; }
 

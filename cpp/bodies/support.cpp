@@ -18,7 +18,7 @@ class Search {
     const std::size_t first = seen_.size();
     if (is_supported(start)) return;
     const auto piece = std::span(seen_).subspan(first);
-    if (std::ssize(piece) >= kSmallestFragment) {
+    if (std::ssize(piece) >= kSmallestFragment && !is_twig(piece)) {
       pieces.starts.push_back(static_cast<std::int32_t>(pieces.spots.size()));
       pieces.spots.insert(pieces.spots.end(), piece.begin(), piece.end());
       return;
@@ -36,6 +36,15 @@ class Search {
  private:
   bool is_terrain(Spot spot) const {
     return cells_.contains(spot.x, spot.y) && cells_.rank[cells_.index(spot.x, spot.y)] == kTerrain;
+  }
+
+  bool is_twig(std::span<const Spot> piece) const {
+    Kindling tally;
+    for (const auto [x, y] : piece) {
+      const Cell cell = cells_.get(x, y);
+      tally.add(cells_.rules[cell.material], cell.heat);
+    }
+    return tally.is_twig();
   }
 
   bool is_supported(Spot start) {

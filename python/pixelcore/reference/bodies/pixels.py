@@ -18,6 +18,7 @@ from pixelcore.reference.bodies.store import (
     cell_of,
     grains_or_none,
     is_air,
+    is_twig,
 )
 from pixelcore.reference.cells import Cell, Cells, Spot, grain_of
 from pixelcore.reference.geometry import components
@@ -66,6 +67,10 @@ def crumble(
         pixels, place = store.pixels_of(body), placement(body)
         labels, _, counts = components(pixels["material"].reshape(place.height, place.width))
         kept = counts >= SMALLEST_FRAGMENT
+        for part in range(len(counts)):
+            own = pixels[labels.ravel() == part + 1]
+            if part != counts.argmax() and is_twig(cells, own["material"], own["heat"]):
+                kept[part] = False
         if spare_largest and len(counts):
             kept[counts.argmax()] = True
         parts.append(int(kept.sum()))

@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from pixelcore.grid.grains import GRAIN, GrainArray
 from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN, TILE
+from pixelcore.materials.rules import Trait
 from pixelcore.reference.cells import Cell, Cells
 
 LARGEST_BODY = 768
 SMALLEST_FRAGMENT = 5
+LARGEST_TWIG = 64
 LIFT_PER_KG = 256_000
 DYNAMIC = 0
 
@@ -103,6 +105,15 @@ def is_blocked(cells: Cells, x: int, y: int) -> bool:
 
 def is_air(cells: Cells, x: int, y: int) -> bool:
     return cells.rank_at(x, y) == cells.air_rank
+
+
+def is_twig(cells: Cells, materials: NDArray[np.uint8], heats: NDArray[np.int16]) -> bool:
+    rules = cells.rules.materials[materials]
+    return bool(
+        len(materials) <= LARGEST_TWIG
+        and (rules["traits"] & Trait.FUEL).all()
+        and 2 * (heats >= rules["ignites_at"]).sum() >= len(materials)
+    )
 
 
 def cell_of(pixel: Any) -> Cell:

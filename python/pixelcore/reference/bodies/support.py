@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.grid.planes import TERRAIN
-from pixelcore.reference.bodies.store import LARGEST_BODY, SMALLEST_FRAGMENT, Store
+from pixelcore.reference.bodies.store import LARGEST_BODY, SMALLEST_FRAGMENT, Store, is_twig
 from pixelcore.reference.cells import Cells, Spot, spot_array
 
 LARGEST_PIECE = 1 << 15
@@ -23,7 +23,9 @@ def find_unsupported(
             piece = _connected(cells, start, seen)
             if _is_supported(cells, store, piece):
                 continue
-            if len(piece) >= SMALLEST_FRAGMENT:
+            x, y = spot_array(piece).T
+            twig = is_twig(cells, cells.material[y, x], cells.heat[y, x])
+            if len(piece) >= SMALLEST_FRAGMENT and not twig:
                 pieces.append(spot_array(piece))
                 continue
             for spot in piece:
