@@ -29,6 +29,8 @@ _tokens = [None] * _MAX_WORLDS
 
 # Collision categories. Chains always have the first.
 _TERRAIN, _BODY, _QUERY = 1, 2, 4
+_ONLY_BODIES = b2.query_filter(category_bits=_QUERY, mask_bits=_BODY)
+_TERRAIN_SURFACE = b2.surface_material(friction=TERRAIN_FRICTION)
 # Long enough to find contacts, which a step of zero does not, and too short to move anything.
 _INSTANT = 1e-9
 
@@ -44,6 +46,9 @@ class Box2d3:
         self._owned: list[Any] = []
         self._finalizer = weakref.finalize(self, _give_back, self._owned)
         self._finalizer.atexit = False  # A daemon thread may still be stepping.
+        self._shape = b2.ShapeDef()
+        self._shape.enable_hit_events, self._shape.update_body_mass = True, False
+        self._shape_key: Hashable = None
         try:
             self.reset()
         except BaseException:
@@ -84,11 +89,8 @@ class Box2d3:
         definition.type = b2.BodyType.DYNAMIC if dynamic else b2.BodyType.KINEMATIC
         definition.position, definition.rotation = motion[:2], _rotation(motion)
         handle = self._world.create_body_from_def(definition)
-        shape = b2.ShapeDef()
-        shape.user_data, shape.enable_hit_events, shape.update_body_mass = body + 1, True, False
-        shape.material.friction, shape.material.restitution = solid.friction, solid.restitution
-        shape.filter.category_bits, shape.filter.group_index = _BODY, -solid.group
-        shape.filter.mask_bits = _QUERY if kind == Kind.GHOST else _QUERY | _BODY | _TERRAIN
+        shape = self._shape_definition(solid, kind)
+        shape.user_data = body + 1
         # A degenerate hull would silently become a box a metre wide.
         hulls = [hull for hull in map(b2.compute_hull, pieces) if hull.count >= 3]
         for hull in hulls or [b2.compute_hull(ONE_CELL)]:
@@ -102,6 +104,16 @@ class Box2d3:
         handle.linear_velocity, handle.angular_velocity = motion[4:6], motion[6]
         self._bodies[body], self._batch = handle, None
         self._awake.add(body)
+
+    def _shape_definition(self, solid: Solid, kind: Kind) -> Any:
+        """Bodies mostly come in runs of one kind, so the last definition is kept."""
+        key = solid.friction, solid.restitution, solid.group, kind
+        if key != self._shape_key:
+            shape, self._shape_key = self._shape, key
+            shape.material.friction, shape.material.restitution = solid.friction, solid.restitution
+            shape.filter.category_bits, shape.filter.group_index = _BODY, -solid.group
+            shape.filter.mask_bits = _QUERY if kind == Kind.GHOST else _QUERY | _BODY | _TERRAIN
+        return self._shape
 
     def remove_body(self, body: int) -> None:
         self._batch = None
@@ -149,22 +161,22 @@ class Box2d3:
     def add_tile(self, key: Hashable, chains: list[Vertices], corner: Numbers) -> None:
         # A chain cannot be destroyed alone, so each tile is a body.
         handle = self._tiles[key] = self._world.create_body_from_def(b2.body_def(position=corner))
-        material = b2.surface_material(friction=TERRAIN_FRICTION)
         for chain in chains:
-            handle.create_chain(b2.chain_def(chain, material=material))
+            handle.create_chain(b2.chain_def(chain, material=_TERRAIN_SURFACE))
 
     def remove_tile(self, key: Hashable) -> None:
         self._tiles.pop(key).destroy()
 
     def query(self, box: Box) -> set[int]:
         found: set[int] = set()
-        only_bodies = b2.query_filter(category_bits=_QUERY, mask_bits=_BODY)
 
         def visit(shape: Any) -> bool:
             found.add(shape.user_data - 1)
             return True
 
-        self._world.overlap_aabb(b2.aabb(box[:2], box[2:]), visit, only_bodies, wrap_callback=False)
+        self._world.overlap_aabb(
+            b2.aabb(box[:2], box[2:]), visit, _ONLY_BODIES, wrap_callback=False
+        )
         return found
 
     def step(self) -> tuple[Moved, list[Hit]]:

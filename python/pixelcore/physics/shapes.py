@@ -33,10 +33,11 @@ def extent(vertices: Vertices, around: Sequence[float]) -> Box:
     """The box that holds the vertices, or one cell about a point if there are none."""
     if len(vertices) == 0:
         return around[0] - 0.5, around[1] - 0.5, around[0] + 0.5, around[1] + 0.5
-    (left, top), (right, bottom) = vertices.min(axis=0).tolist(), vertices.max(axis=0).tolist()
-    if not math.isfinite(left + top + right + bottom):
+    # Outlines are short, and NumPy is slow to start a reduction.
+    xs, ys = vertices.T.tolist()
+    if not math.isfinite(sum(xs) + sum(ys)):
         raise BadValueError("an outline holds a vertex that is not finite")
-    return left, top, right, bottom
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def placed(box: Box, pose: Sequence[float], margin: float = 0) -> Box:
@@ -48,6 +49,11 @@ def placed(box: Box, pose: Sequence[float], margin: float = 0) -> Box:
     reach_x = (abs(cos) * (right - left) + abs(sin) * (bottom - top)) / 2 + margin
     reach_y = (abs(sin) * (right - left) + abs(cos) * (bottom - top)) / 2 + margin
     return x - reach_x, y - reach_y, x + reach_x, y + reach_y
+
+
+def holds(outer: Box, inner: Box) -> bool:
+    (left, top, right, bottom) = inner
+    return outer[0] <= left and outer[1] <= top and outer[2] >= right and outer[3] >= bottom
 
 
 def split(vertices: Vertices, starts: Starts, fewest: int, most: float) -> list[Vertices]:

@@ -80,11 +80,15 @@ class SimulatedPhysics(port.Physics):
         engine = self._claimed()
         if body in self._bodies:
             self.remove_body(body)
+            if self._centers is not None:
+                self._centers[1][self._centers[0].searchsorted(body)] = center
+        else:
+            self._centers = None
         if not awake:
             row[4:] = 0.0, 0.0, 0.0
         in_metres = solid._replace(inertia=solid.inertia * _METRES**2)
         engine.add_body(body, pieces, in_metres, kind, _to_engine(row, center))
-        self._bodies[body], self._centers = record, None
+        self._bodies[body] = record
         self._note_motion(body, row)
         if self._sleeping and not awake:
             self._new_sleepers.add(body)
@@ -118,9 +122,9 @@ class SimulatedPhysics(port.Physics):
         x, y = self.capped((*corner, 1, 0, 0, 0, 0))[:2]
         surroundings = shapes.placed(shapes.extent(vertices, (0, 0)), (x, y, 1, 0), _WAKE_MARGIN)
         chains = shapes.split(vertices * _METRES, starts, 4, math.inf)
-        if key in self._tiles:
+        if old := self._tiles.get(key):
             self.remove_terrain(key)
-            if chains:
+            if chains and not (old.chains and shapes.holds(old.surroundings, surroundings)):
                 self.wake_box(surroundings)
         self._tiles[key] = tile = _Tile(chains, (x * _METRES, y * _METRES), surroundings)
         if self._engine and chains:
