@@ -57,7 +57,8 @@ std::vector<Spot> react(const Cells& cells, std::int64_t tick) {
     return std::tuple(contact.first.y, way * (2 * contact.first.x + !contact.vertical));
   };
   std::ranges::sort(contacts, {}, order);
-  contacts.erase(std::ranges::unique(contacts, {}, order).begin(), contacts.end());
+  const auto same = [&](const Contact& a, const Contact& b) { return order(a) == order(b); };
+  contacts.erase(std::unique(contacts.begin(), contacts.end(), same), contacts.end());
 
   Transmuter transmute(cells, tick);
   for (const auto& [first, vertical, a, b] : contacts) {

@@ -18,7 +18,8 @@ class Settling {
         fates_(grains.size()),
         by_cell_(grains.size()) {
     std::iota(by_cell_.begin(), by_cell_.end(), 0);
-    std::ranges::stable_sort(by_cell_, {}, [&](int n) { return cell_of(n); });
+    std::stable_sort(by_cell_.begin(), by_cell_.end(),
+                     [&](int a, int b) { return cell_of(a) < cell_of(b); });
     seen().resize(std::max(seen().size(), static_cast<std::size_t>(cells.stride) * cells.height));
   }
 
@@ -77,11 +78,12 @@ class Settling {
   }
 
   void take_grains_at(std::ptrdiff_t i, std::deque<int>& pending) {
-    for (const int n :
-         std::ranges::equal_range(by_cell_, i, {}, [&](int n) { return cell_of(n); })) {
-      if (fates_[n] != kUntried) continue;
-      fates_[n] = kWaiting;
-      pending.push_back(n);
+    auto n = std::partition_point(by_cell_.begin(), by_cell_.end(),
+                                  [&](int grain) { return cell_of(grain) < i; });
+    for (; n != by_cell_.end() && cell_of(*n) == i; ++n) {
+      if (fates_[*n] != kUntried) continue;
+      fates_[*n] = kWaiting;
+      pending.push_back(*n);
     }
   }
 
