@@ -32,8 +32,10 @@ else()
 endif()
 
 if(PIXELCORE_SANITIZE)
-  target_compile_options(_native PRIVATE -O1 -g1 -fsanitize=${PIXELCORE_SANITIZE}
-                                         -fno-sanitize-recover=all)
+  # Instrumenting pybind11 as well would triple the build time.
+  set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+    "-O1;-g1;-fsanitize=${PIXELCORE_SANITIZE};-fno-sanitize-recover=all")
   target_link_options(_native PRIVATE -fsanitize=${PIXELCORE_SANITIZE})
 endif()
 

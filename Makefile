@@ -77,8 +77,15 @@ $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 	$(PIP) install --group $*
 	touch $@
 
-$(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.group-build $(VENV)/.group-test
-	$(PIP) install --no-build-isolation --editable . \
+# Apart from our own build, so that one with no wheel can be built in isolation.
+$(VENV)/.dependencies: pyproject.toml $(VENV)/.created
+	$(BIN)/python -c 'import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
+		< pyproject.toml > $@.txt
+	$(PIP) install --requirement $@.txt --group build --group test
+	touch $@
+
+$(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.dependencies
+	$(PIP) install --no-deps --no-build-isolation --editable . \
 		-Cbuild-dir=$(VENV)/build -Ccmake.define.PIXELCORE_WERROR=ON \
 		-Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=$(shell command -v ccache)
 	touch $@

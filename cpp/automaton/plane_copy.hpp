@@ -4,7 +4,7 @@
 
 #include "grid/cells.hpp"
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define PIXELCORE_INLINE_ALL __attribute__((flatten))
 #else
 #define PIXELCORE_INLINE_ALL
