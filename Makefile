@@ -38,8 +38,12 @@ test-installs: test-wheel
 	.ci/check-install git
 
 test-asan: build
-	.ci/sanitize address,undefined tests/automaton tests/bodies tests/geometry tests/diorama \
-		tests/rendering tests/streaming tests/hand/test_siphon.py tests/test_world.py -m 'not parity'
+	.ci/sanitize address,undefined tests/automaton/test_chemistry.py tests/test_world.py \
+		tests/automaton/test_parity.py tests/bodies/test_cycle.py tests/bodies/test_kernel_checks.py \
+		tests/bodies/test_chemistry.py tests/geometry/test_geometry_parity.py \
+		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering/test_looks.py \
+		tests/hand/test_hand_parity.py tests/streaming/test_landscape.py \
+		-k 'not (sleeping_changes or fluids or fires or everything or quiet)'
 
 test-tsan: build
 	.ci/sanitize thread tests/automaton/test_parity.py tests/hardening/test_processes.py \

@@ -31,7 +31,7 @@ def table(results):
         first = None
         for result in (result for result in results if result.group == work):
             notes = dict(result.extra_info)
-            side, seconds = notes.pop("side"), result.stats.min / notes.pop("calls", 1)
+            side, seconds = notes.pop("side"), result.stats.median / notes.pop("calls", 1)
             title, ratio = ("", f"{number(seconds / first)}×") if first else (work, "")
             first = first or seconds
             remarks = "; ".join(

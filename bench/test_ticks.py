@@ -9,10 +9,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from workloads import TICKS, busy_patch, forest_fire, layout, sand_box, time_ticks
+from workloads import (
+    TICKS,
+    busy_patch,
+    forest_fire,
+    layout,
+    note_costliest_stage,
+    sand_box,
+    time_ticks,
+)
 
 import pixelcore as pc
-from pixelcore import _native
+from pixelcore import _native, scenes
 from pixelcore.grid.planes import PLANE_NAMES
 
 SCENES = ("rain", "mix", "settled")
@@ -25,6 +33,7 @@ def group_of(scene):
 @pytest.mark.parametrize("scene", SCENES)
 def test_tick(benchmark, scene):
     world = time_ticks(benchmark, group_of(scene), "pixelcore", lambda: sand_box(scene), rounds=5)
+    note_costliest_stage(benchmark, sand_box(scene))
     assert world.count("sand") == (layout(scene, 1024) == 2).sum()
 
 
@@ -75,7 +84,14 @@ def test_forest_fire(benchmark):
     benchmark.extra_info["share flame or smoke"] = (
         world.count("fire") + world.count("smoke")
     ) / alight.size
+    note_costliest_stage(benchmark, world, 50)
     assert alight.mean() > 0.09
+
+
+@pytest.mark.parametrize("name", scenes.NAMES)
+def test_scene(benchmark, name):
+    time_ticks(benchmark, f"tick: the scene {name}", "pixelcore", lambda: scenes.load(name), 600, 1)
+    note_costliest_stage(benchmark, scenes.load(name), 600)
 
 
 @pytest.mark.parametrize("threads", [2, 1])

@@ -1,5 +1,7 @@
 """The worlds that the automaton's benchmarks run, and how a run is timed."""
 
+from collections import Counter
+
 import numpy as np
 
 import pixelcore as pc
@@ -59,6 +61,14 @@ def time_ticks(benchmark, group, side, make, ticks=TICKS, rounds=3):
         return (worlds[0],), {}
 
     benchmark.pedantic(lambda world: world.step(ticks), setup=fresh, rounds=rounds)
-    stages = worlds[0].stats.stages
-    benchmark.extra_info["costliest stage at the end"] = max(stages, key=stages.get)
     return worlds[0]
+
+
+def note_costliest_stage(benchmark, world, ticks=TICKS):
+    """From a run of its own, since reading the stats takes time."""
+    spent = Counter()
+    for _ in range(ticks):
+        world.step()
+        spent.update(world.stats.stages)
+    ((stage, seconds),) = spent.most_common(1)
+    benchmark.extra_info["costliest stage"] = f"{stage}, {seconds / spent.total():.0%}"
