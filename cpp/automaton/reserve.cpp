@@ -1,6 +1,7 @@
 // A search spreads from a waiting grain through everything but walls. Other grains that it meets
 // are on the same side of every wall, so they join it, and one search serves them all.
 #include <algorithm>
+#include <bitset>
 #include <deque>
 #include <numeric>
 
@@ -18,6 +19,7 @@ class Settling {
         fates_(grains.size()),
         by_cell_(grains.size()) {
     std::iota(by_cell_.begin(), by_cell_.end(), 0);
+    for (const int n : by_cell_) may_hold_[cell_of(n) % kFilterSize] = true;
     std::stable_sort(by_cell_.begin(), by_cell_.end(),
                      [&](int a, int b) { return cell_of(a) < cell_of(b); });
     seen().resize(std::max(seen().size(), static_cast<std::size_t>(cells.stride) * cells.height));
@@ -54,7 +56,7 @@ class Settling {
     for (std::size_t next = 0; next < queue_.size(); ++next) {
       const auto [x, y] = queue_[next];
       const auto i = cells_.index(x, y);
-      if (gathers || next == 0) take_grains_at(i, pending);
+      if ((gathers || next == 0) && may_hold_[i % kFilterSize]) take_grains_at(i, pending);
       if (cells_.is_air(i)) {
         const Grain& grain = grains_[pending.front()];
         cells_.put(x, y, cells_.movable(grain.material, grain.look, grain.heat));
@@ -99,6 +101,9 @@ class Settling {
   int side_;
   std::vector<Fate> fates_;
   std::vector<int> by_cell_;
+  // Spares most cells a search of `by_cell_`.
+  static constexpr int kFilterSize = 16381;
+  std::bitset<kFilterSize> may_hold_;
   std::vector<Spot> queue_;
   Waiting waiting_;
 };
