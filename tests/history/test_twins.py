@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,7 +44,7 @@ def test_save_open_and_run_on(make, tmp_path):
 def test_a_pickle_in_another_process_and_a_restore(make):
     world = make()
     snapshot = world.snapshot()
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output(
         [sys.executable, "-c", ELSEWHERE], input=pickle.dumps(world), env=environment
     )

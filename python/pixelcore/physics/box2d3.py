@@ -6,8 +6,10 @@ takes no lock, since the collector may run it in any thread, at any moment.
 """
 
 import gc
+import time
 import weakref
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -25,6 +27,7 @@ from pixelcore.physics.engine import (
 from pixelcore.physics.port import GRAVITY, IMPACT_SPEED, TIME_STEP, Box, Kind, Solid, Vertices
 
 _MAX_WORLDS = 128
+_COLLECTION_ATTEMPTS = 8
 _tokens = [None] * _MAX_WORLDS
 
 # Collision categories. Chains always have the first.
@@ -235,12 +238,15 @@ def _hit(event: Any) -> Hit:
 
 
 def _take_token() -> None:
-    if not _tokens:
-        gc.collect()  # Dropped worlds may be waiting in reference cycles.
-    try:
-        _tokens.pop()
-    except IndexError:
-        raise _too_many_worlds() from None
+    for attempt in range(_COLLECTION_ATTEMPTS):
+        with suppress(IndexError):
+            _tokens.pop()
+            return
+        # Dropped worlds may wait in reference cycles. While another thread collects, this call does
+        # nothing, so that thread is given time to finish.
+        time.sleep(attempt * 0.01)
+        gc.collect()
+    raise _too_many_worlds()
 
 
 def _too_many_worlds() -> BadValueError:
