@@ -103,6 +103,6 @@ def test_burning_bodies(benchmark, size):
     benchmark.extra_info["side"] = "pixelcore"
     benchmark.pedantic(lambda: events.extend(world.step()), rounds=600)
     ticks = np.array(benchmark.stats.stats.data)
-    benchmark.extra_info["99th percentile"] = float(np.percentile(ticks, 99))
+    benchmark.extra_info["99th percentile, ms"] = float(np.percentile(ticks, 99)) * 1000
     benchmark.extra_info["share within a frame"] = float((ticks < FRAME).mean())
     assert sum(event.kind == "split" for event in events) > 50

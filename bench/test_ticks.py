@@ -158,28 +158,12 @@ def test_powderworld(benchmark, batch):
     benchmark.pedantic(run, rounds=2, warmup_rounds=1)
 
 
-def resident_bytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
-
-
 def test_memory(benchmark):
-    def churn(world, ticks):
-        for _ in range(ticks // 500):
-            world.erase(pc.Rect(1900, 1900, 200, 200))
-            world.fill(pc.Rect(1900, 2090, 200, 10), "bedrock")
-            world.fill(pc.Circle(1960, 1940, 15), "water")
-            world.spawn(np.ones((16, 16), bool), (2000, 2000))
-            world.ignite(pc.Circle(2000, 2000, 9))
-            world.step(500)
-
-    empty = resident_bytes()
-    world = pc.World(4096, 4096, threads=1)
-    world.fill(world.window, "bedrock")
-    world.heat(world.window, 21)
-    churn(world, 5000)
-    early = resident_bytes()
+    """In a process of its own, where no freed memory can hide the world's."""
     benchmark.group = "tick: fire, water and a body in 4096², 100,000 times"
-    benchmark.pedantic(churn, (world, 100_000), rounds=1)
-    benchmark.extra_info.update(side="pixelcore", calls=100_000)
+    command = [sys.executable, Path(__file__).with_name("long_run.py")]
+    printed = benchmark.pedantic(subprocess.check_output, (command,), rounds=1)
+    empty, early, late = map(int, printed.split())
+    benchmark.extra_info.update(side="pixelcore", calls=105_000)
     benchmark.extra_info["bytes a cell"] = (early - empty) / 4096**2
-    benchmark.extra_info["memory at the end over that at the start"] = resident_bytes() / early
+    benchmark.extra_info["memory at the end over that at the start"] = late / early

@@ -12,6 +12,13 @@
 
 namespace pixelcore::automaton {
 
+template <class... T>
+void prefetch([[maybe_unused]] const T*... addresses) {
+#ifdef __GNUC__
+  (__builtin_prefetch(addresses, 1), ...);
+#endif
+}
+
 struct PlaneCopy {
   explicit PlaneCopy(const Cells& cells)
       : material(cells.material),

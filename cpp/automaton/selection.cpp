@@ -59,7 +59,12 @@ void Selection::keep_near(const Cells& cells, Mark contents, int reach) {
 }
 
 bool any_marked(const Cells& cells, int marks) {
-  return all_marks(cells.tiles.data, cells.tiles.stride * cells.tiles.height) & marks;
+  constexpr std::ptrdiff_t kBatch = 1024;
+  const std::ptrdiff_t count = cells.tiles.stride * cells.tiles.height;
+  for (std::ptrdiff_t n = 0; n < count; n += kBatch) {
+    if (all_marks(cells.tiles.data + n, std::min(kBatch, count - n)) & marks) return true;
+  }
+  return false;
 }
 
 }  // namespace pixelcore::automaton

@@ -104,6 +104,10 @@ class FallSweep {
     }
 
     const Bytes before = load(planes_.motion + i), motion_below = load(planes_.motion + i + stride);
+    // The processor does not foresee a sweep that goes backward through memory.
+    const std::ptrdiff_t soon = i - 2 * stride;
+    prefetch(planes_.rank + soon, planes_.motion + soon, planes_.material + soon,
+             planes_.look + soon);
     const Bytes heavy = unless(free, gas);
     const Bytes falls = unless(heavy, is_zero(room));
     const Bytes could_sink = unless(heavier, falls) & greater(bytes(0), before | motion_below);
@@ -222,7 +226,8 @@ inline std::vector<int> strip_borders(const Cells& cells, const Selection& selec
   std::vector<int> borders{0};
   int seen = 0;
   for (int column = 0; column < cells.tiles.width && strips > 1; ++column) {
-    if (seen * strips >= selection.size() * static_cast<int>(borders.size()) &&
+    // Odd columns start a cache line, so two threads never write to the same one.
+    if (column % 2 && seen * strips >= selection.size() * static_cast<int>(borders.size()) &&
         seen < selection.size()) {
       borders.push_back(column);
     }

@@ -16,12 +16,27 @@ class LiquidSearch {
         if (selection.has(column, band)) enqueue(column, band);
       }
     }
+    // The changed tiles are shared among threads. Those that the search spreads to are few or
+    // quiet.
+    const int threads = selection.threads(cells_);
+    const std::size_t changed = queue_.size(), shares = threads > 1 ? 8 * threads : 1;
+    std::vector<Survey> surveys(shares + 1);
+    std::vector<std::uint8_t> wet(changed);
+    parallel_for(threads, static_cast<int>(shares), [&](int share) {
+      for (std::size_t n = changed * share / shares; n < changed * (share + 1) / shares; ++n) {
+        wet[n] = survey(queue_[n], surveys[share]);
+      }
+    });
     for (std::size_t n = 0; n < queue_.size(); ++n) {
       const Spot tile = queue_[n];
-      if (!survey(tile)) continue;
+      if (!(n < changed ? wet[n] : survey(tile, surveys.back()))) continue;
       for (int band = tile.y - 1; band <= tile.y + 1; ++band) {
         for (int column = tile.x - 1; column <= tile.x + 1; ++column) enqueue(column, band);
       }
+    }
+    for (const auto& [surfaces, layer_ends] : surveys) {
+      surfaces_.insert(surfaces_.end(), surfaces.begin(), surfaces.end());
+      found_.layer_ends.insert(found_.layer_ends.end(), layer_ends.begin(), layer_ends.end());
     }
     std::ranges::sort(found_.layer_ends, reads_before);
     std::ranges::sort(surfaces_,
@@ -44,6 +59,11 @@ class LiquidSearch {
     std::uint32_t lanes;
   };
 
+  struct Survey {
+    std::vector<Row> surfaces;
+    std::vector<Spot> layer_ends;
+  };
+
   void enqueue(int column, int band) {
     if (!cells_.tiles.contains(column, band)) return;
     int& slot = slots_[band * cells_.tiles.width + column];
@@ -62,7 +82,7 @@ class LiquidSearch {
   }
 
   // Notes a tile's surfaces, and says whether it holds any liquid.
-  bool survey(Spot tile) {
+  bool survey(Spot tile, Survey& seen) const {
     const int x = tile.x * kTile;
     const Bytes air = bytes(cells_.rules.air_rank), top_gas = bytes(cells_.rules.top_gas_rank);
     Bytes wet = bytes(0);
@@ -73,13 +93,13 @@ class LiquidSearch {
       const std::uint32_t tops =
           bits(has(motion, kFluid | kResting) & lighter_fluid(rank, i - cells_.stride));
       if (!tops) continue;
-      surfaces_.push_back({{x, y}, tops});
+      seen.surfaces.push_back({{x, y}, tops});
       const auto covered = [&](int side) {
         return unless(lighter_fluid(rank, i + side), equal(load(cells_.rank + i + side), air));
       };
       const Bytes layered = equal(rank, load(cells_.rank + i + cells_.stride));
       for_each_lane(tops & bits(layered & (covered(-1) | covered(1))), x,
-                    [&](int column) { found_.layer_ends.push_back({column, y}); });
+                    [&](int column) { seen.layer_ends.push_back({column, y}); });
     }
     return any(wet);
   }
