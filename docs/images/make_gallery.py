@@ -30,11 +30,11 @@ MOMENTS = {
 
 
 def campfire() -> None:
-    world, view = scenes.load("campfire", seed=1), pc.Rect(0, 34, 352, 190)
+    world, view = scenes.load("campfire", seed=3), pc.Rect(0, 34, 352, 190)
 
     def frames():
         shown = world.render(view, scale=2)
-        for _ in range(8 * FPS):
+        for _ in range(9 * FPS):
             yield shown
             world.step(60 // FPS)
             # Changes in the glow that are too slight to see would take much of the file.

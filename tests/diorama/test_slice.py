@@ -58,3 +58,14 @@ def test_bad_arguments_are_named(landscape):
         landscape.slice(81)
     with pytest.raises(pc.PixelcoreError, match="backend"):
         landscape.slice(0, backend="quick")
+
+
+def test_a_slice_keeps_its_shape_and_holds_water(landscape):
+    world = landscape.slice(40, seed=3)
+    before, census = world.read(), world.census()
+    world.step(120)
+    assert (world.read() != before).sum() < 0.02 * np.count_nonzero(before)
+    world.fill(pc.Rect(2, 0, 6, 4), "water")
+    world.step(120)
+    assert world.census() == {**census, "water": 24}
+    assert not world.read()[:4, 2:8].any()
