@@ -119,6 +119,10 @@ def test_an_ordinary_file_reads_like_a_clean_one(tmp_path, saved):
             "did you mean '#flammable'",
         ),
         ('[[reactions]]\nbetween = ["ice"]', "reaction 1: between must be a list of two names"),
+        (
+            '[[reactions]]\nbetween = ["air", "air"]\ninto = ["fog", "*"]',
+            "cannot react with itself",
+        ),
         ("[materials.sand", "not valid TOML"),
         ("# café".encode("cp1252"), "line 1: not UTF-8"),
         (b" " * (4 * 2**20 + 1), "limit of 4 MiB"),

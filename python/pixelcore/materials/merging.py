@@ -171,6 +171,8 @@ def _reactions(items: Any, materials: Mapping[str, Material], source: str) -> li
                 raise BadValueError(f"{where}: the key {key!r} is missing")
             for name in entry[key]:
                 _require_known(f"{where}: {key}", name, allowed)
+        if entry["between"] == ["air", "air"]:
+            raise BadValueError(f"{where}: air is empty space, so it cannot react with itself")
         first, second = (None if name == keys.UNCHANGED else name for name in entry["into"])
         reactions.append(
             Reaction(tuple(entry["between"]), (first, second), entry.get("chance", 1.0))
