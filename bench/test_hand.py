@@ -1,5 +1,7 @@
 """What hands and stores add to a tick, and their kernels beside the twins."""
 
+from time import perf_counter
+
 import numpy as np
 import pytest
 
@@ -23,19 +25,26 @@ def _busy_world():
     return world
 
 
-@pytest.mark.parametrize("side", ["no piles", "10,000 piles", "10,000 piles, being siphoned"])
+@pytest.mark.parametrize("side", ["10,000 piles", "10,000 piles, being siphoned"])
 def test_busy_tick(benchmark, side):
-    benchmark.group, benchmark.extra_info["side"] = "20 busy ticks, 512²", side
-    world = _busy_world()
-    if side != "no piles":
-        _add_piles(world).siphon("stores" if "siphoned" in side else None)
-    start = world.snapshot()
+    """The two worlds take turns, since the difference is smaller than a machine's drift."""
+    benchmark.group, benchmark.extra_info["side"] = "a busy tick, 512²", side
+    bare, piled = _busy_world(), _busy_world()
+    _add_piles(piled).siphon("stores" if "siphoned" in side else None)
+    starts = bare.snapshot(), piled.snapshot()
+    bare_seconds = []
 
-    def setup():
-        world.restore(start)
-        world.step(2)
+    def take_the_other_turn():
+        if bare.tick == 50:
+            bare.restore(starts[0])
+            piled.restore(starts[1])
+        started = perf_counter()
+        bare.step()
+        bare_seconds.append(perf_counter() - started)
 
-    benchmark.pedantic(world.step, (20,), setup=setup, rounds=30)
+    benchmark.pedantic(piled.step, setup=take_the_other_turn, rounds=1000)
+    ratios = np.divide(benchmark.stats.stats.data, bare_seconds)
+    benchmark.extra_info["over the same tick with no piles"] = float(np.median(ratios))
 
 
 @pytest.mark.parametrize("side", ["no piles", "10,000 piles"])
