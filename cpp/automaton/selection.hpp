@@ -1,11 +1,11 @@
 // Which tiles a pass visits.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <vector>
 
 #include "grid/cells.hpp"
+#include "grid/lanes.hpp"
 
 namespace pixelcore::automaton {
 
@@ -35,12 +35,6 @@ class Selection {
 };
 
 bool any_marked(const Cells& cells, int marks);
-
-// Calls `visit(x)` for each set bit, lowest first, counting from `left`.
-template <class Visit>
-void for_each_lane(std::uint32_t lanes, int left, Visit visit) {
-  for (; lanes; lanes &= lanes - 1) visit(left + std::countr_zero(lanes));
-}
 
 template <class T>
 std::vector<T> joined(const std::vector<std::vector<T>>& parts) {

@@ -3,7 +3,9 @@
 #include "bodies/displace.hpp"
 
 #include <bit>
-#include <functional>
+#include <cstring>
+
+#include "bodies/runs.hpp"
 
 namespace pixelcore::bodies {
 namespace {
@@ -11,7 +13,6 @@ namespace {
 constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 constexpr int kSearchMargin = 4;
 constexpr int kTallestLoad = 64;
-constexpr int kRun = 8;
 // In cells a second.
 constexpr double kSplashSpeed = 70, kFastestSplash = 600;
 
@@ -19,13 +20,13 @@ bool is_loose_powder(const Cells& cells, std::ptrdiff_t i) {
   return !cells.is_fixed(i) & !(cells.motion[i] & (kFluid | kResting));
 }
 
-// Tests a run of cells at once, in a loop that the compiler turns into a few vector operations.
-bool any_powder_on_bodies(const Cells& cells, std::ptrdiff_t first) {
-  std::array<std::uint8_t, kRun> found;
-  for (int n = 0; n < kRun; ++n) {
-    found[n] = (cells.rank[first + n] == kBody) & is_loose_powder(cells, first + n - cells.stride);
-  }
-  return std::bit_cast<std::uint64_t>(found) != 0;
+std::uint32_t powder_on_bodies(const Cells& cells, std::ptrdiff_t first) {
+  const Run<std::int8_t> ranks = run_at(cells.rank + first),
+                         above = run_at(cells.rank + first - cells.stride);
+  const Run<std::uint8_t> motions = run_at(cells.motion + first - cells.stride);
+  return lanes_where([&](int n) {
+    return (ranks[n] == kBody) & (above[n] < kTerrain) & !(motions[n] & (kFluid | kResting));
+  });
 }
 
 Cell unsettled(Cell cell) {
@@ -55,8 +56,8 @@ void Wake::lift_riders(const Store& store, const Body& body, const Placement& fr
   };
   for (int y = box.top; y < box.bottom; ++y) {
     for (int left = box.left; left < box.right; left += kRun) {
-      if (!any_powder_on_bodies(cells_, cells_.index(left, y))) continue;
-      for (int x = left; x < std::min(left + kRun, box.right); ++x) lift_load(x, y);
+      const std::uint32_t lanes = powder_on_bodies(cells_, cells_.index(left, y));
+      for_each_lane(lanes & first_lanes(box.right - left), left, [&](int x) { lift_load(x, y); });
     }
   }
 }
@@ -112,21 +113,56 @@ void Wake::settle_kind(const Body& body, bool gas) {
     return (loose.cell.rank <= cells_.rules.top_gas_rank) == gas;
   };
   if (std::ranges::none_of(displaced_, of_kind)) return;
-  notes_.assign(static_cast<std::size_t>(area_.width()) * area_.height(), {});
-  for (const Spot spot : vacated_) {
-    if (area_.contains(spot.x, spot.y)) note(spot).vacated = true;
-  }
-  for (const Loose& loose : displaced_) note(loose.spot).displaced |= of_kind(loose);
-  std::vector<Pool> pools;
+  take_notes(gas);
   for (const Loose& loose : displaced_) {
     if (!of_kind(loose)) continue;
-    if (note(loose.spot).pool < 0) {
-      pools.push_back(explore(loose.spot, static_cast<int>(pools.size()), gas));
-    }
-    ++pools[note(loose.spot).pool].displaced;
+    std::uint8_t& note = notes_[slot(loose.spot)];
+    note = static_cast<std::uint8_t>((note & ~kFree) | kUnreached | kDisplaced);
+  }
+  pools_.clear();
+  free_.clear();
+  for (const Loose& loose : displaced_) {
+    if (!of_kind(loose)) continue;
+    const int start = slot(loose.spot);
+    if (notes_[start] & kUnreached) explore(start, static_cast<int>(pools_.size()), gas);
+    ++pools_[pool_of_[start]].displaced;
   }
   for (const Loose& loose : displaced_) {
-    if (of_kind(loose)) place(body, loose, pools[note(loose.spot).pool], gas);
+    if (of_kind(loose)) place(body, loose, pools_[pool_of_[slot(loose.spot)]], gas);
+  }
+}
+
+void Wake::take_notes(bool gas) {
+  const int width = area_.width();
+  const std::size_t size = static_cast<std::size_t>(pitch()) * (area_.height() + 2);
+  if (notes_.size() < size + kRun) {
+    notes_.resize(size + kRun);
+    queue_.resize(size);
+    pool_of_.resize(size);
+  }
+  const std::int8_t air = cells_.rules.air_rank, top_gas = cells_.rules.top_gas_rank;
+  std::fill_n(notes_.data(), pitch(), 0);
+  for (int y = area_.top; y < area_.bottom; ++y) {
+    std::uint8_t* const line = &notes_[slot({area_.left, y})];
+    for (int x = 0; x < width; x += kRun) {
+      const auto i = cells_.index(area_.left + x, y);
+      const Run<std::int8_t> ranks = run_at(cells_.rank + i);
+      const Run<std::uint8_t> motions = run_at(cells_.motion + i);
+      Run<std::uint8_t> notes;
+      for (int n = 0; n < kRun; ++n) {
+        const std::uint8_t fixed = ranks[n] >= kTerrain, free = ranks[n] == air;
+        const std::uint8_t ground = (motions[n] & (kFluid | kResting)) == kResting;
+        const std::uint8_t other_kind = (ranks[n] <= top_gas) != gas;
+        notes[n] = static_cast<std::uint8_t>(((fixed | free | ground | other_kind) ^ kUnreached) |
+                                             (free ? kFree : 0) | (fixed ? kCovered : 0));
+      }
+      std::memcpy(line + x, notes.data(), kRun);
+    }
+    line[width] = 0;
+  }
+  std::fill_n(&notes_[slot({area_.left, area_.bottom})], pitch(), 0);
+  for (const Spot spot : vacated_) {
+    if (area_.contains(spot.x, spot.y)) notes_[slot(spot)] |= kVacated;
   }
 }
 
@@ -135,53 +171,64 @@ bool Wake::holds(Spot spot, bool gas) const {
   return !cells_.is_air(i) && !is_blocked(cells_, i) && cells_.is_gas(i) == gas;
 }
 
-Wake::Pool Wake::explore(Spot start, int number, bool gas) {
-  Pool pool;
-  queue_.assign(1, start);
-  note(start).pool = number;
-  std::size_t met = 1;
-  for (std::size_t n = 0; n < queue_.size(); ++n) {
-    // Gas has no level to keep, so the nearest room will do.
-    if (gas && pool.vacated.size() + pool.open.size() >= met) break;
-    const Spot spot = queue_[n];
-    const bool covered = cells_.is_fixed(cells_.index(spot.x, spot.y));
-    if (!covered && pool.outlet.x < 0) pool.outlet = spot;
-    for (const Spot side : kSides) {
-      const Spot next{spot.x + side.x, spot.y + side.y};
-      if (!area_.contains(next.x, next.y)) continue;
-      Note& seen = note(next);
+void Wake::explore(int start, int number, bool gas) {
+  Pool& pool = pools_.emplace_back();
+  pool.first = free_.size();
+  std::uint8_t* const notes = notes_.data();
+  int* const queue = queue_.data();
+  const int ways[] = {-pitch(), -1, 1, pitch()};
+  queue[0] = start;
+  notes[start] ^= kUnreached;
+  std::size_t end = 1, met = 1, found = 0;
+  // Gas has no level to keep, so the nearest room will do.
+  for (std::size_t n = 0; n < end && !(gas && found >= met); ++n) {
+    const int here = queue[n];
+    const bool covered = notes[here] & kCovered;
+    for (const int way : ways) {
+      const int note = notes[here + way];
       // Behind a wall one cell thick, a vacated cell lies right beside a covered one.
-      if (seen.pool == number || (covered && seen.vacated && !seen.displaced)) continue;
-      if (seen.displaced || holds(next, gas)) {
-        if (seen.pool >= 0) continue;
-        queue_.push_back(next);
-        met += seen.displaced;
-      } else if (cells_.is_air(cells_.index(next.x, next.y))) {
-        (seen.vacated ? pool.vacated : pool.open).push_back(next);
-      }
-      seen.pool = number;
+      const bool behind = covered & ((note & (kVacated | kDisplaced)) == kVacated);
+      const int reached = note & (kUnreached | kFree) & (behind - 1);
+      notes[here + way] = static_cast<std::uint8_t>(note ^ reached);
+      queue[end] = here + way;
+      end += reached & kUnreached;
+      met += reached & kUnreached & note / kDisplaced;
+      if (reached & kFree) free_.push_back(here + way), ++found;
     }
   }
+  for (const int reached : std::span(queue, end)) {
+    pool_of_[reached] = number;
+    if (pool.outlet < 0 && !(notes[reached] & kCovered)) pool.outlet = reached;
+  }
+  // Another pool may want the same cells.
+  for (const int cell : std::span(free_).subspan(pool.first)) notes[cell] |= kFree;
+  const auto first = free_.begin() + static_cast<std::ptrdiff_t>(pool.first);
+  std::size_t open = 0;
+  for (const int cell : std::span(first, free_.end())) {
+    (notes[cell] & kVacated ? free_[pool.first + pool.vacated++] : queue[open++]) = cell;
+  }
   // Lowest first, or a load would pile up against the wall that pushes it.
-  if (!gas) std::ranges::stable_sort(pool.open, std::greater{}, &Spot::y);
-  return pool;
+  if (!gas) {
+    std::stable_sort(queue, queue + open, [&](int a, int b) { return a / pitch() > b / pitch(); });
+  }
+  std::copy_n(queue, pool.open = open, first + static_cast<std::ptrdiff_t>(pool.vacated));
 }
 
 void Wake::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {
-  const std::size_t behind = pool.vacated.size();
-  const bool overflows = !gas && pool.displaced > behind + pool.open.size();
-  if (overflows && pool.used >= behind && splashes(body, loose, pool)) return;
-  while (pool.used < behind + pool.open.size()) {
-    const Spot spot = pool.used < behind ? pool.vacated[pool.used] : pool.open[pool.used - behind];
-    ++pool.used;
+  const bool overflows = !gas && pool.displaced > pool.vacated + pool.open;
+  if (overflows && pool.used >= pool.vacated && splashes(body, loose, pool)) return;
+  while (pool.used < pool.vacated + pool.open) {
+    const Spot spot = spot_of(free_[pool.first + pool.used++]);
     if (cells_.is_air(cells_.index(spot.x, spot.y))) {
       return cells_.put(spot.x, spot.y, unsettled(loose.cell));
     }
   }
-  Spot spot = pool.outlet.x < 0 ? loose.spot : pool.outlet;
+  Spot spot = pool.outlet < 0 ? loose.spot : spot_of(pool.outlet);
   for (const Spot side : kSides) {
     const Spot next{loose.spot.x + side.x, loose.spot.y + side.y};
-    if (area_.contains(next.x, next.y) && holds(next, gas) && !note(next).vacated) spot = next;
+    if (area_.contains(next.x, next.y) && holds(next, gas) && !(notes_[slot(next)] & kVacated)) {
+      spot = next;
+    }
   }
   spill_.held.push_back(grain_of(loose.cell, spot.x, spot.y));
 }
@@ -192,8 +239,8 @@ bool Wake::splashes(const Body& body, const Loose& loose, const Pool& pool) {
   const double vy = bounded(body.motion[5], kFastestSplash);
   const double speed = std::max(vy, std::abs(vx) / 2 + std::min(vy, 0.0));
   const std::uint64_t bits = dice_.bits(loose.spot.x, loose.spot.y);
-  if (speed < kSplashSpeed || pool.open.empty() || (bits & 1)) return false;
-  Spot spot = pool.open[(bits >> 32) % pool.open.size()];
+  if (speed < kSplashSpeed || !pool.open || (bits & 1)) return false;
+  Spot spot = spot_of(free_[pool.first + pool.vacated + (bits >> 32) % pool.open]);
   spot.y -= cells_.is_air(cells_.index(spot.x, spot.y - 1));
   const int pace = static_cast<int>(speed * kSubcells / 60);
   const int outward = pace * static_cast<int>(8 + (bits >> 8 & 63)) / 192;

@@ -34,33 +34,43 @@ class Wake {
   };
   // A stretch of connected matter, and the free cells along its edge.
   struct Pool {
-    std::vector<Spot> vacated, open;
+    std::size_t first = 0, vacated = 0, open = 0;  // in `free_`, where the vacated cells come first
     std::size_t displaced = 0, used = 0;
-    Spot outlet{-1, -1};  // a cell of it that no body covers
+    int outlet = -1;  // a cell of it that no body covers
   };
-  struct Note {
-    int pool = -1;  // the last to reach the cell
-    bool vacated = false, displaced = false;
+  enum Note : std::uint8_t {
+    kUnreached = 1,  // matter of the kind being settled, or a cell that it was displaced from
+    kFree = 2,
+    kCovered = 4,
+    kVacated = 8,
+    kDisplaced = 16,
   };
 
   void set_down_riders();
   void settle_kind(const Body& body, bool gas);
-  Pool explore(Spot start, int number, bool gas);
+  void take_notes(bool gas);
+  void explore(int start, int number, bool gas);
   void place(const Body& body, const Loose& loose, Pool& pool, bool gas);
   bool splashes(const Body& body, const Loose& loose, const Pool& pool);
   bool holds(Spot spot, bool gas) const;
-  Note& note(Spot spot) {
-    return notes_[(spot.y - area_.top) * area_.width() + spot.x - area_.left];
+  // The notes have a blank border, so a search needs no bounds.
+  int pitch() const { return area_.width() + 1; }
+  int slot(Spot spot) const { return (spot.y - area_.top + 1) * pitch() + spot.x - area_.left; }
+  Spot spot_of(int slot) const {
+    return {slot % pitch() + area_.left, slot / pitch() + area_.top - 1};
   }
 
   const Cells& cells_;
   Dice dice_;
   Spill& spill_;
   std::vector<Rider> riders_;
-  std::vector<Spot> vacated_, queue_;
+  std::vector<Spot> vacated_;
   std::vector<Loose> displaced_;
   Box area_{};
-  std::vector<Note> notes_;
+  std::vector<std::uint8_t> notes_;
+  std::vector<int> queue_, pool_of_;
+  std::vector<Pool> pools_;
+  std::vector<int> free_;  // the free cells of each pool in turn
 };
 
 }  // namespace pixelcore::bodies

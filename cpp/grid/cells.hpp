@@ -51,6 +51,7 @@ enum Mark : std::uint16_t {
   kForBlit = 1 << 13,
   kAwake = (1 << 5) - 1,
   kChanged = (1 << 14) - 1,
+  kMoved = kChanged & ~kForReadback,  // for a change that leaves the cells of bodies alone
   kHeatChanged = kWakeHeat | kForReadback | kUndrawn | kUnsaved,
   // What a tile may hold. These may be set needlessly, but are never missing.
   kWarm = 1 << 14,    // heat, or a restless material
@@ -105,6 +106,7 @@ struct Cells {
   // Only for a cell inside the window.
   void put(int x, int y, Cell cell) const {
     const auto i = index(x, y);
+    const int changed = rank[i] == kBody ? kChanged : kMoved;
     material[i] = cell.material;
     look[i] = cell.look;
     rank[i] = cell.rank;
@@ -112,7 +114,7 @@ struct Cells {
     heat[i] = cell.heat;
     const Rule& rule = rules[cell.material];
     const bool warm = cell.heat != 0 || (rule.traits & kRestless);
-    mark(x, y, kChanged | (warm ? kWarm : 0) | (rule.agent_groups ? kAgents : 0));
+    mark(x, y, changed | (warm ? kWarm : 0) | (rule.agent_groups ? kAgents : 0));
   }
 
   void mark(int x, int y, int marks) const {

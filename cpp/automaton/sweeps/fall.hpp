@@ -65,10 +65,10 @@ class FallSweep {
         std::uint16_t& own = cells_.tiles.at(tile.column, band);
         std::uint16_t& under = cells_.tiles.at(tile.column, band_below);
         if (tile.waiting) own |= kWakeFall;
-        if (tile.changed) own |= kChanged;
+        if (tile.changed) own |= kMoved;
         if (tile.changed_below) {
           own |= under & kContents;
-          under |= kChanged | (own & kContents);
+          under |= kMoved | (own & kContents);
         }
         below[tile.column - first_column] = tile.changed ? 2 : 1;
       }

@@ -186,7 +186,7 @@ class FlowSweep {
       held = next;
       held_at = i;
       runners |= at[c].runners;
-      work.marks[c] |= kChanged | work.contents_nearby[c];
+      work.marks[c] |= kMoved | work.contents_nearby[c];
     }
     if (held_at >= 0) put(held_at, held);
     if (!runners) return;
