@@ -58,6 +58,20 @@ void Selection::keep_near(const Cells& cells, Mark contents, int reach) {
   });
 }
 
+std::vector<int> Selection::strip_borders(int strips) const {
+  std::vector<int> borders{0};
+  int seen = 0;
+  for (int column = 0; column < columns_ && strips > 1; ++column) {
+    // Odd columns start a cache line, so two threads never write to the same one.
+    if (column % 2 && seen * strips >= size_ * std::ssize(borders) && seen < size_) {
+      borders.push_back(column);
+    }
+    for (const int band : bands_) seen += has(column, band);
+  }
+  borders.push_back(columns_);
+  return borders;
+}
+
 bool any_marked(const Cells& cells, int marks) {
   constexpr std::ptrdiff_t kBatch = 1024;
   const std::ptrdiff_t count = cells.tiles.stride * cells.tiles.height;

@@ -25,6 +25,9 @@ class Selection {
   // Waking a thread costs more than a few tiles do.
   int threads(const Cells& cells) const { return size_ >= kTilesWorthSharing ? cells.threads : 1; }
 
+  // Column numbers that cut the selection into at most this many strips of about equal work.
+  std::vector<int> strip_borders(int strips) const;
+
  private:
   static constexpr int kTilesWorthSharing = 32;
 

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #ifndef _WIN32
 #include <pthread.h>
@@ -29,6 +30,9 @@ class Pool {
     if (!turn) return false;
     grow(threads - 1);
     job_ = &job;
+    jobs_ = jobs;
+    if (std::ssize(taken_) < jobs) taken_ = std::vector<std::atomic<bool>>(jobs);
+    for (int n = 0; n < jobs; ++n) taken_[n].store(false, std::memory_order_relaxed);
     unfinished_ = jobs;
     {
       const std::lock_guard lock(mutex_);
@@ -36,7 +40,7 @@ class Pool {
       untaken_ = jobs;
     }
     wake_.notify_all();
-    while (take_one()) {
+    while (take_one(0)) {
     }
     while (unfinished_ > 0) std::this_thread::yield();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -52,13 +56,27 @@ class Pool {
     }
   }
 
-  bool take_one() {
+  // A thread's own run of the jobs comes first, and then the far end of its neighbour's.
+  int choose(int thread) {
+    const int threads = invited_ + 1, seat = thread % threads;
+    const int first = jobs_ * seat / threads, end = jobs_ * (seat + 1) / threads;
+    const auto take = [&](int job) { return !taken_[job] && !taken_[job].exchange(true); };
+    for (int job = first; job < end; ++job) {
+      if (take(job)) return job;
+    }
+    for (int job = first;;) {
+      job = (job ? job : jobs_) - 1;
+      if (take(job)) return job;
+    }
+  }
+
+  bool take_one(int thread) {
     int left = untaken_;
     while (left > 0 && !untaken_.compare_exchange_weak(left, left - 1)) {
     }
     if (left <= 0) return false;
     try {
-      (*job_)(left - 1);
+      (*job_)(choose(thread));
     } catch (...) {
       const std::lock_guard lock(mutex_);
       failure_ = std::current_exception();
@@ -76,7 +94,7 @@ class Pool {
         std::unique_lock lock(mutex_);
         wake_.wait(lock, wanted);
       }
-      while (number < invited_ && take_one()) {
+      while (number < invited_ && take_one(number + 1)) {
       }
     }
   }
@@ -84,6 +102,8 @@ class Pool {
   std::mutex in_use_, mutex_;
   std::condition_variable wake_;
   const std::function<void(int)>* job_ = nullptr;
+  int jobs_ = 0;
+  std::vector<std::atomic<bool>> taken_;
   std::atomic<int> untaken_ = 0, unfinished_ = 0, invited_ = 0;
   std::exception_ptr failure_;
   int workers_ = 0;

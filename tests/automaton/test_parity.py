@@ -91,3 +91,16 @@ def test_sleeping_changes_nothing(seed):
             restless.restore(restless.snapshot())
             restless.step()
         assert sleepy.checksum() == restless.checksum()
+
+
+@pytest.mark.parametrize("names", [FLUIDS, FIRES, EVERYTHING], ids=["liquids", "heat", "all"])
+def test_threads_share_a_wide_world(names):
+    """Only a wide world is cut into strips, with matter crossing the seams between them."""
+    checksums = set()
+    for threads in (1, 2, 3, 4):
+        world = pc.World(1000, 90, seed=3, threads=threads, physics=None)
+        scatter(world, np.random.default_rng(1), names, 60)
+        world.ignite(world.window)
+        world.step(120)
+        checksums.add(world.checksum())
+    assert len(checksums) == 1

@@ -5,9 +5,11 @@
 // The rest builds on the lanes.
 #include "automaton/sweeps/contacts.hpp"
 #include "automaton/sweeps/fall.hpp"
-#include "automaton/sweeps/flow.hpp"
 #include "automaton/sweeps/heat.hpp"
+#include "automaton/sweeps/intent.hpp"
 #include "automaton/sweeps/liquids.hpp"
+// Flow builds on the intents.
+#include "automaton/sweeps/flow.hpp"
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 

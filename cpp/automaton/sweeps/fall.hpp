@@ -221,28 +221,12 @@ class FallSweep {
   bool gases_tire_;
 };
 
-// Column numbers that cut the selection into strips of about equal work.
-inline std::vector<int> strip_borders(const Cells& cells, const Selection& selection, int strips) {
-  std::vector<int> borders{0};
-  int seen = 0;
-  for (int column = 0; column < cells.tiles.width && strips > 1; ++column) {
-    // Odd columns start a cache line, so two threads never write to the same one.
-    if (column % 2 && seen * strips >= selection.size() * static_cast<int>(borders.size()) &&
-        seen < selection.size()) {
-      borders.push_back(column);
-    }
-    for (const int band : selection.bands()) seen += selection.has(column, band);
-  }
-  borders.push_back(cells.tiles.width);
-  return borders;
-}
-
 inline std::vector<Landing> fall(const Cells& cells, std::int64_t tick) {
   const Selection selection(cells, kWakeFall);
   if (!selection.size()) return {};
   const FallSweep sweep(cells, tick);
   const int threads = selection.threads(cells);
-  const std::vector<int> borders = strip_borders(cells, selection, threads);
+  const std::vector<int> borders = selection.strip_borders(threads);
   std::vector<std::vector<Landing>> found(borders.size() - 1);
   parallel_for(threads, static_cast<int>(found.size()), [&](int strip) PIXELCORE_INLINE_ALL {
     FallSweep(sweep).run(selection, borders[strip], borders[strip + 1], found[strip]);
