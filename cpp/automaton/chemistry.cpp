@@ -1,16 +1,33 @@
 #include "automaton/chemistry.hpp"
 
+#include <functional>
 #include <tuple>
 
 #include "automaton/passes.hpp"
+#include "automaton/plane_copy.hpp"
 #include "automaton/transmute.hpp"
 #include "grid/threads.hpp"
 
 namespace pixelcore::automaton {
 namespace {
 
+// The cells on a list are far apart, so each would be a cache miss in every plane.
+template <class Item, class Place, class Visit>
+void visit_all(const Cells& cells, const std::vector<Item>& items, Place place, Visit visit) {
+  constexpr std::size_t kAhead = 12;
+  const PlaneCopy planes(cells);
+  for (std::size_t n = 0; n < items.size(); ++n) {
+    const Spot soon = std::invoke(place, items[std::min(n + kAhead, items.size() - 1)]);
+    const auto i = planes.index(soon.x, soon.y);
+    prefetch(planes.material + i, planes.look + i, planes.rank + i, planes.motion + i,
+             planes.heat + i);
+    visit(items[n]);
+  }
+}
+
 // Each of these changes a cell by what it alone holds, so bands can do them side by side.
-std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const HeatFindings& found) {
+PIXELCORE_INLINE_ALL std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick,
+                                                    const HeatFindings& found) {
   const Dice yields = cells.dice(tick, Purpose::kYield);
   const auto rule_at = [&](Spot at) -> const Rule& {
     return cells.rules[cells.material[cells.index(at.x, at.y)]];
@@ -20,10 +37,10 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Heat
     const Rule& rule = rule_at(at);
     transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.fumes);
   }
-  for (const Spot at : found.decayed) {
+  visit_all(cells, found.decayed, std::identity{}, [&](Spot at) {
     const Rule& rule = rule_at(at);
     transmute(at, yields.byte(at.x, at.y) < rule.decay_yield ? rule.decays_into : kAir);
-  }
+  });
   for (const Spot at : found.near_a_phase_change) {
     const Rule& rule = rule_at(at);
     const int heat = cells.heat[cells.index(at.x, at.y)];
@@ -39,12 +56,13 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Heat
 // Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
 void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Tongue>& flames) {
   const Dice shades = cells.dice(tick, Purpose::kShade);
-  for (const auto& [root, fuel, length] : flames) {
+  visit_all(cells, flames, &Tongue::root, [&](const Tongue& tongue) {
+    const auto [root, fuel, length] = tongue;
     const auto flame = static_cast<std::uint8_t>(cells.rules[fuel].flame);
     for (int y = root.y; y > root.y - length && cells.is_air(cells.index(root.x, y)); --y) {
       cells.put(root.x, y, cells.released(flame, root.x, y, shades));
     }
-  }
+  });
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "automaton/draught.hpp"
+#include "automaton/lane_list.hpp"
 #include "automaton/passes.hpp"
 #include "automaton/plane_copy.hpp"
 #include "automaton/running.hpp"

@@ -109,13 +109,14 @@ class FallSweep {
     prefetch(planes_.rank + soon, planes_.motion + soon, planes_.material + soon,
              planes_.look + soon);
     const Bytes heavy = unless(free, gas);
+    if (!any(heavy)) {
+      return sweep_gas(tile, footing, y, near_bottom, rank, heavier, before, room_if_still);
+    }
     const Bytes falls = unless(heavy, is_zero(room));
     const Bytes could_sink = unless(heavier, falls) & greater(bytes(0), before | motion_below);
     Bytes sinks = bytes(0);
     if (any(could_sink)) {
-      const Bytes chance = min(look_up(flow_, load(planes_.material + i)),
-                               look_up(flow_, load(planes_.material + i + stride)));
-      sinks = lucky(unless(could_sink, load(footing.displaced)), roll(sink_dice_, x, y), chance);
+      sinks = sinking(unless(could_sink, load(footing.displaced)), x, y);
       tile.waiting = true;
     }
 
@@ -175,6 +176,45 @@ class FallSweep {
     store(footing.displaced, displaced);
     tile.changed = true;
     tile.changed_below |= near_bottom;
+  }
+
+  Bytes sinking(Bytes able, int x, int y) const {
+    const std::uint8_t* material = planes_.material + planes_.index(x, y);
+    return lucky(
+        able, roll(sink_dice_, x, y),
+        min(look_up(flow_, load(material)), look_up(flow_, load(material + planes_.stride))));
+  }
+
+  // What is left of `sweep` where only gas can move, as in most of a fire.
+  void sweep_gas(FallingTile& tile, Footing& footing, int y, bool near_bottom, Bytes rank,
+                 Bytes heavier, Bytes before, Bytes room_if_still) const {
+    const int x = tile.column * kTile;
+    const std::ptrdiff_t i = planes_.index(x, y), below = i + planes_.stride;
+    const Bytes air = bytes(planes_.air_rank), fluid = bytes(kFluid), one = bytes(1);
+    const Bytes sinks = sinking(unless(heavier, load(footing.displaced)), x, y);
+    const Bytes wandering = unless(gas_of(rank), is_zero(before & bytes(kSpeed)));
+    const Bytes still = unless(before, bytes(kResting)) - (wandering & bytes(gases_tire_));
+
+    const Bytes risen = load(planes_.rank + below), displaced = unless(sinks, equal(risen, air));
+    const Bytes motion_below = load(planes_.motion + below);
+    const Bytes motion = choose(sinks, (motion_below & fluid) | (displaced & bytes(kSpeed)), still);
+    store(planes_.motion + i, motion);
+    store(planes_.motion + below,
+          choose(sinks, fluid | unless(bytes(kSpeed), equal(rank, air)), motion_below));
+    const auto swap = [&](auto mask, auto* plane) {
+      auto held = load(plane + i);
+      exchange(mask, held, plane + below);
+      store(plane + i, held);
+    };
+    swap(sinks, planes_.material);
+    swap(sinks, planes_.look);
+    swap(sinks, planes_.rank);
+    if (tile.moves_heat) swap(widen(sinks), planes_.heat);
+    store(footing.room, unless(choose(sinks, one, room_if_still), displaced));
+    store(footing.displaced, displaced);
+    tile.waiting |= any(heavier | wandering);
+    tile.changed |= !all_zero(sinks | (motion ^ before));
+    tile.changed_below |= near_bottom & any(sinks);
   }
 
   // Swaps each cell with the one `distance` below it, one distance at a time: neighbours mostly

@@ -22,6 +22,19 @@ struct TileHeat {
   alignas(32) std::int16_t rows[kTile][kTile];
 };
 
+// Tagged with their row, and a tongue with its way too.
+struct TileFindings {
+  LaneList<kTile> near_a_phase_change, burnt_out, decayed, fuses;
+  LaneList<4 * kTile> flames;
+  std::uint8_t flame_rolls[kTile][kTile];
+};
+
+// Each burning cell picks a side, mostly the top. If there is air, a tongue of flame starts there.
+struct FlameWay {
+  int dx, dy, eighths;
+};
+constexpr FlameWay kFlameWays[] = {{0, -1, 3}, {-1, 0, 2}, {1, 0, 2}, {0, 1, 1}};
+
 struct BorderHeat {
   std::ptrdiff_t index;
   std::int16_t row[kTile];
@@ -95,6 +108,10 @@ class HeatSweep {
   void fill_aprons(int x, int top, int rows, Apron& conductivity, Apron& traits) const {
     for (int row = -1; row <= rows; ++row) {
       const std::ptrdiff_t i = planes_.index(x, top + row);
+      // The processor does not foresee a sweep that goes down a tile.
+      const std::ptrdiff_t soon = i + 2 * kTile;
+      prefetch(planes_.material + soon, planes_.rank + soon, planes_.look + soon,
+               planes_.heat + soon);
       const Bytes material = load(planes_.material + i);
       // The border reads as air, but neither it nor any other wall lets air in.
       const Bytes airless =
@@ -111,12 +128,13 @@ class HeatSweep {
   }
 
   // Says whether any heat changed.
-  bool run_tile(TileHeat& tile, int band, HeatFindings& found) const {
+  bool run_tile(TileHeat& tile, int band, HeatFindings& all_found) const {
     const int x = tile.column * kTile, top = band * kTile, rows = rows_of(band);
     const Bytes inside = mask_of(~0u >> std::max(x + kTile - cells_.width, 0));
     Apron conductivity, traits;
     fill_aprons(x, top, rows, conductivity, traits);
 
+    TileFindings found;
     Words changes = words(0), warmth = words(0);
     Bytes all_traits = bytes(0);
     int marks = 0;
@@ -141,12 +159,14 @@ class HeatSweep {
       const Bytes level = narrow(((heat + words(127)) >> kCoarseShift) - words(kCoarseOffset));
       const Bytes stable =
           greater(look_up(hot_, material), level) & greater(level, look_up(cold_, material));
-      note(found.near_a_phase_change, unless(inside, stable), {x, top + row});
+      found.near_a_phase_change.add(bits(unless(inside, stable)), row);
       store(tile.rows[row], heat);
       changes = changes | (heat ^ before);
       warmth = warmth | heat;
       all_traits = all_traits | own_traits;
     }
+
+    report(found, {x, top}, all_found);
 
     const bool changed = !all_zero(narrow(changes));
     const bool warm = !all_zero(narrow(warmth) | (all_traits & bytes(kRestless)));
@@ -186,7 +206,7 @@ class HeatSweep {
 
   // Gives the marks that the tile has earned.
   int burn_and_age(Spot at, Bytes material, Words before, Words hottest, Words& heat, Apron& traits,
-                   int row, HeatFindings& found) const {
+                   int row, TileFindings& found) const {
     const Bytes own = traits.at(0, row);
     // Water underneath puts nothing out, or an oil slick could not burn.
     const Bytes above_or_beside = traits.at(0, row - 1) | traits.at(-1, row) | traits.at(1, row);
@@ -204,11 +224,14 @@ class HeatSweep {
       const Bytes exposed = unless(can_burn, narrow(greater(ignition, max(hottest, before))));
       if (any(exposed)) {
         marks = kWakeHeat;
-        burning = unless(can_burn, narrow(greater(ignition, before))) |
-                  lucky(exposed, roll(catch_dice_, at.x, at.y), look_up(flammability_, material));
+        burning = unless(can_burn, narrow(greater(ignition, before)));
+        if (any(unless(exposed, burning))) {
+          burning = burning |
+                    lucky(exposed, roll(catch_dice_, at.x, at.y), look_up(flammability_, material));
+        }
         heat = choose(widen(burning), max(heat, look_up(burn_heat_, material)), heat);
-        note_flames(found.flames, burning, at);
-        note(found.fuses, burning & look_up(explosive_, material), at);
+        note_flames(found, burning, at, row);
+        found.fuses.add(bits(burning & look_up(explosive_, material)), row);
       }
       const Bytes charred =
           unless(fuel, is_zero(load(planes_.look + planes_.index(at.x, at.y)) & bytes(0xF0)));
@@ -227,8 +250,8 @@ class HeatSweep {
     const Bytes expired =
         unless(burning | decays, is_zero(older - (look ^ bytes(255)))) | (has(own, kFlame) & wet);
     store(looks, look + unless(older, expired));
-    note(found.burnt_out, expired & burning, at);
-    note(found.decayed, unless(expired, burning), at);
+    found.burnt_out.add(bits(expired & burning), row);
+    found.decayed.add(bits(unless(expired, burning)), row);
     return kHeatChanged;
   }
 
@@ -248,32 +271,39 @@ class HeatSweep {
     return found;
   }
 
-  // Each burning cell picks a side, mostly the top. If there is air, a tongue of flame starts
-  // there.
-  void note_flames(std::vector<Tongue>& flames, Bytes burning, Spot at) const {
-    constexpr struct {
-      int dx, dy, eighths;
-    } kWays[] = {{0, -1, 3}, {-1, 0, 2}, {1, 0, 2}, {0, 1, 1}};
+  void note_flames(TileFindings& found, Bytes burning, Spot at, int row) const {
     const Bytes rolled = roll(flame_dice_, at.x, at.y);
-    std::uint8_t lengths[kTile];
-    store(lengths, (rolled >> 6) + bytes(1));
+    store(found.flame_rolls[row], rolled);
     int taken = 0;
-    for (const auto& way : kWays) {
+    for (int n = 0; n < 4; ++n) {
+      const FlameWay way = kFlameWays[n];
       taken += way.eighths;
       const Bytes chosen = burning & greater(bytes(taken), rolled & bytes(7));
       burning = unless(burning, chosen);
       const Bytes free = equal(load(planes_.rank + planes_.index(at.x + way.dx, at.y + way.dy)),
                                bytes(planes_.air_rank));
-      for_each_lane(bits(chosen & free), at.x, [&](int x) {
-        flames.push_back({{x + way.dx, at.y + way.dy},
-                          planes_.material[planes_.index(x, at.y)],
-                          lengths[x - at.x]});
-      });
+      found.flames.add(bits(chosen & free), 4 * row + n);
     }
   }
 
-  static void note(std::vector<Spot>& spots, Bytes mask, Spot at) {
-    for_each_lane(bits(mask), at.x, [&](int x) { spots.push_back({x, at.y}); });
+  void report(TileFindings& found, Spot corner, HeatFindings& all) const {
+    const auto into = [corner](std::vector<Spot>& spots) {
+      return [&spots, corner](int lane, int row) {
+        spots.push_back({corner.x + lane, corner.y + row});
+      };
+    };
+    found.near_a_phase_change.drain(into(all.near_a_phase_change));
+    found.burnt_out.drain(into(all.burnt_out));
+    found.decayed.drain(into(all.decayed));
+    found.fuses.drain(into(all.fuses));
+    found.flames.drain([&](int lane, int tag) {
+      const int row = tag >> 2, x = corner.x + lane, y = corner.y + row;
+      const FlameWay way = kFlameWays[tag & 3];
+      Tongue& tongue = all.flames.emplace_back();
+      tongue.root = {x + way.dx, y + way.dy};
+      tongue.fuel = planes_.material[planes_.index(x, y)];
+      tongue.length = static_cast<std::uint8_t>((found.flame_rolls[row][lane] >> 6) + 1);
+    });
   }
 
   const Cells& cells_;

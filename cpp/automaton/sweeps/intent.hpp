@@ -39,6 +39,7 @@ class Decider {
 
     const Bytes motion = load(motions), air = bytes(planes_.air_rank);
     const Bytes gas = greater(bytes(planes_.top_gas_rank + 1), rank);
+    if (!any(unless(uneven, gas))) return decide_for_gas(x, y, rank, gas, motion, marks);
     const Bytes liquid = has(motion, kFluid | kResting);
     const Bytes powder = uneven & is_zero(unless(motion, bytes(kResting)));
     const Bytes coasting = unless(gas | liquid, is_zero(motion & bytes(kSpeed)));
@@ -77,6 +78,8 @@ class Decider {
     right |= coasts_right;
     if (!(left | right)) return {};
     marks |= kWakeFlow;
+    const std::ptrdiff_t soon = planes_.index(x, y + 1);
+    prefetch(planes_.material + soon, planes_.look + soon);
 
     std::uint32_t going = powders;
     if ((left | right) & ~powders) {
@@ -96,6 +99,34 @@ class Decider {
   }
 
  private:
+  // What is left of `decide` where only gas can move, as in most of a fire.
+  Intent decide_for_gas(int x, int y, Bytes rank, Bytes gas, Bytes motion,
+                        std::uint16_t& marks) const {
+    const std::ptrdiff_t i = planes_.index(x, y), down = planes_.stride;
+    const Bytes wandering = unless(gas, is_zero(motion & bytes(kSpeed)));
+    const auto air_at = [&](int side) {
+      return equal(load(planes_.rank + i + side), bytes(planes_.air_rank));
+    };
+    // Whatever is lighter than a gas is a gas, and yields.
+    const auto open = [&](int side) {
+      const auto lighter = [&](auto j) { return greater(rank, load(planes_.rank + j)); };
+      return (gas & lighter(i + side) & lighter(i + down + side)) | (wandering & air_at(side));
+    };
+    const Bytes left = open(-1), right = open(1);
+    if (!any(left | right)) return {};
+    marks |= kWakeFlow;
+    prefetch(planes_.material + i + down, planes_.look + i + down, planes_.heat + i + down);
+
+    const Bytes material = load(planes_.material + i);
+    const Bytes going = lucky(gas, roll(flow_dice_, x, y), look_up(flow_, material));
+    const Bytes rightward = lucky(gas, roll(side_dice_, x, y), load(draught(cells_, tick_, x, y)));
+    const Bytes fleeting = is_zero(look_up(slope_, material));
+    const Bytes goes_left = unless(going & left, rightward & (right | fleeting));
+    const Bytes goes_right = unless(going & right, unless(left | fleeting, rightward));
+    return {bits(goes_left), bits(goes_right),
+            bits(unless((goes_left & air_at(-1)) | (goes_right & air_at(1)), fleeting))};
+  }
+
   const Cells& cells_;
   PlaneCopy planes_;
   std::int64_t tick_;

@@ -1,0 +1,39 @@
+// Cells that a sweep picks out of a tile, a row at a time. How many a row has is a matter of
+// chance, so neither adding nor reading them branches on that.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "grid/cells.hpp"
+
+namespace pixelcore::automaton {
+
+template <int kCapacity>
+class LaneList {
+ public:
+  void add(std::uint32_t lanes, int tag) {
+    lanes_[size_] = lanes;
+    tags_[size_] = tag;
+    size_ += lanes != 0;
+  }
+
+  // Calls `visit(lane, tag)` in the order of adding, lowest lane first.
+  template <class Visit>
+  void drain(Visit visit) {
+    for (int n = 0; n < size_;) {
+      const std::uint32_t lanes = lanes_[n], rest = lanes & (lanes - 1);
+      visit(std::countr_zero(lanes), tags_[n]);
+      lanes_[n] = rest;
+      n += rest == 0;
+    }
+    size_ = 0;
+  }
+
+ private:
+  std::uint32_t lanes_[kCapacity];
+  int tags_[kCapacity];
+  int size_ = 0;
+};
+
+}  // namespace pixelcore::automaton
