@@ -142,3 +142,17 @@ def test_a_payload_is_inert_and_counts_only_what_it_carries():
     assert [body.payload for body in world.bodies] == [{"food": 2, "sand": 7}, None]
     world.explode(100, 100, 30)
     assert world.count("wood") == 0
+
+
+@pytest.mark.parametrize(("melted", "ticks"), [(6, 4), (1, 16)])
+def test_every_worn_body_gets_its_turn_for_a_new_collider(melted, ticks):
+    """Reading `body.mass` would bring it up to date, so this looks at what physics is given."""
+    world = pc.World(1000, 20)
+    for n in range(40):
+        world.spawn(np.ones((12, 20), bool), (12 + 24 * n, 14), material="ice")
+    with world._session as sim:
+        before = sim.bodies.table.rows["mass"].copy()
+    world.heat(pc.Rect(0, 8, 1000, melted), 30)
+    world.step(ticks)
+    with world._session as sim:
+        assert (sim.bodies.table.rows["mass"] < before).all()

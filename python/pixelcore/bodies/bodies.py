@@ -27,6 +27,8 @@ from pixelcore.resources import Load
 
 # A collider that is replaced more often than this lets a stack on it fall.
 _RESHAPE_TICKS = 4
+# Each body's turn among those ticks, by its id. Heat takes the even ones, so most turns are odd.
+_RESHAPE_TURNS = np.array([1, 3, 0, 1, 3, 1, 3, 2])
 # Until a body has lost this share of its grid, its collider waits four times as long.
 _SLIGHT_WEAR = 1 / 16
 _FASTEST_BLAST = 900.0
@@ -99,11 +101,8 @@ class Bodies:
                 self._read_back(tick)
             if marks & (Mark.FOR_READBACK | Mark.FOR_COLLIDERS) or self.dynamics.active:
                 self.dynamics.watch_ground(moved=self.dynamics.active)
-        for body in sorted(body for body in self._worn if (tick + body) % _RESHAPE_TICKS == 0):
-            record = self.table.record(body)
-            slight = record["wear"] < _SLIGHT_WEAR * record["width"] * record["height"]
-            if not slight or (tick + body) % (4 * _RESHAPE_TICKS) == 0:
-                self.reshape(body)
+        if self._worn:
+            self._reshape_in_turn(tick)
         self._in_tick = False
 
     def after_change(self, tick: int, cuts: NDArray[np.int32]) -> None:
@@ -269,6 +268,14 @@ class Bodies:
             record["mass"], record["center"], record["inertia"] = self.dynamics.weigh(body)[:3]
         self.dynamics.restart()
 
+    def _reshape_in_turn(self, tick: int) -> None:
+        rows, (rounds, turn) = self.table.rows, divmod(tick, _RESHAPE_TICKS)
+        group, place = np.divmod(rows["id"], len(_RESHAPE_TURNS))
+        much = rows["wear"] >= _SLIGHT_WEAR * rows["width"] * rows["height"]
+        due = (_RESHAPE_TURNS[place] == turn) & (much | ((rounds + group) % 4 == 0))
+        for body in rows["id"][due].tolist():
+            self.reshape(body)
+
     def _marks(self) -> int:
         return int(np.bitwise_or.reduce(self._grid.planes.tiles, axis=None))
 
@@ -291,21 +298,28 @@ class Bodies:
         grid, table = self._grid, self.table
         parts, held = grid.kernels.bodies.crumble(grid.cells, table.store, rows, undamaged)
         self._hold(held)
-        split = False
-        for body, count in zip([table.ids[row] for row in rows], parts, strict=True):
+        chosen, counts = (
+            table.rows[["id", "wear", "awake", "kind", "buried"]][rows],
+            np.array(parts),
+        )
+        table.rows["unsplit"][rows] = False
+        worn = (chosen["wear"] > 0) | (counts > 1)
+        self._worn.update(chosen["id"][worn].tolist())
+        at_rest = (
+            (chosen["awake"] == 0) | (chosen["kind"] != Kind.DYNAMIC) | (chosen["buried"] != 0)
+        )
+        # Most bodies of a fire have only worn, and need nothing more.
+        notable = (counts != 1) | (worn & at_rest)
+        for body, count, rests in zip(
+            *(column[notable].tolist() for column in (chosen["id"], counts, at_rest)), strict=True
+        ):
             if not count:
                 self.remove(body, destroyed=True)
-                continue
-            record = table.record(body)
-            record["unsplit"] = False
-            if record["wear"] or count > 1:
-                self._worn.add(body)
-                if not record["awake"] or record["kind"] or record["buried"]:
-                    self.dynamics.wake_around(body)
+            elif rests:
+                self.dynamics.wake_around(body)
             if count > 1:
                 self._split(body)
-                split = True
-        if split:
+        if (counts > 1).any():
             self.blit(tick)
 
     def _split(self, body: int) -> None:

@@ -80,7 +80,10 @@ class Dynamics:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
         mask = self._table.mask(body)
         vertices, starts = self._grid.kernels.geometry.convex_pieces(mask)
-        return vertices - np.array(mask.shape[::-1], np.float32) / 2, starts
+        # As complex numbers, since NumPy is slow to broadcast a pair.
+        points = vertices.view(np.complex64)
+        points -= complex(mask.shape[1], mask.shape[0]) / 2
+        return vertices, starts
 
     def remove(self, body: int) -> None:
         """Call it before the body leaves the table."""

@@ -34,6 +34,8 @@ _tokens = [None] * _MAX_WORLDS
 _TERRAIN, _BODY, _QUERY = 1, 2, 4
 _ONLY_BODIES = b2.query_filter(category_bits=_QUERY, mask_bits=_BODY)
 _TERRAIN_SURFACE = b2.surface_material(friction=TERRAIN_FRICTION)
+# The library's own wrapper around this takes several times as long.
+_make_polygon = b2._pyb2d3._make_polygon
 # Long enough to find contacts, which a step of zero does not, and too short to move anything.
 _INSTANT = 1e-9
 
@@ -97,7 +99,7 @@ class Box2d3:
         # A degenerate hull would silently become a box a metre wide.
         hulls = [hull for hull in map(b2.compute_hull, pieces) if hull.count >= 3]
         for hull in hulls or [b2.compute_hull(ONE_CELL)]:
-            handle.create_polygon_shape(shape, b2.polygon(hull=hull))
+            handle.create_polygon_shape(shape, _make_polygon(hull, 0))
         # Only this measures the body's extent, which continuous collision and sleep depend on.
         handle.apply_mass_from_shapes()
         if dynamic:
