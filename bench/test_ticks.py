@@ -16,6 +16,7 @@ from workloads import (
     layout,
     note_costliest_stage,
     sand_box,
+    seconds_in_turns,
     time_ticks,
 )
 
@@ -84,6 +85,8 @@ def test_forest_fire(benchmark):
     benchmark.extra_info["share flame or smoke"] = (
         world.count("fire") + world.count("smoke")
     ) / alight.size
+    fire, mix = seconds_in_turns(lambda: [forest_fire()], lambda: [sand_box("mix")])
+    benchmark.extra_info["ratio in turns"] = fire / mix
     note_costliest_stage(benchmark, world, 50)
     assert alight.mean() > 0.09
 
@@ -98,6 +101,14 @@ def test_scene(benchmark, name):
 def test_threads(benchmark, threads):
     side = f"{threads} thread{'s' * (threads > 1)}"
     time_ticks(benchmark, "tick: mix, 2048²", side, lambda: sand_box("mix", 2048, threads=threads))
+    if threads == 1:
+        one, two, apart = seconds_in_turns(
+            lambda: [sand_box("mix", 2048)],
+            lambda: [sand_box("mix", 2048, threads=2)],
+            lambda: [sand_box("mix", 2048), sand_box("mix", 2048)],
+        )
+        benchmark.extra_info["ratio in turns"] = one / two
+        benchmark.extra_info["gain from two separate worlds at once"] = 2 * one / apart
 
 
 @pytest.mark.parametrize("size", [512, 4096])

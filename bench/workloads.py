@@ -1,6 +1,8 @@
 """The worlds that the automaton's benchmarks run, and how a run is timed."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter
 
 import numpy as np
 
@@ -62,6 +64,26 @@ def time_ticks(benchmark, group, side, make, ticks=TICKS, rounds=3):
 
     benchmark.pedantic(lambda world: world.step(ticks), setup=fresh, rounds=rounds)
     return worlds[0]
+
+
+def seconds_in_turns(*makers, turn=20, rounds=3):
+    """The time of each side's ticks. They take short turns, so that a machine's drift cancels.
+
+    A maker gives the worlds of one side, which step at the same time.
+    """
+    seconds = np.zeros(len(makers))
+    with ThreadPoolExecutor() as pool:
+        for _ in range(rounds):
+            sides = [make() for make in makers]
+            for _ in range(TICKS // turn):
+                for side, (world, *others) in enumerate(sides):
+                    started = perf_counter()
+                    running = [pool.submit(other.step, turn) for other in others]
+                    world.step(turn)
+                    for run in running:
+                        run.result()
+                    seconds[side] += perf_counter() - started
+    return seconds
 
 
 def note_costliest_stage(benchmark, world, ticks=TICKS):
