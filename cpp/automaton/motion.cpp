@@ -10,16 +10,10 @@ namespace {
 
 constexpr int kGrainBounce = 512;
 
-// Some of what lands hard in the open bounces off as particles: drops high, and grains flat.
+// What bounces becomes particles: drops fly high, and grains flat.
 void splash(const Cells& cells, std::int64_t tick, std::vector<Landing> landings,
             std::vector<Grain>& thrown) {
   const Dice dice = cells.dice(tick, Purpose::kSplash);
-  std::erase_if(landings, [&](const Landing& landing) {
-    const auto i = cells.index(landing.at.x, landing.at.y);
-    const int chance = cells.is_liquid(i) ? cells.rules[cells.material[i]].flow : kGrainBounce;
-    return !cells.is_air(i - cells.stride) ||
-           static_cast<int>(dice.bits(landing.at.x, landing.at.y) & 1023) >= chance;
-  });
   std::ranges::sort(landings, reads_before, &Landing::at);
   for (const auto [at, speed] : landings) {
     const Cell cell = cells.get(at.x, at.y);
@@ -32,6 +26,16 @@ void splash(const Cells& cells, std::int64_t tick, std::vector<Landing> landings
 }
 
 }  // namespace
+
+void keep_bouncing(const Cells& cells, std::int64_t tick, std::vector<Landing>& landings) {
+  const Dice dice = cells.dice(tick, Purpose::kSplash);
+  std::erase_if(landings, [&](const Landing& landing) {
+    const auto i = cells.index(landing.at.x, landing.at.y);
+    const int chance = cells.is_liquid(i) ? cells.rules[cells.material[i]].flow : kGrainBounce;
+    return !cells.is_air(i - cells.stride) ||
+           static_cast<int>(dice.bits(landing.at.x, landing.at.y) & 1023) >= chance;
+  });
+}
 
 std::vector<Grain> move(const Cells& cells, std::int64_t tick) {
   std::vector<Grain> thrown;

@@ -14,6 +14,9 @@ struct Landing {
   int speed;
 };
 
+// Keeps the share of those in the open that bounce off. Their columns must have been swept.
+void keep_bouncing(const Cells& cells, std::int64_t tick, std::vector<Landing>& landings);
+
 // Connected resting liquid of one material, by the cells at which it can give or take.
 struct Pool {
   std::vector<Spot> tops;                     // under a lighter fluid

@@ -1,9 +1,5 @@
 #include "automaton/running.hpp"
 
-#include <algorithm>
-
-#include "grid/lanes.hpp"
-
 namespace pixelcore::automaton {
 namespace {
 
@@ -31,7 +27,9 @@ void seep_on(const Cells& cells, Cell gas, Roller from, int steps) {
   move_into_air(cells, gas, {from.x, from.y}, {x, y});
 }
 
-void run_along(const Cells& cells, int x, int y, int side) {
+}  // namespace
+
+void run_on(const Cells& cells, int x, int y, int side) {
   Cell cell = cells.get(x, y);
   const int speed = cell.motion & kSpeed;
   cell.look = heading(cell.look, side);
@@ -42,40 +40,6 @@ void run_along(const Cells& cells, int x, int y, int side) {
     end += side;
   }
   move_into_air(cells, cell, {x, y}, {end, y});
-}
-
-}  // namespace
-
-std::vector<Roller> run_on(const Cells& cells, std::span<const Runners> runners) {
-  std::vector<Roller> rollers;
-  for (auto first = runners.begin(); first != runners.end();) {
-    const int y = first->at.y;
-    const auto end =
-        std::find_if(first, runners.end(), [y](const Runners& r) { return r.at.y != y; });
-    for (const bool rightward : {first->right_first, !first->right_first}) {
-      const int side = rightward ? 1 : -1;
-      const auto go_on = [&](int from) {
-        if (cells.is_liquid(cells.index(from + side, y))) {
-          run_along(cells, from + side, y, side);
-        } else {
-          rollers.push_back({from + side, y, side});
-        }
-      };
-      // Whichever is in front goes first.
-      for (auto tile = first; !rightward && tile != end; ++tile) {
-        for_each_lane(tile->left, tile->at.x, go_on);
-      }
-      for (auto tile = end; rightward && tile != first;) {
-        for (std::uint32_t lanes = (--tile)->right; lanes;) {
-          const int lane = 31 - std::countl_zero(lanes);
-          lanes ^= 1u << lane;
-          go_on(tile->at.x + lane);
-        }
-      }
-    }
-    first = end;
-  }
-  return rollers;
 }
 
 void roll_on(const Cells& cells, const Dice& dice, Roller roller) {

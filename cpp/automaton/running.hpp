@@ -1,9 +1,6 @@
 // The rest of a sideways move through air, after the first cell that the flow sweep makes.
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "grid/cells.hpp"
 
 namespace pixelcore::automaton {
@@ -21,20 +18,12 @@ inline int slope_threshold(const Cells& cells, int y) {
   return static_cast<int>((cells.top + y) * 79 & 127);
 }
 
-// Those of the 32 cells from `at` that have just stepped into air, by where they were.
-struct Runners {
-  Spot at;
-  std::uint32_t left, right;
-  bool right_first;
-};
+// A liquid runs along its row as far as its speed takes it.
+void run_on(const Cells& cells, int x, int y, int side);
 
 struct Roller {
   int x, y, side;
 };
-
-// A liquid runs along its row as far as its speed takes it. The rest are given back, to roll.
-// The runners must be in reading order.
-std::vector<Roller> run_on(const Cells& cells, std::span<const Runners> runners);
 
 // A grain rolls on down the slope for some steps. At one cell a tick, a slope could not carry a
 // poured stream away, and the stream would build a spire. A lasting gas does the same

@@ -125,4 +125,26 @@ void parallel_for(int threads, int jobs, const std::function<void(int)>& job) {
   for (int number = 0; number < jobs; ++number) job(number);
 }
 
+void relay(int threads, int tracks, const std::function<void(int, int)>& job) {
+  constexpr int kNone = -1;  // the track is being run, or is finished
+  std::vector<std::atomic<int>> next_legs(tracks);
+  for (auto& leg : next_legs) leg = threads - 1;
+  const auto try_leg = [&](int track, int leg) {
+    if (leg == kNone || next_legs[track] != leg) return false;
+    if (!next_legs[track].compare_exchange_strong(leg, kNone)) return false;
+    job(track, leg);
+    next_legs[track] = leg - 1;
+    return true;
+  };
+  // Nobody waits: a thread that finds nothing to do leaves each track to the one that has it.
+  parallel_for(threads, threads, [&](int own) {
+    for (bool ran = true; ran;) {
+      ran = false;
+      for (int track = 0; track < tracks && !ran; ++track) ran = try_leg(track, own);
+      for (int track = tracks - 1; track >= 0 && !ran; --track)
+        ran = try_leg(track, next_legs[track]);
+    }
+  });
+}
+
 }  // namespace pixelcore

@@ -10,4 +10,9 @@ namespace pixelcore {
 // passes that number their jobs alike find their cells in the same core's cache.
 void parallel_for(int threads, int jobs, const std::function<void(int)>& job);
 
+// Calls `job(track, leg)` for every leg of every track. A track's legs run one after another, from
+// the last to the first. There is a leg for each thread, which takes that one where it can: the
+// same part of the work as `parallel_for` gives it.
+void relay(int threads, int tracks, const std::function<void(int, int)>& job);
+
 }  // namespace pixelcore

@@ -95,10 +95,10 @@ def test_sleeping_changes_nothing(seed):
 
 @pytest.mark.parametrize("names", [FLUIDS, FIRES, EVERYTHING], ids=["liquids", "heat", "all"])
 def test_threads_share_a_wide_world(names):
-    """Only a wide world is cut into strips, with matter crossing the seams between them."""
+    """Threads hand each strip of columns on to one another, with matter in mid-fall."""
     checksums = set()
     for threads in (1, 2, 3, 4):
-        world = pc.World(1000, 90, seed=3, threads=threads, physics=None)
+        world = pc.World(700, 170, seed=3, threads=threads, physics=None)
         scatter(world, np.random.default_rng(1), names, 60)
         world.ignite(world.window)
         world.step(120)

@@ -11,6 +11,7 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 constexpr int kLongestFall = 8;
 constexpr int kSplashSpeed = 22;
+constexpr int kStripTiles = 4;
 
 // What the rows below tell the next one up.
 struct Footing {
@@ -22,6 +23,17 @@ struct FallingTile {
   int column;
   bool moves_heat;
   bool changed = false, changed_below = false, waiting = false;
+};
+
+// Columns that are swept together, and what the sweep carries up them.
+struct Strip {
+  Strip(int first, int end) : first_column(first), footings(end - first), below(end - first) {}
+
+  int first_column;
+  std::vector<Footing> footings;
+  // For each column: 0 if the tile below was left out, 1 if it was swept, 2 if it changed too.
+  std::vector<std::uint8_t> below;
+  std::vector<Landing> landings;
 };
 
 class FallSweep {
@@ -37,13 +49,14 @@ class FallSweep {
         dither_(static_cast<int>(tick * 3 % 8)),
         gases_tire_(tick % 8 == 0) {}
 
-  void run(const Selection& selection, int first_column, int end_column,
-           std::vector<Landing>& landings) const {
-    std::vector<Footing> footings(end_column - first_column);
-    // For each column: 0 if the tile below was left out, 1 if it was swept, 2 if it changed too.
-    std::vector<std::uint8_t> below(end_column - first_column);
+  void run(const Selection& selection, Strip& strip, int first_band, int end_band) const {
+    const int first_column = strip.first_column;
+    const int end_column = first_column + static_cast<int>(strip.below.size());
+    Footing* const footings = strip.footings.data();
+    std::uint8_t* const below = strip.below.data();
     std::vector<FallingTile> tiles;
-    for (int band = selection.bands().back(); band >= 0; --band) {
+    tiles.reserve(strip.below.size());
+    for (int band = end_band - 1; band >= first_band; --band) {
       const int top = band * kTile, bottom = std::min(top + kTile, cells_.height);
       const int band_below = std::min(band + 1, cells_.tiles.height - 1);
       tiles.clear();
@@ -58,7 +71,7 @@ class FallSweep {
       for (int y = bottom - 1; y >= top; --y) {
         for (FallingTile& tile : tiles) {
           sweep(tile, footings[tile.column - first_column], y, bottom - y <= kLongestFall,
-                landings);
+                strip.landings);
         }
       }
       for (const FallingTile& tile : tiles) {
@@ -266,12 +279,26 @@ inline std::vector<Landing> fall(const Cells& cells, std::int64_t tick) {
   if (!selection.size()) return {};
   const FallSweep sweep(cells, tick);
   const int threads = selection.threads(cells);
-  const std::vector<int> borders = selection.strip_borders(threads);
-  std::vector<std::vector<Landing>> found(borders.size() - 1);
-  parallel_for(threads, static_cast<int>(found.size()), [&](int strip) PIXELCORE_INLINE_ALL {
-    FallSweep(sweep).run(selection, borders[strip], borders[strip + 1], found[strip]);
+  const std::vector<int>& bands = selection.bands();
+  const int count = static_cast<int>(bands.size());
+  // Narrow strips let the threads finish together, and wide ones are quicker to sweep.
+  const int wanted = std::clamp(selection.size() / count / kStripTiles, threads, 8 * threads);
+  const std::vector<int> borders = selection.strip_borders(threads > 1 ? wanted : 1);
+  std::vector<Strip> strips;
+  for (std::size_t n = 1; n < borders.size(); ++n) strips.emplace_back(borders[n - 1], borders[n]);
+  // Each thread keeps to the rows that it has in the other passes, since they are in its cache.
+  const auto first_band = [&](int leg) {
+    return leg == 0 ? 0 : leg == threads ? bands.back() + 1 : bands[count * leg / threads];
+  };
+  relay(threads, static_cast<int>(strips.size()), [&](int strip, int leg) PIXELCORE_INLINE_ALL {
+    FallSweep(sweep).run(selection, strips[strip], first_band(leg), first_band(leg + 1));
+    if (leg == 0) keep_bouncing(cells, tick, strips[strip].landings);
   });
-  return joined(found);
+  std::vector<Landing> landings;
+  for (const Strip& strip : strips) {
+    landings.insert(landings.end(), strip.landings.begin(), strip.landings.end());
+  }
+  return landings;
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

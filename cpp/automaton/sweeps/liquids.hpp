@@ -11,17 +11,14 @@ class LiquidSearch {
         slots_(static_cast<std::size_t>(cells.tiles.width) * cells.tiles.height, kUnseen) {}
 
   Liquids run(const Selection& selection) {
-    // The changed tiles are shared among threads, in the strips of the other sweeps. Those that
-    // the search spreads to are few or quiet.
-    const int threads = selection.threads(cells_);
-    const std::vector<int> borders = selection.strip_borders(threads);
-    for (std::size_t strip = 1; strip < borders.size(); ++strip) {
-      for (const int band : selection.bands()) {
-        for (int column = borders[strip - 1]; column < borders[strip]; ++column) {
-          if (selection.has(column, band)) enqueue(column, band);
-        }
+    for (const int band : selection.bands()) {
+      for (int column = 0; column < cells_.tiles.width; ++column) {
+        if (selection.has(column, band)) enqueue(column, band);
       }
     }
+    // The changed tiles are shared among threads. Those that the search spreads to are few or
+    // quiet.
+    const int threads = selection.threads(cells_);
     const std::size_t changed = queue_.size(), shares = threads > 1 ? 8 * threads : 1;
     std::vector<Survey> surveys(shares + 1);
     std::vector<std::uint8_t> wet(changed);
