@@ -116,6 +116,11 @@ def test_a_small_patch(benchmark, size):
     time_ticks(
         benchmark, "tick: a busy 128² patch", f"in {size}²", lambda: busy_patch(size), rounds=7
     )
+    if size == 4096:
+        small, large = seconds_in_turns(
+            lambda: [busy_patch(512)], lambda: [busy_patch(size)], rounds=15
+        )
+        benchmark.extra_info["ratio in turns"] = large / small
 
 
 @pytest.mark.parametrize("width", [512, 5120])
