@@ -25,7 +25,8 @@ std::uint32_t powder_on_bodies(const Cells& cells, std::ptrdiff_t first) {
                          above = run_at(cells.rank + first - cells.stride);
   const Run<std::uint8_t> motions = run_at(cells.motion + first - cells.stride);
   return lanes_where([&](int n) {
-    return (ranks[n] == kBody) & (above[n] < kTerrain) & !(motions[n] & (kFluid | kResting));
+    const bool body = ranks[n] == kBody, free = above[n] < kTerrain;
+    return body & free & !(motions[n] & (kFluid | kResting));
   });
 }
 
