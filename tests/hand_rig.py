@@ -39,10 +39,6 @@ def prime_crates(world, hand, count, side=4, **options):
     return bodies
 
 
-def of_kind(events, kind):
-    return [event for event in events if event.kind == kind]
-
-
 def worth(world):
     """The sum of each resource's quality, in thousandths, over all that holds resources."""
     sums = Counter()

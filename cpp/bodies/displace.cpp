@@ -41,8 +41,7 @@ void Wake::lift_riders(const Store& store, const Body& body, const Placement& fr
                        const Placement& to) {
   const Box box = body.bounds().within(window(cells_));
   const auto lift_load = [&](int x, int y) {
-    if (!is_loose_powder(cells_, cells_.index(x, y - 1)) || !body.owns(store.owner.at(x, y)))
-      return;
+    if (!body.owns(store.owner.at(x, y))) return;
     const int pixel = static_cast<int>(store.owner.at(x, y)) - body.offset;
     const Spot before = from.cover(pixel), after = to.cover(pixel);
     const int dx = std::clamp(after.x - before.x, -1, 1),
@@ -125,7 +124,7 @@ void Wake::settle_kind(const Body& body, bool gas) {
   for (const Loose& loose : displaced_) {
     if (!of_kind(loose)) continue;
     const int start = slot(loose.spot);
-    if (notes_[start] & kUnreached) explore(start, static_cast<int>(pools_.size()), gas);
+    if (notes_[start] & kUnreached) explore(start, gas);
     ++pools_[pool_of_[start]].displaced;
   }
   for (const Loose& loose : displaced_) {
@@ -172,7 +171,8 @@ bool Wake::holds(Spot spot, bool gas) const {
   return !cells_.is_air(i) && !is_blocked(cells_, i) && cells_.is_gas(i) == gas;
 }
 
-void Wake::explore(int start, int number, bool gas) {
+void Wake::explore(int start, bool gas) {
+  const int number = static_cast<int>(pools_.size());
   Pool& pool = pools_.emplace_back();
   pool.first = free_.size();
   std::uint8_t* const notes = notes_.data();
@@ -201,18 +201,17 @@ void Wake::explore(int start, int number, bool gas) {
     pool_of_[reached] = number;
     if (pool.outlet < 0 && !(notes[reached] & kCovered)) pool.outlet = reached;
   }
-  // Another pool may want the same cells.
-  for (const int cell : std::span(free_).subspan(pool.first)) notes[cell] |= kFree;
-  const auto first = free_.begin() + static_cast<std::ptrdiff_t>(pool.first);
-  std::size_t open = 0;
-  for (const int cell : std::span(first, free_.end())) {
-    (notes[cell] & kVacated ? free_[pool.first + pool.vacated++] : queue[open++]) = cell;
+  const auto edge = std::span(free_).subspan(pool.first);
+  for (const int cell : edge) {
+    notes[cell] |= kFree;  // Another pool may want it too.
+    (notes[cell] & kVacated ? edge[pool.vacated++] : queue[pool.open++]) = cell;
   }
   // Lowest first, or a load would pile up against the wall that pushes it.
   if (!gas) {
-    std::stable_sort(queue, queue + open, [&](int a, int b) { return a / pitch() > b / pitch(); });
+    std::stable_sort(queue, queue + pool.open,
+                     [&](int a, int b) { return a / pitch() > b / pitch(); });
   }
-  std::copy_n(queue, pool.open = open, first + static_cast<std::ptrdiff_t>(pool.vacated));
+  std::copy_n(queue, pool.open, edge.data() + pool.vacated);
 }
 
 void Wake::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {

@@ -49,7 +49,7 @@ class Wake {
   void set_down_riders();
   void settle_kind(const Body& body, bool gas);
   void take_notes(bool gas);
-  void explore(int start, int number, bool gas);
+  void explore(int start, bool gas);
   void place(const Body& body, const Loose& loose, Pool& pool, bool gas);
   bool splashes(const Body& body, const Loose& loose, const Pool& pool);
   bool holds(Spot spot, bool gas) const;

@@ -4,6 +4,7 @@
 
 #include "bodies/kernels.hpp"
 #include "bodies/placement.hpp"
+#include "bodies/runs.hpp"
 
 namespace pixelcore::bodies {
 namespace {
@@ -15,10 +16,6 @@ enum Need : std::uint8_t { kFar, kKept, kNeeded };
 constexpr int kMargin = 8;
 constexpr int kWakeMargin = 2;
 constexpr int kLongestEscape = 4;
-
-bool ground_at(const Cells& cells, int x, int y) {
-  return !cells.contains(x, y) || is_ground(cells, cells.index(x, y));
-}
 
 // How far any point of the body can get in a tick.
 int travel(const Body& body) {
@@ -55,14 +52,9 @@ std::vector<std::uint8_t> needs(const Cells& cells, const Store& store) {
 }
 
 std::uint64_t ground_bits(const Cells& cells, std::ptrdiff_t first) {
-  static_assert(std::endian::native == std::endian::little);
-  std::array<std::uint8_t, 48> flags;
-  for (int n = 0; n < std::ssize(flags); ++n) flags[n] = is_ground(cells, first + n);
   std::uint64_t line = 0;
-  int shift = 0;
-  for (const auto eight : std::bit_cast<std::array<std::uint64_t, 6>>(flags)) {
-    // The product gathers the low bit of each byte in its top byte.
-    line |= (eight * 0x0102040810204080u >> 56) << std::exchange(shift, shift + 8);
+  for (int x = 0; x < kGroundSide; x += kRun) {
+    line |= std::uint64_t{lanes_where([&](int n) { return is_ground(cells, first + x + n); })} << x;
   }
   return line & ((std::uint64_t{1} << kGroundSide) - 1);
 }

@@ -87,6 +87,10 @@ inline bool is_ground(const Cells& cells, std::ptrdiff_t i) {
          ((cells.rank[i] != kBody) & ((cells.motion[i] & (kFluid | kResting)) == kResting));
 }
 
+inline bool ground_at(const Cells& cells, int x, int y) {
+  return !cells.contains(x, y) || is_ground(cells, cells.index(x, y));
+}
+
 inline bool is_blocked(const Cells& cells, std::ptrdiff_t i) {
   return cells.is_fixed(i) || is_ground(cells, i);
 }

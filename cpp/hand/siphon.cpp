@@ -62,8 +62,7 @@ int pour(const Cells& cells, std::int64_t tick, Spot at, int radius, std::uint8_
   int poured = 0;
   spread(cells, at, radius, [&](int x, int y) {
     if (cells.is_air(cells.index(x, y))) {
-      const Cell cell = cells.fresh(id, x, y, shades);
-      cells.put(x, y, cells.movable(id, cell.look, cell.heat));
+      cells.put(x, y, cells.released(id, x, y, shades));
       ++poured;
     }
     return poured < count;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "bodies/store.hpp"
 #include "hand/kernels.hpp"
 
 namespace pixelcore::hand {
@@ -37,10 +38,7 @@ class Shape {
   bool fits(Spot at) const {
     return std::ranges::none_of(probes_, [&](Spot probe) {
       const int x = (at.x + probe.x) >> 8, y = (at.y + probe.y) >> 8;
-      if (!cells_.contains(x, y)) return true;
-      const auto i = cells_.index(x, y);
-      return cells_.is_fixed(i) ? cells_.rank[i] == kTerrain
-                                : (cells_.motion[i] & (kFluid | kResting)) == kResting;
+      return bodies::ground_at(cells_, x, y);
     });
   }
 

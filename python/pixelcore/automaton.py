@@ -69,7 +69,7 @@ class Automaton:
 
     def explode(self, tick: int, x: float, y: float, radius: float) -> None:
         grid = self._grid
-        self._events.add(Happening("explosion", point=(grid.left + x, grid.top + y)))
+        self._events.add(Happening("explosion", point=grid.in_world((x, y))))
         near = -radius <= x <= grid.width + radius and -radius <= y <= grid.height + radius
         if not near or not radius:
             return

@@ -80,9 +80,6 @@ class Load:
         self.stacks = kept
         return taken
 
-    def take_all(self) -> list[Stack]:
-        return self.take(self.total)
-
     def amounts(self) -> dict[str, int]:
         return dict(tally(self.stacks))
 

@@ -1,7 +1,8 @@
 import pytest
 
 import pixelcore as pc
-from hand_rig import FLOOR, crate, holding, of_kind, yard
+from body_rig import kinds
+from hand_rig import FLOOR, crate, holding, yard
 
 
 def _parcels(world, count, first=10):
@@ -51,7 +52,7 @@ def test_a_parked_payload_falls_when_a_hand_finds_its_ground_gone():
     bodies = _parcels(world, 1)
     assert _simulated(world, bodies) == []
     hand.move_to(20, 150)
-    assert of_kind(world.step(60), "piled")
+    assert kinds(world.step(60), "piled")
 
 
 @pytest.mark.parametrize("cap", [None, 7])
@@ -74,9 +75,9 @@ def test_held_primed_and_flying_payloads_are_never_demoted():
     world.step(20)
     assert [body.detail for body in (pinned, *flying)] == [0] * 6
     hand.grab(world.add_pile((100, FLOOR), {"ore": 9}))
-    assert "too many" in of_kind(world.step(), "rejected")[0].reason
+    assert "too many" in kinds(world.step(), "rejected")[0].reason
     hand.release_next((0, 1))
-    assert len(of_kind(world.step(120), "piled")) == 6
+    assert len(kinds(world.step(120), "piled")) == 6
 
 
 def test_a_parked_payload_answers_to_an_impulse():

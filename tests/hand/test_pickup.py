@@ -3,7 +3,8 @@ import pytest
 import shapely
 
 import pixelcore as pc
-from hand_rig import FLOOR, crate, holding, of_kind, yard
+from body_rig import kinds
+from hand_rig import FLOOR, crate, holding, yard
 
 
 @pytest.mark.parametrize("physics", ["box2d3", "box2d2", None])
@@ -14,7 +15,7 @@ def test_the_nearest_body_is_taken_and_keeps_its_grip_offset(physics):
     hand = world.add_hand((100, 100))
     hand.grab()
     assert hand.held is None
-    (event,) = of_kind(world.step(), "grabbed")
+    (event,) = kinds(world.step(), "grabbed")
     assert hand.held == near and event.bodies == (near,) and far.alive
     for x, y in [(103, 98), (60, 40), (300, 30)]:
         hand.move_to(x, y)
@@ -44,7 +45,7 @@ def test_a_held_body_pushes_others_and_a_dropped_one_falls():
     hand.move_to(60, 60)
     world.step(3)
     hand.drop()
-    assert of_kind(world.step(120), "dropped")
+    assert kinds(world.step(120), "dropped")
     assert hand.held is None and body.position == pytest.approx((60, FLOOR - 4), abs=0.6)
 
 
@@ -72,7 +73,7 @@ def test_a_body_sealed_in_rock_cannot_be_grabbed():
     body = crate(world, (100, FLOOR + 10))
     hand = world.add_hand((100, FLOOR + 10))
     hand.grab(body)
-    assert "stuck" in of_kind(world.step(), "rejected")[0].reason
+    assert "stuck" in kinds(world.step(), "rejected")[0].reason
 
 
 def test_a_held_body_burns_away():

@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 import pixelcore as pc
-from hand_rig import FLOOR, crate, of_kind, worth, yard
+from body_rig import kinds
+from hand_rig import FLOOR, crate, worth, yard
 
 BUDGET = 5
 VERBS = {
@@ -100,9 +101,9 @@ def test_ten_thousand_commands_lose_nothing():
         for hand, before in zip(world.hands, carried, strict=True):
             change = sum(hand.carried.values()) - before
             assert change <= BUDGET and len(hand.primed) <= 4
-            assert change >= -BUDGET or of_kind(events, "grabbed")
-    kinds = ("grabbed", "thrown", "primed", "dropped", "deposited", "piled", "rejected")
-    assert min(seen[kind] for kind in kinds) >= 20, seen
+            assert change >= -BUDGET or kinds(events, "grabbed")
+    common = ("grabbed", "thrown", "primed", "dropped", "deposited", "piled", "rejected")
+    assert min(seen[kind] for kind in common) >= 20, seen
 
 
 @pytest.mark.parametrize("physics", ["box2d3", "box2d2"])

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from hand_rig import FLOOR, crate, holding, of_kind, worth, yard
+from body_rig import kinds
+from hand_rig import FLOOR, crate, holding, worth, yard
 
 
 def test_capacity_and_accepted_resources():
@@ -45,7 +46,7 @@ def test_a_pile_becomes_one_body_and_lands_as_a_pile_with_each_resource_apart():
     assert not pile.alive and world.bodies == [hand.held] and hand.held.lots == lots
     assert world.census() == census
     hand.throw((1, -1), impulse=200 * hand.held.mass)
-    (event,) = of_kind(world.step(120), "piled")
+    (event,) = kinds(world.step(120), "piled")
     (landed,) = world.stores
     assert landed.lots == lots and world.bodies == [] and world.census() == census
     assert event.point == landed.position == (pytest.approx(170, abs=8), FLOOR)
@@ -74,7 +75,7 @@ def test_a_storehouse_takes_what_it_can_and_the_rest_stays_a_payload(speed, capa
     hand, body = holding(world, (100, FLOOR - 45), payload=[pc.Lot("gold", 100, 0.777)])
     before = worth(world)
     hand.throw((1, 0), impulse=speed * body.mass)
-    assert len(of_kind(world.step(200), "deposited")) == 1
+    assert len(kinds(world.step(200), "deposited")) == 1
     assert world.stores == [house] and house.contents == {"gold": capacity or 100}
     assert [body.payload for body in world.bodies] == ([{"gold": 70}] if capacity else [])
     assert worth(world) == before

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from hand_rig import crate, holding, of_kind, prime_crates
+from body_rig import kinds
+from hand_rig import crate, holding, prime_crates
 
 
 def _plain(rect, materials, seed):
@@ -63,7 +64,7 @@ def test_held_and_primed_bodies_go_on_a_walk(start):
     world.step(100)
     assert (hand.held, hand.primed, pinned.position) == (held, [*orbiting, pinned], pin)
     hand.release_all((0, -1))
-    assert len(of_kind(world.step(), "thrown")) == 4
+    assert len(kinds(world.step(), "thrown")) == 4
 
 
 def test_a_hand_that_is_left_behind_keeps_everything_through_a_save(tmp_path):

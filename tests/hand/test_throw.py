@@ -3,7 +3,8 @@ import math
 import pytest
 
 import pixelcore as pc
-from hand_rig import FLOOR, GRAVITY_PER_TICK, crate, holding, of_kind, prime_crates, yard
+from body_rig import kinds
+from hand_rig import FLOOR, GRAVITY_PER_TICK, crate, holding, prime_crates, yard
 
 
 @pytest.mark.parametrize("physics", ["box2d3", "box2d2"])
@@ -160,7 +161,7 @@ def test_collisions_of_a_primed_body_can_be_off_until_it_leaves(collide):
     world.step(120)
     assert falling.position[1] == pytest.approx(88 if collide else FLOOR - 4, abs=1)
     hand.release_next((0, 1))
-    assert of_kind(world.step(60), "impact") and FLOOR - 20 < body.position[1] < FLOOR
+    assert kinds(world.step(60), "impact") and FLOOR - 20 < body.position[1] < FLOOR
 
 
 def test_slots_stay_in_order_as_entries_leave():
@@ -194,6 +195,6 @@ def test_a_primed_body_can_be_returned_to_a_store():
     census = world.census()
     hand.stow(store)
     hand.stow(store, parcel)
-    assert len(of_kind(world.step(), "deposited")) == 2
+    assert len(kinds(world.step(), "deposited")) == 2
     assert store.contents == {"gold": 30, "wood": 16} and not block.alive
     assert hand.primed == [parcel] and parcel.payload == {"gold": 20} and world.census() == census

@@ -284,8 +284,7 @@ class Bodies:
             self._grains.hold(grains)
 
     def _report(self, kind: str, bodies: tuple[int, ...], point: Point, speed: float) -> None:
-        world = point[0] + self._grid.left, point[1] + self._grid.top
-        self._events.add(Happening(kind, bodies, world, speed))
+        self._events.add(Happening(kind, bodies, self._grid.in_world(point), speed))
 
     def _read_back(self, tick: int) -> None:
         grid = self._grid

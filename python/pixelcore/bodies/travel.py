@@ -89,7 +89,7 @@ class Travel:
         record, payload = table.record(body), table.payloads.get(body)
         x, y, *rest = record["motion"].tolist()
         state = {
-            "motion": [x + self._grid.left, y + self._grid.top, *rest],
+            "motion": [*self._grid.in_world((x, y)), *rest],
             "pixels": table.pixels(body).copy(),
             "payload": None if payload is None else [list(stack) for stack in payload.stacks],
             **{name: bool(record[name]) for name in _FLAGS},
@@ -100,7 +100,7 @@ class Travel:
     def _put_back(self, tick: int, body: int, state: State) -> None:
         """The ground under a body always has its colliders before the body's next step."""
         x, y, *rest = state["motion"]
-        motion = self._bodies.dynamics.port.capped((x - self._grid.left, y - self._grid.top, *rest))
+        motion = self._bodies.dynamics.port.capped((*self._grid.in_window((x, y)), *rest))
         fields = {name: state[name] for name in _FLAGS}
         fields["sheltered_until"] = tick + STABILISING_TICKS
         stacks = state["payload"]

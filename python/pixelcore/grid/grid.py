@@ -1,8 +1,11 @@
 """The cells of the window, and where in the world the window is."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore._checks import Point
 from pixelcore.grid.planes import PLANE_NAMES, Mark, Planes
 from pixelcore.history.state import State
 from pixelcore.kernels import Kernels, chosen_vectors
@@ -34,9 +37,16 @@ class Grid:
             self.planes, self.rules, self._seed, left, top, self._threads, self._vectors
         )
 
-    def temperature(self) -> NDArray[np.float32]:
+    def in_world(self, point: Point) -> Point:
+        return point[0] + self.left, point[1] + self.top
+
+    def in_window(self, point: Point) -> Point:
+        return point[0] - self.left, point[1] - self.top
+
+    def temperature(self, part: Any = ...) -> NDArray[np.float32]:
+        """Of the window, or of the part of it that an index picks."""
         bias = self.rules.materials["heat_bias"].astype(np.float32)
-        heat = bias[self.planes.window("material")] + self.planes.window("heat")
+        heat = bias[self.planes.window("material")[part]] + self.planes.window("heat")[part]
         celsius: NDArray[np.float32] = heat / HEAT_PER_DEGREE + ROOM_TEMPERATURE
         return celsius
 

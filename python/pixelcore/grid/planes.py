@@ -30,6 +30,13 @@ class Mark:
     ALL = (1 << 16) - 1
 
 
+def ground_mask(rank: NDArray[Any], motion: NDArray[Any]) -> NDArray[np.bool_]:
+    """Terrain, and the powder that rests on it."""
+    resting = (motion & (FLUID | RESTING) == RESTING) & (rank != BODY)
+    ground: NDArray[np.bool_] = resting | (rank == TERRAIN)
+    return ground
+
+
 class Planes:
     """One array for each field of a cell, with a border of wall around the window."""
 

@@ -1,4 +1,4 @@
 """Hands, and the stores and payloads that they move resources between.
 
-All places here are world coordinates. Only `items` and `siphon` know where the window is.
+All places here are world coordinates. They are converted only to reach cells and bodies.
 """

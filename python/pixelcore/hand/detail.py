@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pixelcore._checks import Point
 from pixelcore.hand.items import Items
-from pixelcore.hand.state import HandState
+from pixelcore.hand.state import HandState, kept_by
 from pixelcore.hand.stores import Depot
 from pixelcore.hand.vectors import length, minus
 from pixelcore.history.state import State
@@ -62,13 +62,13 @@ class Detail:
 
     def rouse(self, body: int) -> None:
         """Gives a parked payload back to physics, whatever the cap."""
-        if body in self._table.payloads and body not in self._kept():
+        if body in self._table.payloads and body not in kept_by(self._hands.values()):
             self._items.bodies.dynamics.set_kind(body, Kind.DYNAMIC)
 
     def of_body(self, body: int) -> int:
         record = self._table.record(body)
         moving = record["kind"] == Kind.DYNAMIC and record["awake"]
-        if body not in self._table.payloads or moving or body in self._kept():
+        if body not in self._table.payloads or moving or body in kept_by(self._hands.values()):
             return ACTIVE
         return self._at(self._items.position(body))
 
@@ -88,23 +88,24 @@ class Detail:
         )
         return NEARBY if near or not self._hands else FAR
 
-    def _kept(self) -> set[int]:
-        return {body for hand in self._hands.values() for body in hand.kept()}
-
     def _survey(self) -> tuple[NDArray[np.int64], NDArray[np.intp], NDArray[np.bool_]]:
         """Each payload's id and row, and whether it is held, primed or flying."""
         table = self._table
         ids = np.array(sorted(table.payloads), np.int64)
         rows = table.rows["id"].searchsorted(ids)
         busy = (table.rows["awake"][rows] != 0) & (table.rows["kind"][rows] == Kind.DYNAMIC)
-        busy[ids.searchsorted([body for body in self._kept() if body in table.payloads])] = True
+        busy[
+            ids.searchsorted(
+                [body for body in kept_by(self._hands.values()) if body in table.payloads]
+            )
+        ] = True
         return ids, rows, busy
 
     def _nearness(self, places: NDArray[np.float64]) -> NDArray[np.float64]:
         """At most 1 within some hand's interaction radius. With no hands, nothing is far."""
         nearness = np.full(len(places), np.inf if self._hands else 0.0)
         for hand in self._hands.values():
-            dx, dy = (places - self._items.in_window(hand.position)).T
+            dx, dy = (places - self._items.grid.in_window(hand.position)).T
             np.minimum(
                 nearness, (dx * dx + dy * dy) / hand.traits.interaction_radius**2, out=nearness
             )

@@ -11,7 +11,7 @@ from pixelcore.bodies.bodies import Bodies
 from pixelcore.bodies.dynamics import point_at
 from pixelcore.grid.grains import SUBCELLS
 from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN
+from pixelcore.grid.planes import ground_mask
 from pixelcore.hand.boxes import around
 from pixelcore.hand.vectors import ZERO, length, minus, plus, scaled
 from pixelcore.physics.port import Kind
@@ -31,18 +31,12 @@ class Items:
         """Whether it is alive and loaded."""
         return body in self.table
 
-    def in_world(self, point: Point) -> Point:
-        return point[0] + self.grid.left, point[1] + self.grid.top
-
-    def in_window(self, point: Point) -> Point:
-        return point[0] - self.grid.left, point[1] - self.grid.top
-
     def position(self, body: int) -> Point:
-        return self.in_world(self._motion(body)[:2])
+        return self.grid.in_world(self._motion(body)[:2])
 
     def center(self, body: int) -> Point:
         center = self.bodies.dynamics.weigh(body).center
-        return self.in_world(point_at(self.table.record(body), center))
+        return self.grid.in_world(point_at(self.table.record(body), center))
 
     def velocity(self, body: int) -> Point:
         vx, vy = self._motion(body)[4:6]
@@ -62,7 +56,7 @@ class Items:
     def distance(self, body: int, point: Point) -> float:
         """To its nearest pixel."""
         x, y, cos, sin = self._motion(body)[:4]
-        dx, dy = minus(self.in_window(point), (x, y))
+        dx, dy = minus(self.grid.in_window(point), (x, y))
         mask = self.table.mask(body)
         rows, columns = mask.nonzero()
         across = np.maximum(abs(columns + (0.5 - mask.shape[1] / 2 - dx * cos - dy * sin)) - 0.5, 0)
@@ -71,12 +65,12 @@ class Items:
 
     def around(self, point: Point, radius: float) -> list[int]:
         """From the broadphase: all within `radius`, and some that are a little further."""
-        return self.bodies.dynamics.query(around(self.in_window(point), radius + 1))
+        return self.bodies.dynamics.query(around(self.grid.in_window(point), radius + 1))
 
     def reachable(self, body: int, goal: Point | None = None) -> Point | None:
         """How near to `goal` it can slide, or None if it is stuck in the ground."""
         x, y, cos, sin = self._motion(body)[:4]
-        start = self.in_world((x, y))
+        start = self.grid.in_world((x, y))
         mask = self.table.mask(body).astype(np.bool_)
         return self.slide(mask, start, goal or start, (cos, sin))
 
@@ -89,14 +83,14 @@ class Items:
         end = grid.kernels.hand.slide(grid.cells, mask, turn, self._subcells(start), target)
         if end is None:
             return None
-        return goal if end == target else self.in_world(scaled(end, 1 / SUBCELLS))
+        return goal if end == target else self.grid.in_world(scaled(end, 1 / SUBCELLS))
 
     def keep(self, tick: int, body: int, kind: Kind, goal: Point | None) -> bool:
         """Has a body make for `goal` in this tick, or stay put. Gives whether it was there."""
         dynamics = self.bodies.dynamics
         dynamics.set_kind(body, kind)
         x, y, cos, sin, *velocities = self._motion(body)
-        start = self.in_world((x, y))
+        start = self.grid.in_world((x, y))
         end = goal or start
         arrived = length(minus(end, start)) < _ARRIVED
         if not arrived:
@@ -104,7 +98,7 @@ class Items:
         way = minus(end, start)
         if length(way) < _ARRIVED:
             if any(velocities):
-                place = (x, y) if goal is None else self.in_window(end)
+                place = (x, y) if goal is None else self.grid.in_window(end)
                 dynamics.set_motion(body, (*place, cos, sin, 0, 0, 0))
         elif dynamics.simulated and length(way) * TICKS_PER_SECOND < dynamics.port.max_speed:
             # With a velocity, it pushes what it meets.
@@ -117,7 +111,7 @@ class Items:
         """Moves it at once, and stops it."""
         motion = self._motion(body)
         self.bodies.dynamics.set_motion(body, (*motion[:4], 0, 0, 0))
-        self.bodies.place(tick, body, (*self.in_window(at), motion[2], motion[3]))
+        self.bodies.place(tick, body, (*self.grid.in_window(at), motion[2], motion[3]))
 
     def let_go(self, tick: int, body: int, velocity: Point = ZERO, spin: float = 0) -> None:
         at = self.reachable(body)
@@ -139,13 +133,11 @@ class Items:
         """Whether cells of the window are terrain, or powder that rests on it."""
         planes = self.grid.planes
         rank, motion = planes.window("rank")[rows, columns], planes.window("motion")[rows, columns]
-        resting = (motion & (FLUID | RESTING) == RESTING) & (rank != BODY)
-        found: NDArray[np.bool_] = resting | (rank == TERRAIN)
-        return found
+        return ground_mask(rank, motion)
 
     def ground_below(self, point: Point) -> Point:
         """Where something at `point` would land. Outside the window, that is the point itself."""
-        x, y = self.in_window(point)
+        x, y = self.grid.in_window(point)
         if not (0 <= x < self.grid.width and 0 <= y < self.grid.height):
             return point
         found = np.flatnonzero(self.ground(int(x), np.s_[int(y) :]))
@@ -157,5 +149,5 @@ class Items:
         return self.table.record(body)["motion"].tolist()
 
     def _subcells(self, point: Point) -> tuple[int, int]:
-        x, y = (round(min(max(v, -_FAR), _FAR) * SUBCELLS) for v in self.in_window(point))
+        x, y = (round(min(max(v, -_FAR), _FAR) * SUBCELLS) for v in self.grid.in_window(point))
         return x, y

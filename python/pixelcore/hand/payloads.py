@@ -40,7 +40,7 @@ class Payloads:
         solids = [material for material in materials if material.state == "solid"]
         wrapping = min(solids, key=lambda material: (material.name != "wood", material.name))
         pixels = fresh_pixels((mask * wrapping.id).astype(np.uint8), materials, rgba)
-        motion = (*items.in_window(at), 1, 0, 0, 0, 0)
+        motion = (*items.grid.in_window(at), 1, 0, 0, 0, 0)
         try:
             return self._bodies.spawn(tick, pixels, motion, payload=Load(load.stacks))
         except PixelcoreError as error:
@@ -75,7 +75,7 @@ class Payloads:
 
     def spill(self, loss: Loss) -> None:
         if loss.destroyed and loss.payload:
-            self.heap(self._items.in_world(loss.point), loss.payload, (loss.body,))
+            self.heap(self._items.grid.in_world(loss.point), loss.payload, (loss.body,))
 
     def heap(self, at: Point, load: Load, bodies: tuple[int, ...] | None = None) -> None:
         pile = self._stores.heap(self._items.ground_below(at), load)

@@ -1,6 +1,6 @@
 """How bodies, piles and carried loads get into a hand, and out of it into a store."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from pixelcore.events import EventQueue, Happening
 from pixelcore.hand.boxes import distance_to
 from pixelcore.hand.items import Items
 from pixelcore.hand.payloads import Payloads
-from pixelcore.hand.state import Grip, HandState, Order, Primed, RejectedError
+from pixelcore.hand.state import Grip, HandState, Order, Primed, RejectedError, kept_by
 from pixelcore.hand.stores import Depot, Stores
 from pixelcore.hand.vectors import minus, plus
 from pixelcore.resources import Load, plain
@@ -63,7 +63,7 @@ class Pickup:
 
     def within(self, hand: HandState, radius: float) -> list[tuple[float, int]]:
         """The distance and id of each body that the hand could take, nearest first."""
-        items, taken = self._items, self._taken()
+        items, taken = self._items, kept_by(self._hands.values())
         found = [
             (items.distance(body, hand.position), body)
             for body in items.around(hand.position, radius)
@@ -88,16 +88,13 @@ class Pickup:
             hand.grip = Grip(piece, minus(items.position(piece), grip), hand.grip.drawing_in)
             items.free(split.body, hand.velocity)
 
-    def _taken(self) -> Collection[int]:
-        return {body for hand in self._hands.values() for body in hand.kept()}
-
     def _require_free(self, hand: HandState, body: int) -> None:
         items = self._items
         if body not in items:
             raise RejectedError("the target is dead or not loaded")
         if not items.is_pickable(body) or body == hand.traits.holder:
             raise RejectedError("the target is not pickable")
-        if body in self._taken():
+        if body in kept_by(self._hands.values()):
             raise RejectedError("the target is already held or primed")
         if items.distance(body, hand.position) > hand.traits.reach:
             raise RejectedError("the target is out of reach")

@@ -86,7 +86,7 @@ class Siphon:
         counts = enumerate(np.bincount(taken["material"]).tolist())
         hand.load.add(plain(materials[id_].name, count) for id_, count in counts if count)
         for x, y, id_ in taken[["x", "y", "material"]][-_CHUNKS_PER_TICK:].tolist():
-            start = self._items.in_world((x / SUBCELLS, y / SUBCELLS))
+            start = self._grid.in_world((x / SUBCELLS, y / SUBCELLS))
             hand.chunks.append(Chunk(tick, start, materials[id_].name))
 
     def pour_cells(self, tick: int, hand: HandState) -> None:
@@ -101,7 +101,7 @@ class Siphon:
             hand.pouring = None
 
     def _circle(self, hand: HandState) -> tuple[int, int, int]:
-        x, y = (min(max(math.floor(v), -1), MAX_SIDE) for v in self._items.in_window(hand.position))
+        x, y = (min(max(math.floor(v), -1), MAX_SIDE) for v in self._grid.in_window(hand.position))
         return x, y, int(hand.traits.reach)
 
 

@@ -1,5 +1,6 @@
 """What a hand is, and what it has been told to do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -129,6 +130,10 @@ class HandState:
         hand.only = hand.only and spelling(hand.only, materials)
         hand.chunks = [Chunk(*chunk) for chunk in plain["chunks"]]
         return hand
+
+
+def kept_by(hands: Iterable[HandState]) -> set[int]:
+    return {body for hand in hands for body in hand.kept()}
 
 
 def tuples(value: Any) -> Any:

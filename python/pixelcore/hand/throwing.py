@@ -94,7 +94,7 @@ class Throwing:
         velocity = plus(velocity, scaled(_aim(order.aim, velocity), power / items.mass(body)))
         vx, vy = port.capped((0, 0, 1, 0, *velocity, 0))[4:6]
         times = np.arange(ticks + 1) * TIME_STEP
-        x, y = items.in_window(items.center(body))
+        x, y = items.grid.in_window(items.center(body))
         xs = x + vx * times
         ys = y + (vy + GRAVITY / 2 * (times + TIME_STEP / port.substeps)) * times
         free = (xs >= 0) & (xs < items.grid.width) & (ys >= 0) & (ys < items.grid.height)
@@ -102,7 +102,8 @@ class Throwing:
         free[0] = True
         count = len(free) if free.all() else int(free.argmin())
         return [
-            items.in_world(p) for p in zip(xs[:count].tolist(), ys[:count].tolist(), strict=True)
+            items.grid.in_world(p)
+            for p in zip(xs[:count].tolist(), ys[:count].tolist(), strict=True)
         ]
 
     def _power(self, tick: int, hand: HandState, body: int, impulse: float | None) -> float:
@@ -125,7 +126,7 @@ class Throwing:
     ) -> None:
         items = self._items
         items.let_go(tick, body, velocity, spin)
-        items.bodies.apply_impulse(body, impulse, point and items.in_window(point))
+        items.bodies.apply_impulse(body, impulse, point and items.grid.in_window(point))
         hand.thrown[body] = tick
         speed = length(items.velocity(body))
         self._events.add(Happening("thrown", (body,), items.center(body), speed))

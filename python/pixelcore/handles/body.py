@@ -172,11 +172,9 @@ class Body(Handle):
             return sim.bodies.table.record(self._id)[name].tolist()
 
     def _in_world(self, sim: Simulation, local: Point) -> Point:
-        x, y = point_at(sim.bodies.table.record(self._id), local)
-        return x + sim.grid.left, y + sim.grid.top
+        return sim.grid.in_world(point_at(sim.bodies.table.record(self._id), local))
 
 
 def in_window(sim: Simulation, name: str, point: Any) -> Point:
     """Checks a user's point, and counts it from the window's corner."""
-    x, y = _checks.point(name, point)
-    return x - sim.grid.left, y - sim.grid.top
+    return sim.grid.in_window(_checks.point(name, point))

@@ -23,8 +23,8 @@ def raycast(session: Session, start: Point, end: Point, liquids: bool) -> Hit | 
         crossing = first_crossing(grid, *ends, liquids)
         if crossing is None:
             return None
-        (x, y), normal, (column, row) = crossing
+        point, normal, (column, row) = crossing
         material = grid.materials[int(grid.planes.window("material")[row, column])]
         owner = table.owner[row, column : column + 1]
         body = Body(session, table.ids[table.rows_showing(owner)[0]]) if owner[0] else None
-        return Hit((x + grid.left, y + grid.top), normal, material.name, body)
+        return Hit(grid.in_world(point), normal, material.name, body)

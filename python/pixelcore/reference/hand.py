@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.grid.grains import GRAIN, SUBCELLS, GrainArray
-from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN
+from pixelcore.grid.planes import TERRAIN, ground_mask
 from pixelcore.reference.cells import SIDES, Cells, Spot, grain_of, toward_zero
 from pixelcore.reference.dice import Purpose
 
@@ -34,8 +34,7 @@ def pour(cells: Cells, tick: int, x: int, y: int, radius: int, material: int, co
     free = (spot for spot in _spread(cells, x, y, radius) if cells.rank_at(*spot) == cells.air_rank)
     chosen = list(islice(free, max(count, 0)))
     for spot in chosen:
-        cell = cells.fresh(material, *spot, shades)
-        cells.put(*spot, cells.movable(material, cell.look, cell.heat))
+        cells.put(*spot, cells.released(material, *spot, shades))
     return len(chosen)
 
 
@@ -59,8 +58,7 @@ def _spread(cells: Cells, start_x: int, start_y: int, radius: int) -> Iterator[S
 
 def slide(cells: Cells, mask: Mask, rotation: Spot, start: Spot, goal: Spot) -> Spot | None:
     across, down = _probes(mask, *rotation)
-    resting = (cells.motion & (FLUID | RESTING) == RESTING) & (cells.rank != BODY)
-    ground = np.pad(resting | (cells.rank == TERRAIN), 1, constant_values=True)
+    ground = np.pad(ground_mask(cells.rank, cells.motion), 1, constant_values=True)
 
     def fits(at: Spot) -> bool:
         columns = ((at[0] + across) // SUBCELLS).clip(-1, cells.width)

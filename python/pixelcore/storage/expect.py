@@ -4,6 +4,7 @@ A type expects just that type, a dict just those keys, a list of one item any nu
 tuple one item for each of its own. Anything else is a test that the value must pass.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -73,3 +74,7 @@ def optional(expected: Any) -> Test:
         return True
 
     return test
+
+
+COUNT = whole(0, 2**53)
+FINITE = number(-sys.float_info.max, sys.float_info.max)

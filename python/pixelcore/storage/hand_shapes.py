@@ -1,6 +1,5 @@
 """What hands, stores and payloads in a file must look like."""
 
-import sys
 from itertools import pairwise
 from typing import Any
 
@@ -15,13 +14,11 @@ from pixelcore.hand.traits import Traits, checked_traits
 from pixelcore.history.state import State
 from pixelcore.physics.port import MAX_GROUP
 from pixelcore.resources import MAX_NAME_LENGTH, MAX_QUALITY, MAX_TIER, MAX_UNITS, THOUSANDTHS
-from pixelcore.storage.expect import array, check, number, optional, require, whole
+from pixelcore.storage.expect import COUNT, FINITE, array, check, number, optional, require, whole
 
-_COUNT = whole(0, 2**53)
-_FINITE = number(-sys.float_info.max, sys.float_info.max)
 _IMPULSE = number(0, 1e100)
 _POINT = (number(-256 * MAX_COORDINATE, 256 * MAX_COORDINATE),) * 2
-_AIM = optional((_FINITE, _FINITE))
+_AIM = optional((FINITE, FINITE))
 # Siphoning can add to what the limit let in.
 _MOST_UNITS = 4 * MAX_UNITS
 _BEST = MAX_QUALITY * THOUSANDTHS
@@ -40,7 +37,7 @@ def _stack(value: Any) -> bool:
 def _traits(value: Any) -> bool:
     try:
         traits = Traits(*tuples(value))
-        check("a holder", traits.holder, optional(_COUNT))
+        check("a holder", traits.holder, optional(COUNT))
         return repr(checked_traits(traits)) == repr(traits)
     except (PixelcoreError, TypeError):
         return False
@@ -48,32 +45,32 @@ def _traits(value: Any) -> bool:
 
 LOAD = [_stack]
 _HAND = {
-    "id": _COUNT,
+    "id": COUNT,
     "traits": _traits,
     "position": _POINT,
     "destination": optional(_POINT),
     "moves": [_POINT],
     "velocity": _POINT,
-    "grip": optional((_COUNT, _POINT, bool)),
-    "charging_since": optional(_COUNT),
-    "queue": [(_COUNT, optional(_POINT), _IMPULSE, _FINITE, bool, _AIM)],
-    "thrown": [(_COUNT, _COUNT)],
+    "grip": optional((COUNT, _POINT, bool)),
+    "charging_since": optional(COUNT),
+    "queue": [(COUNT, optional(_POINT), _IMPULSE, FINITE, bool, _AIM)],
+    "thrown": [(COUNT, COUNT)],
     "load": LOAD,
     "source": lambda source: source in (None, *SOURCES),
     "only": optional(_name),
     "pouring": optional(_name),
-    "chunks": [(_COUNT, _POINT, _name, whole(0, CHUNK_TICKS))],
+    "chunks": [(COUNT, _POINT, _name, whole(0, CHUNK_TICKS))],
 }
 _ORDER = (
-    *(_COUNT, lambda verb: verb in _VERBS.split(), optional(_COUNT), optional(_COUNT)),
-    *(_AIM, optional(_POINT), optional(_IMPULSE), _FINITE, bool, optional(str), optional(_name)),
+    *(COUNT, lambda verb: verb in _VERBS.split(), optional(COUNT), optional(COUNT)),
+    *(_AIM, optional(_POINT), optional(_IMPULSE), FINITE, bool, optional(str), optional(_name)),
 )
 PARTS: dict[str, Any] = {
-    "hands": {"hands": [_HAND], "orders": [_ORDER], "groups": [(_COUNT, whole(1, MAX_GROUP))]},
-    "detail": {"cap": _COUNT},
+    "hands": {"hands": [_HAND], "orders": [_ORDER], "groups": [(COUNT, whole(1, MAX_GROUP))]},
+    "detail": {"cap": COUNT},
     "stores": {
         "places": array(PLACE, 1),
-        "accepts": [(_COUNT, [_name])],
+        "accepts": [(COUNT, [_name])],
         "resources": [_name],
         "stacks": array(STACK, 1),
     },

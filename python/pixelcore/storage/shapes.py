@@ -4,7 +4,6 @@ Checksums catch accidents; these catch a file that some other program wrote. A p
 here is compared with that of a new world, and then trusted to its own `restore`.
 """
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,19 @@ from pixelcore.grid.planes import BODY, TILE
 from pixelcore.history.state import State
 from pixelcore.storage import body_shapes, hand_shapes
 from pixelcore.storage.blobs import DIGESTS
-from pixelcore.storage.expect import array, check, like, number, optional, require, whole
+from pixelcore.storage.expect import (
+    COUNT,
+    FINITE,
+    array,
+    check,
+    like,
+    number,
+    optional,
+    require,
+    whole,
+)
 
-COUNT = whole(0, 2**53)
 _CELL = whole(-4 * MAX_COORDINATE, 4 * MAX_COORDINATE)
-_FINITE = number(-sys.float_info.max, sys.float_info.max)
 _GRAINS = {"flying": array(GRAIN, 1), "reserve": array(GRAIN, 1)}
 _PARCEL = {"part": str, "box": (_CELL,) * 4, "id": COUNT, "contents": dict}
 _SOURCE = {
@@ -32,7 +39,7 @@ _SOURCE = {
     "rate": number(0, 1e9),
     "ticks": COUNT,
 }
-_EVENT = (str, optional([COUNT]), optional((_FINITE, _FINITE)), optional(_FINITE), optional(str))
+_EVENT = (str, optional([COUNT]), optional((FINITE, FINITE)), optional(FINITE), optional(str))
 OUTSIDE = {
     "moves": COUNT,
     "digest": whole(0, DIGESTS),

@@ -7,7 +7,7 @@ from pathlib import Path
 from pixelcore.materials import Materials
 from pixelcore.regions import Rect
 from pixelcore.storage import shapes
-from pixelcore.storage.expect import check, require
+from pixelcore.storage.expect import COUNT, check, require
 from pixelcore.storage.header import Header, read_tree
 from pixelcore.storage.loading import SavedWorld
 from pixelcore.storage.palette import Palette
@@ -29,7 +29,7 @@ def summarize(path: Path) -> Summary:
         palette = Palette(saved.materials, saved.materials)
         parts = {name: read_tree(file, f"state/{name}") for name in saved.header.parts}
         require("the list of records", {"tick", "outside"} <= parts.keys())
-        check("tick", parts["tick"], shapes.COUNT)
+        check("tick", parts["tick"], COUNT)
         check("outside", parts["outside"], shapes.OUTSIDE)
         saved.check_index(parts["outside"]["digest"])
         inside = sum(1 for _ in saved.inside(palette))

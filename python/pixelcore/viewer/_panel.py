@@ -65,10 +65,9 @@ class Panel:
 
     def buttons(self) -> list[tuple[Button, Area]]:
         """Each button, with its place in the window."""
-        buttons = (button for section in self._sections for button in section.buttons)
         return [
             (button, Area(x + self._area.x, y - self._scrolled, width, height))
-            for button, (x, y, width, height) in zip(buttons, self._places, strict=True)
+            for button, (x, y, width, height) in zip(self._all(), self._places, strict=True)
         ]
 
     def under(self, x: float, y: float) -> tuple[Button, Area] | None:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from pixelcore.materials.material import ROOM_TEMPERATURE
-from pixelcore.materials.rules import HEAT_PER_DEGREE
 from pixelcore.regions import Rect
 from pixelcore.rendering.canvas import Canvas
 from pixelcore.units import TICKS_PER_SECOND
@@ -237,9 +236,7 @@ class Playground(Mode):
                 return None
             at = y - grid.top, x - grid.left
             material = grid.materials[grid.planes.window("material").item(at)]
-            bias = grid.rules.materials["heat_bias"].item(material.id)
-            heat = bias + grid.planes.window("heat").item(at)
-        return material.name, heat / HEAT_PER_DEGREE + ROOM_TEMPERATURE
+            return material.name, float(grid.temperature(at))
 
     def _pick(self) -> None:
         if cell := self._cell():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN, TILE
+from pixelcore.grid.planes import TILE, ground_mask
 from pixelcore.reference.bodies.placement import bounded, placement
 from pixelcore.reference.bodies.store import DYNAMIC, Box, Store, bounds, is_ground, tiles_under
 from pixelcore.reference.cells import Cells, Spot
@@ -24,10 +24,7 @@ ESCAPES = sorted(
 def watch_ground(
     cells: Cells, store: Store, watched: NDArray[np.uint8], bits: NDArray[np.uint64], moved: bool
 ) -> tuple[list[int], list[int], list[int]]:
-    resting_powder = (cells.rank != BODY) & (cells.motion & (FLUID | RESTING) == RESTING)
-    ground = np.pad(
-        (cells.rank == TERRAIN) | resting_powder, (GROUND_MARGIN, SIDE), constant_values=1
-    )
+    ground = np.pad(ground_mask(cells.rank, cells.motion), (GROUND_MARGIN, SIDE), constant_values=1)
     places = np.arange(SIDE, dtype=np.uint64)
     changed, dropped, altered = [], [], []
     for tile, ((row, column), need) in enumerate(np.ndenumerate(_needs(cells, store))):
