@@ -1,8 +1,10 @@
 #include "automaton/chemistry.hpp"
 
 #include <functional>
+#include <span>
 #include <tuple>
 
+#include "automaton/fluid_maker.hpp"
 #include "automaton/passes.hpp"
 #include "automaton/plane_copy.hpp"
 #include "automaton/transmute.hpp"
@@ -13,34 +15,50 @@ namespace {
 
 // The cells on a list are far apart, so each would be a cache miss in every plane.
 template <class Item, class Place, class Visit>
-void visit_all(const Cells& cells, const std::vector<Item>& items, Place place, Visit visit) {
+void visit_all(const PlaneCopy& planes, std::span<const Item> items, Place place, Visit visit) {
   constexpr std::size_t kAhead = 12;
-  const PlaneCopy planes(cells);
   for (std::size_t n = 0; n < items.size(); ++n) {
     const Spot soon = std::invoke(place, items[std::min(n + kAhead, items.size() - 1)]);
-    const auto i = planes.index(soon.x, soon.y);
-    prefetch(planes.material + i, planes.look + i, planes.rank + i, planes.motion + i,
-             planes.heat + i);
+    planes.prefetch_cell(planes.index(soon.x, soon.y));
     visit(items[n]);
   }
 }
 
+PIXELCORE_APART void decay(const Cells& cells, std::int64_t tick, const FluidRecipes& recipes,
+                           std::span<const Spot> spots, Transmuter& transmute) {
+  const FluidMaker make(cells, tick);
+  const PlaneCopy& planes = make.planes;
+  const Dice yields = cells.dice(tick, Purpose::kYield);
+  std::vector<std::pair<Spot, int>> others;
+  visit_all(planes, spots, std::identity{}, [&](Spot at) {
+    const auto i = planes.index(at.x, at.y);
+    const Rule& rule = cells.rules[planes.material[i]];
+    const int product = rule.decays_into * (yields.byte(at.x, at.y) < rule.decay_yield);
+    const FluidRecipe& recipe = recipes[product];
+    if (recipe.is_fluid && planes.rank[i] < kTerrain) [[likely]] {
+      const int kept = std::clamp(planes.heat[i] + rule.heat_bias, kMinHeat, kMaxHeat);
+      make(at, recipe, recipe.cell.heat + recipe.keeps_heat * kept);
+    } else {
+      others.emplace_back(at, product);
+    }
+  });
+  for (const auto& [at, product] : others) transmute(at, product);
+}
+
 // Each of these changes a cell by what it alone holds, so bands can do them side by side.
-PIXELCORE_INLINE_ALL std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick,
-                                                    const HeatFindings& found) {
+std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const FluidRecipes& recipes,
+                               const HeatFindings& found) {
   const Dice yields = cells.dice(tick, Purpose::kYield);
   const auto rule_at = [&](Spot at) -> const Rule& {
     return cells.rules[cells.material[cells.index(at.x, at.y)]];
   };
+  for (const auto& [index, row] : found.borders) std::ranges::copy(row, cells.heat + index);
   Transmuter transmute(cells, tick);
   for (const Spot at : found.burnt_out) {
     const Rule& rule = rule_at(at);
     transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.fumes);
   }
-  visit_all(cells, found.decayed, std::identity{}, [&](Spot at) {
-    const Rule& rule = rule_at(at);
-    transmute(at, yields.byte(at.x, at.y) < rule.decay_yield ? rule.decays_into : kAir);
-  });
+  decay(cells, tick, recipes, found.decayed, transmute);
   for (const Spot at : found.near_a_phase_change) {
     const Rule& rule = rule_at(at);
     const int heat = cells.heat[cells.index(at.x, at.y)];
@@ -54,13 +72,22 @@ PIXELCORE_INLINE_ALL std::vector<Spot> change_cells(const Cells& cells, std::int
 }
 
 // Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
-void send_flames(const Cells& cells, std::int64_t tick, const std::vector<Tongue>& flames) {
-  const Dice shades = cells.dice(tick, Purpose::kShade);
-  visit_all(cells, flames, &Tongue::root, [&](const Tongue& tongue) {
+PIXELCORE_APART void send_flames(const Cells& cells, std::int64_t tick, const FluidRecipes& recipes,
+                                 std::span<const Tongue> tongues) {
+  const FluidMaker make(cells, tick);
+  const PlaneCopy& planes = make.planes;
+  visit_all(planes, tongues, &Tongue::root, [&](const Tongue& tongue) {
     const auto [root, fuel, length] = tongue;
     const auto flame = static_cast<std::uint8_t>(cells.rules[fuel].flame);
-    for (int y = root.y; y > root.y - length && cells.is_air(cells.index(root.x, y)); --y) {
-      cells.put(root.x, y, cells.released(flame, root.x, y, shades));
+    const FluidRecipe recipe = recipes[flame];
+    for (Spot at = root;
+         at.y > root.y - length && planes.rank[planes.index(at.x, at.y)] == planes.air_rank;
+         --at.y) {
+      if (recipe.is_fluid) [[likely]] {
+        make(at, recipe, recipe.cell.heat);
+      } else {
+        cells.put(at.x, at.y, cells.released(flame, at.x, at.y, cells.dice(tick, Purpose::kShade)));
+      }
     }
   });
 }
@@ -95,14 +122,32 @@ Burning burn(const Cells& cells, std::int64_t tick) {
   Selection selection(cells, kWakeHeat);
   if (selection.size()) selection.keep_near(cells, kWarm, 1);
   if (!selection.size()) return {};
-  const std::vector<HeatFindings> bands = passes(cells).spread_heat(cells, tick, selection);
-  std::vector<std::vector<Spot>> cuts(bands.size());
-  parallel_for(selection.threads(cells), static_cast<int>(bands.size()),
-               [&](int n) { cuts[n] = change_cells(cells, tick, bands[n]); });
+  const int count = static_cast<int>(selection.bands().size());
+  const FluidRecipes recipes(cells);
+  std::vector<HeatFindings> found(count);
+  std::vector<std::vector<Spot>> cuts(count);
   Burning burning;
-  for (const HeatFindings& found : bands) {
-    send_flames(cells, tick, found.flames);
-    burning.fuses.insert(burning.fuses.end(), found.fuses.begin(), found.fuses.end());
+  // Each step of a band must follow the step before it in the bands on both sides.
+  const auto spread = [&](int n) {
+    found[n] = passes(cells).spread_heat(cells, tick, selection, selection.bands()[n]);
+  };
+  const auto change = [&](int n) { cuts[n] = change_cells(cells, tick, recipes, found[n]); };
+  const auto finish = [&](int n) {
+    const HeatFindings band = std::move(found[n]);
+    send_flames(cells, tick, recipes, band.flames);
+    burning.fuses.insert(burning.fuses.end(), band.fuses.begin(), band.fuses.end());
+  };
+  if (const int threads = selection.threads(cells); threads > 1) {
+    parallel_for(threads, count, spread);
+    parallel_for(threads, count, change);
+    for (int n = 0; n < count; ++n) finish(n);
+  } else {
+    // One close behind the other, they find their cells still in the cache.
+    for (int n = 0; n < count + 2; ++n) {
+      if (n < count) spread(n);
+      if (n >= 1 && n <= count) change(n - 1);
+      if (n >= 2) finish(n - 2);
+    }
   }
   burning.cuts = reported(cells, joined(cuts));
   return burning;

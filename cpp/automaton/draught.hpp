@@ -28,11 +28,15 @@ inline constexpr auto kDraught = [] {
   return odds;
 }();
 
-// The odds, out of 256, for the 32 cells from (x, y).
-inline const std::uint8_t* draught(const Cells& cells, std::int64_t tick, int x, int y) {
+// Where in the waves a row starts, at the window's left edge.
+inline std::uint8_t draught_phase(const Cells& cells, std::int64_t tick, int y) {
   const auto gust = static_cast<std::uint64_t>((cells.top + y + tick * 3 / 4) >> 3);
-  return &kDraught[(mix(cells.seed + gust) + static_cast<std::uint64_t>(cells.left + x)) %
-                   kDraughtPeriod];
+  return (mix(cells.seed + gust) + static_cast<std::uint64_t>(cells.left)) % kDraughtPeriod;
+}
+
+// The odds, out of 256, for the 32 cells from `x`.
+inline const std::uint8_t* draught(int phase, int x) {
+  return &kDraught[static_cast<unsigned>(phase + x) % kDraughtPeriod];
 }
 
 }  // namespace pixelcore::automaton

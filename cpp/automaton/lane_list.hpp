@@ -18,20 +18,23 @@ class LaneList {
     size_ += lanes != 0;
   }
 
-  // Calls `visit(lane, tag)` in the order of adding, lowest lane first.
-  template <class Visit>
+  // Calls `visit(lane, tag)` in the order of adding, lowest lane first or else highest.
+  template <bool kLowestFirst = true, class Visit>
   void drain(Visit visit) {
-    for (int n = 0; n < size_;) {
-      const std::uint32_t lanes = lanes_[n], rest = lanes & (lanes - 1);
-      visit(std::countr_zero(lanes), tags_[n]);
-      lanes_[n] = rest;
+    lanes_[size_] = 0;
+    std::uint32_t lanes = lanes_[0];
+    for (int n = 0, size = size_; n < size;) {
+      const int lane = kLowestFirst ? std::countr_zero(lanes) : 31 - std::countl_zero(lanes);
+      const std::uint32_t rest = kLowestFirst ? lanes & (lanes - 1) : lanes ^ 1u << lane;
+      visit(lane, tags_[n]);
+      lanes = rest | lanes_[n + 1] * (rest == 0);
       n += rest == 0;
     }
     size_ = 0;
   }
 
  private:
-  std::uint32_t lanes_[kCapacity];
+  std::uint32_t lanes_[kCapacity + 1];
   int tags_[kCapacity];
   int size_ = 0;
 };

@@ -1,6 +1,7 @@
 // The vectorised passes. Each is written once, in sweeps/, and compiled for every kind of vector.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "automaton/selection.hpp"
@@ -34,10 +35,17 @@ struct Tongue {
   std::uint8_t fuel, length;
 };
 
+// New heat for a tile's first or last row, which must wait until the next band has read the old.
+struct BorderHeat {
+  std::ptrdiff_t index;
+  std::array<std::int16_t, kTile> row;
+};
+
 // What a heat pass found in one band, tile by tile.
 struct HeatFindings {
   std::vector<Spot> near_a_phase_change, burnt_out, decayed, fuses;
   std::vector<Tongue> flames;
+  std::vector<BorderHeat> borders;
 };
 
 // Two touching cells that react now. The second is right of the first, or below it.
@@ -51,7 +59,7 @@ struct Passes {
   std::vector<Landing> (*fall)(const Cells&, std::int64_t tick);
   void (*flow)(const Cells&, std::int64_t tick);
   Liquids (*find_liquids)(const Cells&);
-  std::vector<HeatFindings> (*spread_heat)(const Cells&, std::int64_t tick, const Selection&);
+  HeatFindings (*spread_heat)(const Cells&, std::int64_t tick, const Selection&, int band);
   std::vector<Contact> (*find_contacts)(const Cells&, std::int64_t tick);
 };
 

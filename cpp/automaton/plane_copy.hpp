@@ -6,8 +6,11 @@
 
 #if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define PIXELCORE_INLINE_ALL __attribute__((flatten))
+// For a hot loop that needs all the registers to itself.
+#define PIXELCORE_APART __attribute__((flatten, noinline))
 #else
 #define PIXELCORE_INLINE_ALL
+#define PIXELCORE_APART
 #endif
 
 namespace pixelcore::automaton {
@@ -31,6 +34,17 @@ struct PlaneCopy {
         top_gas_rank(cells.rules.top_gas_rank) {}
 
   std::ptrdiff_t index(int x, int y) const { return y * stride + x; }
+
+  // The same planes, indexed from cell `i`.
+  PlaneCopy from(std::ptrdiff_t i) const {
+    PlaneCopy moved = *this;
+    moved.material += i, moved.look += i, moved.rank += i, moved.motion += i, moved.heat += i;
+    return moved;
+  }
+
+  void prefetch_cell(std::ptrdiff_t i) const {
+    prefetch(material + i, look + i, rank + i, motion + i, heat + i);
+  }
 
   std::uint8_t *material, *look;
   std::int8_t* rank;

@@ -1,6 +1,7 @@
 #include "automaton/selection.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace pixelcore::automaton {
 namespace {
@@ -32,8 +33,11 @@ Selection::Selection(const Cells& cells, Mark wake) : columns_(cells.tiles.width
       for (int x = 0; x < columns; ++x) chosen[x] |= own[x - 1] | own[x] | own[x + 1];
     }
   }
+  if (bands_.empty()) return;
+  band_sizes_.resize(rows);
   for (const int band : bands_) {
-    for (int x = 0; x < columns; ++x) size_ += has(x, band);
+    const std::uint8_t* chosen = &chosen_[band * columns];
+    size_ += band_sizes_[band] = std::accumulate(chosen, chosen + columns, 0);
   }
 }
 
@@ -53,7 +57,7 @@ void Selection::keep_near(const Cells& cells, Mark contents, int reach) {
       chosen[x] &= ((held[x - reach] | held[x] | held[x + reach]) & contents) != 0;
       kept += chosen[x];
     }
-    size_ += kept;
+    size_ += band_sizes_[band] = kept;
     return kept == 0;
   });
 }

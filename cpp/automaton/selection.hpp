@@ -18,6 +18,7 @@ class Selection {
   // The rows of tiles that hold any, from the top.
   const std::vector<int>& bands() const { return bands_; }
   int size() const { return size_; }
+  int size(int band) const { return band_sizes_[band]; }
 
   // Keeps the tiles that have one of `contents` within `reach` tiles.
   void keep_near(const Cells& cells, Mark contents, int reach);
@@ -34,7 +35,7 @@ class Selection {
   int columns_;
   int size_ = 0;
   std::vector<std::uint8_t> chosen_;
-  std::vector<int> bands_;
+  std::vector<int> bands_, band_sizes_;
 };
 
 bool any_marked(const Cells& cells, int marks);

@@ -20,7 +20,7 @@ class Transmuter {
     const Cell old = cells_.get(at.x, at.y);
     const Rule &was = cells_.rules[old.material], &rule = cells_.rules[product];
     Cell cell = cells_.fresh(static_cast<std::uint8_t>(product), at.x, at.y, shades_);
-    if (change_of_phase || (rule.start_heat == 0 && rule.heat_bias == 0)) {
+    if (change_of_phase || keeps_heat(rule)) {
       cell.heat = static_cast<std::int16_t>(
           std::clamp(old.heat + was.heat_bias - rule.heat_bias, kMinHeat, kMaxHeat));
     }

@@ -59,6 +59,14 @@ enum Mark : std::uint16_t {
   kContents = kWarm | kAgents,
 };
 
+// What a tile holds for having a cell of this material, whatever its heat.
+inline int contents_of(const Rule& rule) {
+  return (rule.traits & kRestless ? kWarm : 0) | (rule.agent_groups ? kAgents : 0);
+}
+
+// Only for a column or a row inside the window.
+constexpr int tile_of(int cell) { return static_cast<int>(static_cast<unsigned>(cell) / kTile); }
+
 struct Cell {
   std::uint8_t material, look;
   std::int8_t rank;
@@ -112,9 +120,7 @@ struct Cells {
     rank[i] = cell.rank;
     motion[i] = cell.motion;
     heat[i] = cell.heat;
-    const Rule& rule = rules[cell.material];
-    const bool warm = cell.heat != 0 || (rule.traits & kRestless);
-    mark(x, y, changed | (warm ? kWarm : 0) | (rule.agent_groups ? kAgents : 0));
+    mark(x, y, changed | contents_of(rules[cell.material]) | (cell.heat ? kWarm : 0));
   }
 
   void mark(int x, int y, int marks) const {

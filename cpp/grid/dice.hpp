@@ -26,9 +26,11 @@ enum class Purpose : std::uint64_t {
   kDisplace,
 };
 
+constexpr std::uint64_t kMixer = 0xD6E8FEB86659FD93u;
+
 constexpr std::uint64_t mix(std::uint64_t value) {
-  value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93u;
-  value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93u;
+  value = (value ^ (value >> 32)) * kMixer;
+  value = (value ^ (value >> 32)) * kMixer;
   return value ^ (value >> 32);
 }
 
@@ -40,16 +42,14 @@ extern const std::array<std::uint8_t, kNoiseRuns + 32> kNoise;
 class Dice {
  public:
   Dice(std::uint64_t seed, std::int64_t tick, Purpose purpose, std::int64_t left, std::int64_t top)
-      : key_(mix(mix(seed) + static_cast<std::uint64_t>(tick) * 64 +
-                 static_cast<std::uint64_t>(purpose))),
-        left_(left),
-        top_(top) {}
+      : corner_(mix(mix(seed) + static_cast<std::uint64_t>(tick) * 64 +
+                    static_cast<std::uint64_t>(purpose)) +
+                place(left, top)) {}
 
   // 64 random bits for one cell of the window.
-  std::uint64_t bits(int x, int y) const {
-    return mix(key_ + (static_cast<std::uint64_t>(top_ + y) << 32) +
-               static_cast<std::uint64_t>(left_ + x));
-  }
+  std::uint64_t bits(int x, int y) const { return mix(unmixed(x, y)); }
+
+  std::uint64_t unmixed(int x, int y) const { return corner_ + place(x, y); }
 
   // The two runs for the 32 cells from `x`, a multiple of 32.
   std::array<const std::uint8_t*, 2> runs(int x, int y) const {
@@ -63,8 +63,11 @@ class Dice {
   }
 
  private:
-  std::uint64_t key_;
-  std::int64_t left_, top_;
+  static std::uint64_t place(std::int64_t x, std::int64_t y) {
+    return (static_cast<std::uint64_t>(y) << 32) + static_cast<std::uint64_t>(x);
+  }
+
+  std::uint64_t corner_;
 };
 
 }  // namespace pixelcore

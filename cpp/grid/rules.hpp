@@ -56,6 +56,9 @@ struct Rule {
   std::int32_t agent_groups, partner_groups;
 };
 
+// Whether a product takes the temperature of what it was, for want of one of its own.
+inline bool keeps_heat(const Rule& rule) { return rule.start_heat == 0 && rule.heat_bias == 0; }
+
 struct Rules {
   // Always full, so that any byte is a safe index.
   std::array<Rule, kMaxMaterials> of{};

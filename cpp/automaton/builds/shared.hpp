@@ -9,11 +9,15 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "automaton/draught.hpp"
 #include "automaton/lane_list.hpp"
+#include "automaton/lookahead.hpp"
+#include "automaton/palette.hpp"
 #include "automaton/passes.hpp"
 #include "automaton/plane_copy.hpp"
 #include "automaton/running.hpp"

@@ -9,6 +9,9 @@ constexpr int kWidth = 32;
 inline Reg load(const void* from) { return _mm256_loadu_si256(static_cast<const Reg*>(from)); }
 inline void store(void* to, Reg a) { _mm256_storeu_si256(static_cast<Reg*>(to), a); }
 inline Reg splat8(int value) { return _mm256_set1_epi8(static_cast<char>(value)); }
+inline Reg splat64(std::uint64_t value) {
+  return _mm256_set1_epi64x(static_cast<long long>(value));
+}
 inline Reg splat16(int value) { return _mm256_set1_epi16(static_cast<short>(value)); }
 
 inline Reg both(Reg a, Reg b) { return _mm256_and_si256(a, b); }
@@ -45,15 +48,30 @@ inline Reg scale16(Reg a, Reg factor) {
   return _mm256_sign_epi16(_mm256_mulhi_epu16(_mm256_abs_epi16(a), factor), a);
 }
 
+inline Reg add64(Reg a, Reg b) { return _mm256_add_epi64(a, b); }
+// AVX2 multiplies only the low halves.
+inline Reg mix64(Reg a) {
+  const Reg low = _mm256_set1_epi64x(kMixer & 0xFFFFFFFF), high = _mm256_set1_epi64x(kMixer >> 32);
+  for (int round = 0; round < 2; ++round) {
+    const Reg upper = _mm256_srli_epi64(a, 32), lower = differ(a, upper);
+    const Reg crossed = add64(_mm256_mul_epu32(lower, high), _mm256_mul_epu32(upper, low));
+    a = add64(_mm256_mul_epu32(lower, low), _mm256_slli_epi64(crossed, 32));
+  }
+  return differ(a, _mm256_srli_epi64(a, 32));
+}
+
 // These instructions work within 128-bit halves, so the quarters are put in order around them.
-inline Reg in_order(Reg a) { return _mm256_permute4x64_epi64(a, 0xD8); }
-inline Reg zip_first(Reg low, Reg high) {
-  return _mm256_unpacklo_epi8(in_order(low), in_order(high));
+inline Reg deal(Reg a) { return _mm256_permute4x64_epi64(a, 0xD8); }
+inline Reg zip_first(Reg low, Reg high) { return _mm256_unpacklo_epi8(low, high); }
+inline Reg zip_second(Reg low, Reg high) { return _mm256_unpackhi_epi8(low, high); }
+inline Reg narrow(Reg first, Reg second) { return deal(_mm256_packs_epi16(first, second)); }
+
+inline Reg shuffle(const std::uint8_t* group, Reg ids) {
+  const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(group));
+  return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), ids);
 }
-inline Reg zip_second(Reg low, Reg high) {
-  return _mm256_unpackhi_epi8(in_order(low), in_order(high));
-}
-inline Reg narrow(Reg first, Reg second) { return in_order(_mm256_packs_epi16(first, second)); }
+
+inline Reg look_up_few(const Table& table, Reg ids) { return shuffle(table.entries.data(), ids); }
 
 // A shuffle reads 16 entries and gives zero for a negative index. So with the id lowered by 16 each
 // time, the shuffles add up, by exclusive or, just the differences that lead to its entry.
@@ -66,10 +84,8 @@ inline Reg look_up(const Table& table, Reg ids) {
   }
   Reg result = _mm256_setzero_si256();
   const auto add_group = [&](int group) {
-    const auto* differences = reinterpret_cast<const __m128i*>(&table.differences[group * 16]);
-    const Reg entries = _mm256_broadcastsi128_si256(_mm_loadu_si128(differences));
-    result = differ(result, _mm256_shuffle_epi8(entries, ids));
-    ids = _mm256_sub_epi8(ids, splat8(16));
+    result = differ(result, shuffle(&table.differences[group * kGroup], ids));
+    ids = _mm256_sub_epi8(ids, splat8(kGroup));
   };
   add_group(0);
   add_group(1);

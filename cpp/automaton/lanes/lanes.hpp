@@ -89,6 +89,11 @@ inline std::uint32_t bits(Bytes mask) {
   for (int n = 0; n < kRegs; ++n) result |= reg::signs(mask.part[n]) << (n * reg::kWidth);
   return result;
 }
+inline bool any_negative(Words a) {
+  reg::Reg all = a.part[0];
+  for (int n = 1; n < 2 * kRegs; ++n) all = reg::either(all, a.part[n]);
+  return reg::signs(all) & 0xAAAAAAAAu;
+}
 inline Bytes mask_of(std::uint32_t lanes) {
   PIXELCORE_EACH_PART(Bytes, reg::spread(lanes >> (n * reg::kWidth)));
 }
@@ -96,7 +101,20 @@ inline Bytes mask_of(std::uint32_t lanes) {
 inline Bytes look_up(const Table& table, Bytes ids) {
   PIXELCORE_EACH_PART(Bytes, reg::look_up(table, ids.part[n]));
 }
+// Quicker, and right only in the lanes whose ids are in the first group.
+inline Bytes look_up_few(const Table& table, Bytes ids) {
+  PIXELCORE_EACH_PART(Bytes, reg::look_up_few(table, ids.part[n]));
+}
 
+// Right only in the lanes that hold gas. `kByRank` says that the table is.
+template <bool kByRank>
+Bytes look_up_gas(const GasTable& gases, Bytes rank, const std::uint8_t* materials) {
+  if (kByRank) return look_up_few(gases.table, rank & bytes(kGroup - 1));
+  return look_up(gases.table, load(materials));
+}
+
+// Puts lanes in the order in which `zip` takes them.
+inline Bytes deal(Bytes a) { PIXELCORE_EACH_PART(Bytes, reg::deal(a.part[n])); }
 // Words from their low and high bytes, and back again with signed saturation.
 inline Words zip(Bytes low, Bytes high) {
   PIXELCORE_EACH_PART(Words, n % 2 ? reg::zip_second(low.part[n / 2], high.part[n / 2])
@@ -110,20 +128,40 @@ inline Bytes narrow(Words a) {
 #undef PIXELCORE_BINARY
 #undef PIXELCORE_EACH_PART
 
-inline Words widen(Bytes mask) { return zip(mask, mask); }
-inline Words look_up(const WideTable& table, Bytes ids) {
-  return zip(look_up(table.low, ids), look_up(table.high, ids));
-}
+inline Words widen(Bytes mask) { return zip(deal(mask), deal(mask)); }
 
 inline Bytes is_zero(Bytes a) { return equal(a, bytes(0)); }
 inline Bytes has(Bytes a, int flags) { return equal(a & bytes(flags), bytes(flags)); }
 inline bool any(Bytes mask) { return bits(mask) != 0; }
 inline bool all_zero(Bytes a) { return bits(is_zero(a)) == ~0u; }
+inline bool all_zero(Words a) { return all_zero(narrow(a)); }
 
 inline Bytes roll(const Dice& dice, int x, int y) {
   const auto [first, second] = dice.runs(x, y);
   return load(first) ^ load(second);
 }
+
+// The rolls of all rows of a tile, whose hashes are quicker to work out together.
+class TileRolls {
+ public:
+  TileRolls(const Dice& dice, Spot corner) {
+    constexpr std::uint64_t kRow = std::uint64_t{1} << 32, kRows[] = {0, kRow, 2 * kRow, 3 * kRow};
+    constexpr int kAtOnce = reg::kWidth / sizeof kRow;
+    reg::Reg values = reg::add64(reg::splat64(dice.unmixed(corner.x, corner.y)), reg::load(kRows));
+    for (int row = 0; row < kTile; row += kAtOnce) {
+      reg::store(&runs_[2 * row],
+                 reg::both(reg::mix64(values), reg::splat64((kNoiseRuns - 1) * (kRow + 1))));
+      values = reg::add64(values, reg::splat64(kAtOnce * kRow));
+    }
+  }
+
+  Bytes operator[](std::ptrdiff_t row) const {
+    return load(&kNoise[runs_[2 * row]]) ^ load(&kNoise[runs_[2 * row + 1]]);
+  }
+
+ private:
+  alignas(32) std::uint32_t runs_[2 * kTile];
+};
 
 // The lanes of `mask` whose roll is below their chance, both unsigned.
 inline Bytes lucky(Bytes mask, Bytes rolled, Bytes chance) {

@@ -20,6 +20,7 @@ inline Reg load(const void* from) {
 }
 inline void store(void* to, Reg a) { std::memcpy(to, &a, kWidth); }
 inline Reg splat8(int value) { return Reg{} + static_cast<std::uint8_t>(value); }
+inline Reg splat64(std::uint64_t value) { return Reg(Halves{value, value}); }
 inline Reg splat16(int value) { return Reg(Shorts{} + static_cast<std::int16_t>(value)); }
 
 inline Reg both(Reg a, Reg b) { return a & b; }
@@ -66,6 +67,9 @@ inline Reg scale16(Reg a, Reg factor) {
   return sub16(Reg(__builtin_convertvector(product >> 16, UnsignedShorts)) ^ sign, sign);
 }
 
+inline Reg add64(Reg a, Reg b) { return Reg(Halves(a) + Halves(b)); }
+inline Reg mix64(Reg a) { return Reg(Halves{mix(Halves(a)[0]), mix(Halves(a)[1])}); }
+
 // Older GCC has only its own spelling of a shuffle.
 #ifdef __clang__
 #define PIXELCORE_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -73,6 +77,7 @@ inline Reg scale16(Reg a, Reg factor) {
 #define PIXELCORE_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, Reg{__VA_ARGS__})
 #endif
 
+inline Reg deal(Reg a) { return a; }
 inline Reg zip_first(Reg low, Reg high) {
   return PIXELCORE_SHUFFLE(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
@@ -90,5 +95,6 @@ inline Reg narrow(Reg first, Reg second) {
 inline Reg look_up(const Table& table, Reg ids) {
   return Reg(Halves{table.eight(Halves(ids)[0]), table.eight(Halves(ids)[1])});
 }
+inline Reg look_up_few(const Table& table, Reg ids) { return look_up(table, ids); }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD::reg

@@ -9,6 +9,7 @@ constexpr int kWidth = 16;
 inline Reg load(const void* from) { return _mm_loadu_si128(static_cast<const Reg*>(from)); }
 inline void store(void* to, Reg a) { _mm_storeu_si128(static_cast<Reg*>(to), a); }
 inline Reg splat8(int value) { return _mm_set1_epi8(static_cast<char>(value)); }
+inline Reg splat64(std::uint64_t value) { return _mm_set1_epi64x(static_cast<long long>(value)); }
 inline Reg splat16(int value) { return _mm_set1_epi16(static_cast<short>(value)); }
 
 inline Reg both(Reg a, Reg b) { return _mm_and_si128(a, b); }
@@ -44,6 +45,13 @@ inline Reg scale16(Reg a, Reg factor) {
   return sub16(differ(_mm_mulhi_epu16(sub16(differ(a, sign), sign), factor), sign), sign);
 }
 
+inline Reg add64(Reg a, Reg b) { return _mm_add_epi64(a, b); }
+inline Reg mix64(Reg a) {
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(a);
+  return std::bit_cast<Reg>(std::array{mix(halves[0]), mix(halves[1])});
+}
+
+inline Reg deal(Reg a) { return a; }
 inline Reg zip_first(Reg low, Reg high) { return _mm_unpacklo_epi8(low, high); }
 inline Reg zip_second(Reg low, Reg high) { return _mm_unpackhi_epi8(low, high); }
 inline Reg narrow(Reg first, Reg second) { return _mm_packs_epi16(first, second); }
@@ -55,5 +63,6 @@ inline Reg look_up(const Table& table, Reg ids) {
   };
   return _mm_set_epi64x(low_half(_mm_unpackhi_epi64(ids, ids)), low_half(ids));
 }
+inline Reg look_up_few(const Table& table, Reg ids) { return look_up(table, ids); }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD::reg

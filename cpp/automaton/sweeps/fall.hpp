@@ -22,6 +22,7 @@ struct Footing {
 struct FallingTile {
   int column;
   bool moves_heat;
+  Lookahead ahead;
   bool changed = false, changed_below = false, waiting = false;
 };
 
@@ -43,6 +44,8 @@ class FallSweep {
         planes_(cells),
         sink_dice_(cells.dice(tick, Purpose::kSink)),
         flow_(cells.rules, &Rule::flow),
+        by_rank_(gases_go_by_rank(cells.rules)),
+        gas_flow_(cells.rules, flow_, by_rank_),
         // Gravity adds four fifths of a unit of speed a tick.
         gain_(tick % 5 != 4),
         // Spreads the fractions of a cell evenly over eight ticks.
@@ -60,21 +63,7 @@ class FallSweep {
       const int top = band * kTile, bottom = std::min(top + kTile, cells_.height);
       const int band_below = std::min(band + 1, cells_.tiles.height - 1);
       tiles.clear();
-      for (int column = first_column; column < end_column; ++column) {
-        const int was = std::exchange(below[column - first_column], std::uint8_t{0});
-        if (was < 2 && !selection.has(column, band)) continue;
-        if (was == 0) measure_room(footings[column - first_column], column * kTile, bottom);
-        const int marks = cells_.tiles.at(column, band) | cells_.tiles.at(column, band_below);
-        tiles.push_back({column, (marks & kWarm) != 0});
-      }
-      if (tiles.empty() && band < selection.bands().front()) return;
-      for (int y = bottom - 1; y >= top; --y) {
-        for (FallingTile& tile : tiles) {
-          sweep(tile, footings[tile.column - first_column], y, bottom - y <= kLongestFall,
-                strip.landings);
-        }
-      }
-      for (const FallingTile& tile : tiles) {
+      const auto finish = [&](const FallingTile& tile) {
         std::uint16_t& own = cells_.tiles.at(tile.column, band);
         std::uint16_t& under = cells_.tiles.at(tile.column, band_below);
         if (tile.waiting) own |= kWakeFall;
@@ -84,11 +73,77 @@ class FallSweep {
           under |= kMoved | (own & kContents);
         }
         below[tile.column - first_column] = tile.changed ? 2 : 1;
+      };
+      bool reached = false;
+      for (int column = first_column; column < end_column; ++column) {
+        const int was = std::exchange(below[column - first_column], std::uint8_t{0});
+        if (was < 2 && !selection.has(column, band)) continue;
+        reached = true;
+        const Movers movers = movers_of(column * kTile, top, bottom);
+        if (!movers.heavy_rows && !movers.has_gas) continue;
+        Footing& footing = footings[column - first_column];
+        if (was == 0) measure_room(footing, column * kTile, bottom);
+        const int marks = cells_.tiles.at(column, band) | cells_.tiles.at(column, band_below);
+        FallingTile tile{column, (marks & kWarm) != 0,
+                         lookahead(cells_, selection, column, band, -1)};
+        if (!movers.has_gas) {
+          tiles.push_back(tile);
+          continue;
+        }
+        sweep_with_gas(tile, footing, top, bottom, movers.heavy_rows, strip.landings);
+        finish(tile);
       }
+      if (!reached && band < selection.bands().front()) return;
+      for (int y = bottom - 1; y >= top; --y) {
+        for (FallingTile& tile : tiles) {
+          sweep(tile, footings[tile.column - first_column], y, bottom - y <= kLongestFall,
+                strip.landings);
+        }
+      }
+      for (const FallingTile& tile : tiles) finish(tile);
     }
   }
 
  private:
+  struct Movers {
+    std::uint32_t heavy_rows;  // from the bottom up
+    bool has_gas;              // other than air, in the tile or just below it
+  };
+
+  Movers movers_of(int x, int top, int bottom) const {
+    const Filling filling = filling_of(planes_, x, top, bottom);
+    if (filling != Filling::kPatchy) {
+      return filling == Filling::kGas ? Movers{0, true} : Movers{~0u, false};
+    }
+    const auto rank_of = [&](int y) { return load(planes_.rank + planes_.index(x, y)); };
+    Bytes gas = gas_in(planes_, rank_of(bottom)), heavy = bytes(0);
+    for (int y = top; y < bottom; ++y) {
+      gas = gas | gas_in(planes_, rank_of(y));
+      heavy = heavy | heavy_in(planes_, rank_of(y));
+    }
+    if (!any(gas) || !any(heavy)) return {any(heavy) ? ~0u : 0, any(gas)};
+    std::uint32_t heavy_rows = 0;
+    for (int y = top; y < bottom; ++y) {
+      heavy_rows = 2 * heavy_rows + any(heavy_in(planes_, rank_of(y)));
+    }
+    return {heavy_rows, true};
+  }
+
+  void sweep_with_gas(FallingTile& tile, Footing& footing, int top, int bottom,
+                      std::uint32_t heavy_rows, std::vector<Landing>& landings) const {
+    const TileRolls rolls(sink_dice_, {tile.column * kTile, top});
+    const auto sweep_run = by_rank_ ? &FallSweep::sweep_gas<true> : &FallSweep::sweep_gas<false>;
+    for (int end = bottom; end > top;) {
+      const int rows = std::min(std::countr_zero(heavy_rows >> (bottom - end)), end - top);
+      if (rows) {
+        (this->*sweep_run)(tile, footing, top, end - rows - top, end - top, rolls);
+      } else {
+        sweep(tile, footing, end - 1, bottom - end < kLongestFall, landings);
+      }
+      end -= std::max(rows, 1);
+    }
+  }
+
   Bytes gas_of(Bytes rank) const { return greater(bytes(planes_.top_gas_rank + 1), rank); }
 
   void measure_room(Footing& footing, int x, int y) const {
@@ -122,9 +177,6 @@ class FallSweep {
     prefetch(planes_.rank + soon, planes_.motion + soon, planes_.material + soon,
              planes_.look + soon);
     const Bytes heavy = unless(free, gas);
-    if (!any(heavy)) {
-      return sweep_gas(tile, footing, y, near_bottom, rank, heavier, before, room_if_still);
-    }
     const Bytes falls = unless(heavy, is_zero(room));
     const Bytes could_sink = unless(heavier, falls) & greater(bytes(0), before | motion_below);
     Bytes sinks = bytes(0);
@@ -198,36 +250,78 @@ class FallSweep {
         min(look_up(flow_, load(material)), look_up(flow_, load(material + planes_.stride))));
   }
 
-  // What is left of `sweep` where only gas can move, as in most of a fire.
-  void sweep_gas(FallingTile& tile, Footing& footing, int y, bool near_bottom, Bytes rank,
-                 Bytes heavier, Bytes before, Bytes room_if_still) const {
-    const int x = tile.column * kTile;
-    const std::ptrdiff_t i = planes_.index(x, y), below = i + planes_.stride;
-    const Bytes air = bytes(planes_.air_rank), fluid = bytes(kFluid), one = bytes(1);
-    const Bytes sinks = sinking(unless(heavier, load(footing.displaced)), x, y);
-    const Bytes wandering = unless(gas_of(rank), is_zero(before & bytes(kSpeed)));
-    const Bytes still = unless(before, bytes(kResting)) - (wandering & bytes(gases_tire_));
-
-    const Bytes risen = load(planes_.rank + below), displaced = unless(sinks, equal(risen, air));
-    const Bytes motion_below = load(planes_.motion + below);
-    const Bytes motion = choose(sinks, (motion_below & fluid) | (displaced & bytes(kSpeed)), still);
-    store(planes_.motion + i, motion);
-    store(planes_.motion + below,
-          choose(sinks, fluid | unless(bytes(kSpeed), equal(rank, air)), motion_below));
-    const auto swap = [&](auto mask, auto* plane) {
-      auto held = load(plane + i);
-      exchange(mask, held, plane + below);
-      store(plane + i, held);
-    };
-    swap(sinks, planes_.material);
-    swap(sinks, planes_.look);
-    swap(sinks, planes_.rank);
-    if (tile.moves_heat) swap(widen(sinks), planes_.heat);
-    store(footing.room, unless(choose(sinks, one, room_if_still), displaced));
+  // What is left of `sweep` for a run of rows where only gas can move, as in most of a fire.
+  template <bool kByRank>
+  PIXELCORE_APART void sweep_gas(FallingTile& tile, Footing& footing, int top, int first_row,
+                                 int end_row, const TileRolls& rolls) const {
+    const PlaneCopy planes = planes_;
+    const std::ptrdiff_t lowest = planes.index(tile.column * kTile, top + end_row);
+    const std::ptrdiff_t stride = planes.stride;
+    const Bytes air = bytes(planes.air_rank), above_gas = bytes(planes.top_gas_rank + 1);
+    const bool tiring = gases_tire_;
+    const Lookahead ahead{tile.ahead[kTile - end_row], tile.ahead.step};
+    Bytes rank_below = load(planes.rank + lowest), motion_below = load(planes.motion + lowest);
+    Bytes flow_below = look_up_gas<kByRank>(gas_flow_, rank_below, planes.material + lowest);
+    Bytes displaced = load(footing.displaced), stirring = bytes(0);
+    Bytes swaps[kTile];
+    std::ptrdiff_t i = lowest;
+    for (int row = end_row - 1; row >= first_row; --row) {
+      i -= stride;
+      planes.prefetch_cell(ahead[end_row - 1 - row]);
+      const Bytes rank = load(planes.rank + i);
+      Bytes motion = load(planes.motion + i);
+      const Bytes flow = look_up_gas<kByRank>(gas_flow_, rank, planes.material + i);
+      const Bytes heavier = greater(above_gas, rank) & greater(rank, rank_below);
+      const Bytes sinks = lucky(unless(heavier, displaced), rolls[row], min(flow, flow_below));
+      stirring = stirring | heavier | motion;
+      if (tiring) motion = motion - min(motion & bytes(kSpeed), bytes(1));
+      displaced = unless(sinks, equal(rank_below, air));
+      // Both gases of a swap get a new urge to wander.
+      const Bytes sunk = bytes(kFluid) | unless(bytes(kSpeed), equal(rank, air));
+      store(planes.motion + i + stride, choose(sinks, sunk, motion_below));
+      motion_below = choose(sinks, bytes(kFluid) | (displaced & bytes(kSpeed)), motion);
+      store(planes.rank + i + stride, choose(sinks, rank, rank_below));
+      rank_below = choose(sinks, rank_below, rank);
+      flow_below = choose(sinks, flow_below, flow);
+      swaps[row] = sinks;
+    }
+    store(planes.motion + i, motion_below);
+    store(planes.rank + i, rank_below);
     store(footing.displaced, displaced);
-    tile.waiting |= any(heavier | wandering);
-    tile.changed |= !all_zero(sinks | (motion ^ before));
-    tile.changed_below |= near_bottom & any(sinks);
+
+    Bytes material = load(planes.material + lowest), look = load(planes.look + lowest);
+    Words heat = load(planes.heat + lowest);
+    Bytes swapped = bytes(0);
+    const bool with_heat = tile.moves_heat;
+    const auto follow = [&](auto mask, auto& below, auto* place) {
+      const auto own = load(place - stride);
+      store(place, choose(mask, own, below));
+      below = choose(mask, below, own);
+    };
+    i = lowest;
+    for (int row = end_row - 1; row >= first_row; --row, i -= stride) {
+      const Bytes swap = swaps[row];
+      swapped = swapped | swap;
+      follow(swap, material, planes.material + i);
+      follow(swap, look, planes.look + i);
+      if (with_heat) follow(widen(swap), heat, planes.heat + i);
+    }
+    store(planes.material + i, material);
+    store(planes.look + i, look);
+    if (with_heat) store(planes.heat + i, heat);
+
+    // Only the latest swap in each column bears on the room above it.
+    Bytes room = load(footing.room);
+    for (int row = std::min(first_row + kLongestFall, end_row) - 1; row >= first_row; --row) {
+      const Bytes rank = load(planes.rank + i + (row - first_row) * stride), swap = swaps[row];
+      const Bytes open = choose(swap, equal(rank, air), greater(above_gas, rank));
+      room = (unless(room, swap) + bytes(1)) & open;
+    }
+    store(footing.room, min(room, bytes(kLongestFall)));
+    const bool waiting = !all_zero(stirring & bytes(kSpeed));
+    tile.waiting |= waiting;
+    tile.changed |= any(swapped) || (tiring && waiting);
+    tile.changed_below |= end_row == kTile && any(swaps[kTile - 1]);
   }
 
   // Swaps each cell with the one `distance` below it, one distance at a time: neighbours mostly
@@ -270,6 +364,8 @@ class FallSweep {
   PlaneCopy planes_;
   Dice sink_dice_;
   Table flow_;
+  bool by_rank_;
+  GasTable gas_flow_;
   int gain_, dither_;
   bool gases_tire_;
 };

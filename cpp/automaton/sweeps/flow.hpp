@@ -6,13 +6,18 @@
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
-// A band's selected tiles. Rows of intents have an empty one at each end.
+// A band's selected tiles.
 struct FlowBand {
+  struct Tile {
+    int column;
+    int place;  // among the intents, where an empty one parts tiles that do not touch
+    Lookahead ahead;
+    int contents_nearby, marks = 0;
+    Intent last_rows[2] = {};
+  };
+
   int band = 0;
-  std::vector<int> columns;
-  std::vector<std::uint16_t> contents_nearby, marks;
-  std::vector<Intent> intents[3];  // the last two rows, and the one in hand
-  bool moving[2] = {};
+  std::vector<Tile> tiles;
   std::vector<Roller> rollers;
 };
 
@@ -22,74 +27,124 @@ class FlowSweep {
       : cells_(cells), planes_(cells), decider_(cells, tick) {}
 
   void prepare(FlowBand& work, const Selection& selection, int band) const {
-    const int count = cells_.tiles.width;
-    const std::uint16_t* tiles = cells_.tiles.row(band);
+    const int count = cells_.tiles.width, top = band * kTile;
+    const int rows = std::min(kTile, cells_.height - top);
+    const std::uint16_t* marks = cells_.tiles.row(band);
+    const Draughts draughts = decider_.draughts(top, kEarlyRow, rows);
     work.band = band;
-    work.contents_nearby.resize(count);
-    work.marks.resize(count);
-    for (auto& row : work.intents) row.resize(count + 2);
-    for (int column = 0; column < count; ++column) {
+    work.tiles.reserve(count);
+    TileIntents intents;
+    for (int column = 0, place = 0; column < count; ++column) {
       if (!selection.has(column, band)) continue;
-      work.columns.push_back(column);
-      work.contents_nearby[column] = kContents & (tiles[std::max(column - 1, 0)] | tiles[column] |
-                                                  tiles[std::min(column + 1, count - 1)]);
-    }
-    for (int n = 0; n < 2; ++n) {
-      const int y = band * kTile + kTile - 2 + n;
-      work.moving[n] = y < cells_.height && decide_row(work, y, &work.intents[n][1]);
+      place += 1 + (place && work.tiles.back().column != column - 1);
+      const int nearby =
+          marks[std::max(column - 1, 0)] | marks[column] | marks[std::min(column + 1, count - 1)];
+      work.tiles.push_back(
+          {column, place, lookahead(cells_, selection, column, band, 1), nearby & kContents});
+      FlowBand::Tile& tile = work.tiles.back();
+      if (decider_.decide({column * kTile, top}, kEarlyRow, rows, draughts, tile.ahead, intents)) {
+        tile.marks = kWakeFlow;
+      }
+      for (int row = kEarlyRow; row < kTile; ++row) {
+        tile.last_rows[row - kEarlyRow] = intents.get(row);
+        intents.set(row, {});
+      }
     }
   }
 
   void run(FlowBand& work) const {
-    const int top = work.band * kTile;
-    for (int y = top; y < std::min(top + kTile - 2, cells_.height); ++y) {
-      if (decide_row(work, y, &work.intents[2][1])) move_row(work, y, &work.intents[2][1]);
+    const int top = work.band * kTile, late_rows = std::min(kEarlyRow, cells_.height - top);
+    const Draughts draughts = decider_.draughts(top, 0, late_rows);
+    std::vector<TileIntents> intents(work.tiles.back().place + 2);
+    int marks = 0;
+    for (FlowBand::Tile& tile : work.tiles) {
+      TileIntents& own = intents[tile.place];
+      if (decider_.decide({tile.column * kTile, top}, 0, late_rows, draughts, tile.ahead, own)) {
+        tile.marks = kWakeFlow;
+      }
+      for (int row = kEarlyRow; row < kTile; ++row) own.set(row, tile.last_rows[row - kEarlyRow]);
+      marks |= tile.marks;
     }
-    for (int n = 0; n < 2; ++n) {
-      if (work.moving[n]) move_row(work, top + kTile - 2 + n, &work.intents[n][1]);
+    if (!marks) return;
+    TileIntents::Rows right_first;
+    for (int row = 0; row < kTile; ++row) {
+      right_first[row] = decider_.right_goes_first(top + row) ? ~0u : 0;
     }
-    for (const int column : work.columns) cells_.tiles.at(column, work.band) |= work.marks[column];
+    settle_conflicts(intents, right_first);
+    move_band(work, intents.data(), right_first);
   }
 
  private:
-  bool decide_row(FlowBand& work, int y, Intent* intents) const {
-    std::uint32_t moving = 0;
-    for (const int column : work.columns) {
-      intents[column] = decider_.decide(column * kTile, y, work.marks[column]);
-      moving |= intents[column].left | intents[column].right;
+  // From this row on, a decision reads the next band.
+  static constexpr int kEarlyRow = kTile - 2;
+
+  // The cells of a tile that take what lies to their left or right.
+  struct Trades {
+    TileIntents::Rows from_left, from_right;
+    std::ptrdiff_t x;
+  };
+
+  void move_band(FlowBand& work, const TileIntents* intents,
+                 const TileIntents::Rows& right_first) const {
+    const std::unique_ptr<Trades[]> trades(new Trades[work.tiles.size()]);
+    Trades* end = trades.get();
+    TileIntents::Rows moving{}, runners{};
+    bool warm = false;
+    for (const FlowBand::Tile& tile : work.tiles) {
+      const TileIntents* own = intents + tile.place;
+      std::uint32_t all = 0;
+      for (int row = 0; row < kTile; ++row) {
+        const std::uint32_t left = own->left[row], right = own->right[row];
+        const std::uint32_t from_right = right | left >> 1 | own[1].left[row] << 31;
+        const std::uint32_t from_left = left | right << 1 | own[-1].right[row] >> 31;
+        end->from_left[row] = from_left;
+        end->from_right[row] = from_right;
+        moving[row] |= from_left | from_right;
+        runners[row] |= own->runners[row];
+        all |= from_left | from_right;
+      }
+      end->x = tile.column * kTile;
+      warm |= all && (tile.contents_nearby & kWarm);
+      end += all != 0;
+      cells_.tiles.at(tile.column, work.band) |=
+          static_cast<std::uint16_t>(tile.marks | (all ? kMoved | tile.contents_nearby : 0));
     }
-    return moving != 0;
+    for (int row = 0; row < kTile; ++row) {
+      if (!moving[row]) continue;
+      warm ? trade<true>(trades.get(), end, work.band * kTile, row)
+           : trade<false>(trades.get(), end, work.band * kTile, row);
+      if (!runners[row]) continue;
+      run_all(work, intents, row, right_first[row] ? 1 : -1);
+      run_all(work, intents, row, right_first[row] ? -1 : 1);
+    }
   }
 
-  void move_row(FlowBand& work, int y, Intent* at) const {
-    const bool right_first = decider_.right_goes_first(y);
-    settle_conflicts(work.columns, at, right_first);
-
-    // A tile's row is stored only after the next one is loaded, since they overlap by a cell.
-    Shifted held{};
-    std::ptrdiff_t held_at = -1;
-    std::uint32_t runners = 0;
-    for (const int c : work.columns) {
-      const std::uint32_t from_right = at[c].right | at[c].left >> 1 | at[c + 1].left << 31;
-      const std::uint32_t from_left = at[c].left | at[c].right << 1 | at[c - 1].right >> 31;
-      if (!(from_left | from_right)) continue;
-      const std::ptrdiff_t i = planes_.index(c * kTile, y);
-      const Shifted next =
-          shifted(i, mask_of(from_left), mask_of(from_right), work.contents_nearby[c] & kWarm);
-      if (held_at >= 0) put(held_at, held);
+  // A tile's row is stored only after the next one is loaded, since they overlap by a cell.
+  template <bool kHeat>
+  PIXELCORE_APART void trade(const Trades* tile, const Trades* end, int top, int row) const {
+    const PlaneCopy planes = planes_.from(planes_.index(0, top + row));
+    const auto skip_still = [&] {
+      while (tile != end && !(tile->from_left[row] | tile->from_right[row])) ++tile;
+      return tile != end;
+    };
+    const auto take = [&] {
+      return shifted<kHeat>(planes, tile->x, mask_of(tile->from_left[row]),
+                            mask_of(tile->from_right[row]));
+    };
+    if (!skip_still()) return;
+    Shifted held = take();
+    const Trades* holder = tile++;
+    for (; skip_still(); holder = tile++) {
+      const Shifted next = take();
+      put<kHeat>(planes, holder->x, held);
       held = next;
-      held_at = i;
-      runners |= at[c].runners;
-      work.marks[c] |= kMoved | work.contents_nearby[c];
     }
-    if (held_at >= 0) put(held_at, held);
-    if (!runners) return;
-    run_all(work, at, y, right_first ? 1 : -1);
-    run_all(work, at, y, right_first ? -1 : 1);
+    put<kHeat>(planes, holder->x, held);
   }
 
   // Whichever is in front goes first.
-  void run_all(FlowBand& work, const Intent* at, int y, int side) const {
+  void run_all(FlowBand& work, const TileIntents* intents, int row, int side) const {
+    const int y = work.band * kTile + row;
     const auto go_on = [&](int from) {
       if (cells_.is_liquid(planes_.index(from + side, y))) {
         run_on(cells_, from + side, y, side);
@@ -98,14 +153,18 @@ class FlowSweep {
       }
     };
     if (side < 0) {
-      for (const int c : work.columns) for_each_lane(at[c].runners & at[c].left, c * kTile, go_on);
+      for (const FlowBand::Tile& tile : work.tiles) {
+        const Intent intent = intents[tile.place].get(row);
+        for_each_lane(intent.runners & intent.left, tile.column * kTile, go_on);
+      }
       return;
     }
-    for (auto c = work.columns.rbegin(); c != work.columns.rend(); ++c) {
-      for (std::uint32_t lanes = at[*c].runners & at[*c].right; lanes;) {
+    for (auto tile = work.tiles.rbegin(); tile != work.tiles.rend(); ++tile) {
+      const Intent intent = intents[tile->place].get(row);
+      for (std::uint32_t lanes = intent.runners & intent.right; lanes;) {
         const int lane = 31 - std::countl_zero(lanes);
         lanes ^= 1u << lane;
-        go_on(*c * kTile + lane);
+        go_on(tile->column * kTile + lane);
       }
     }
   }
@@ -113,7 +172,6 @@ class FlowSweep {
   struct Shifted {
     Bytes material, look, rank, motion;
     Words heat;
-    bool with_heat;
   };
 
   template <class Values, class T>
@@ -121,22 +179,24 @@ class FlowSweep {
     return choose(from_left, load(row - 1), choose(from_right, load(row + 1), load(row)));
   }
 
-  Shifted shifted(std::ptrdiff_t i, Bytes from_left, Bytes from_right, bool with_heat) const {
-    return {gather(planes_.material + i, from_left, from_right),
-            gather(planes_.look + i, from_left, from_right),
-            gather(planes_.rank + i, from_left, from_right),
-            unless(gather(planes_.motion + i, from_left, from_right),
+  template <bool kHeat>
+  static Shifted shifted(const PlaneCopy& planes, std::ptrdiff_t i, Bytes from_left,
+                         Bytes from_right) {
+    return {gather(planes.material + i, from_left, from_right),
+            gather(planes.look + i, from_left, from_right),
+            gather(planes.rank + i, from_left, from_right),
+            unless(gather(planes.motion + i, from_left, from_right),
                    (from_left | from_right) & bytes(kResting)),
-            with_heat ? gather(planes_.heat + i, widen(from_left), widen(from_right)) : words(0),
-            with_heat};
+            kHeat ? gather(planes.heat + i, widen(from_left), widen(from_right)) : words(0)};
   }
 
-  void put(std::ptrdiff_t i, const Shifted& row) const {
-    store(planes_.material + i, row.material);
-    store(planes_.look + i, row.look);
-    store(planes_.rank + i, row.rank);
-    store(planes_.motion + i, row.motion);
-    if (row.with_heat) store(planes_.heat + i, row.heat);
+  template <bool kHeat>
+  static void put(const PlaneCopy& planes, std::ptrdiff_t i, const Shifted& row) {
+    store(planes.material + i, row.material);
+    store(planes.look + i, row.look);
+    store(planes.rank + i, row.rank);
+    store(planes.motion + i, row.motion);
+    if (kHeat) store(planes.heat + i, row.heat);
   }
 
   const Cells& cells_;

@@ -12,6 +12,23 @@ struct Intent {
   std::uint32_t runners = 0;  // movers that step into air, apart from fleeting gases
 };
 
+// The same for all its rows, laid out so that compilers vectorise the loops over them.
+struct TileIntents {
+  using Rows = std::array<std::uint32_t, kTile>;
+
+  Intent get(int row) const { return {left[row], right[row], runners[row]}; }
+  void set(int row, Intent intent) {
+    left[row] = intent.left;
+    right[row] = intent.right;
+    runners[row] = intent.runners;
+  }
+
+  Rows left{}, right{}, runners{};
+};
+
+// For each row of a band, the odds of the draught from the window's left edge.
+using Draughts = std::array<std::uint8_t, kTile>;
+
 class Decider {
  public:
   Decider(const Cells& cells, std::int64_t tick)
@@ -24,22 +41,78 @@ class Decider {
               [](const Rule& rule) {
                 return rule.state == kGas && !rule.slope ? rule.flow / 2 : rule.flow;
               }),
-        slope_(cells.rules, &Rule::slope) {}
+        slope_(cells.rules, &Rule::slope),
+        by_rank_(gases_go_by_rank(cells.rules)),
+        gas_flow_(cells.rules, flow_, by_rank_),
+        gas_slope_(cells.rules, slope_, by_rank_) {}
 
   bool right_goes_first(int y) const { return side_dice_.bits(1, y) & 1; }
 
-  Intent decide(int x, int y, std::uint16_t& marks) const {
+  Draughts draughts(int top, int first_row, int end_row) const {
+    Draughts phases{};
+    for (int row = first_row; row < end_row; ++row) {
+      phases[row] = draught_phase(cells_, tick_, top + row);
+    }
+    return phases;
+  }
+
+  // Decides some rows of a tile, and says whether any cell has a way open.
+  bool decide(Spot corner, int first_row, int end_row, const Draughts& draughts, Lookahead ahead,
+              TileIntents& intents) const {
+    if (first_row >= end_row) return false;
+    const Filling filling = filling_of(planes_, corner.x, corner.y + first_row, corner.y + end_row);
+    const std::uint32_t rows = ~0u >> (kTile - end_row) & ~0u << first_row;
+    const auto [gas_rows, heavy_rows] = filling == Filling::kGas     ? Busy{rows, 0}
+                                        : filling == Filling::kHeavy ? Busy{0, rows}
+                                                                     : busy_rows(corner, rows);
+    bool open = false;
+    if (gas_rows) {
+      const auto decide_rows =
+          by_rank_ ? &Decider::decide_for_gas<true> : &Decider::decide_for_gas<false>;
+      open = (this->*decide_rows)(corner, std::countr_zero(gas_rows), std::bit_width(gas_rows),
+                                  draughts, ahead, intents);
+    }
+    for_each_lane(heavy_rows, 0, [&](int row) {
+      const std::ptrdiff_t soon = ahead[row];
+      prefetch(planes_.material + soon, planes_.look + soon, planes_.rank + soon,
+               planes_.motion + soon);
+      intents.set(row, decide_row(corner.x, corner.y + row, draughts[row], open));
+    });
+    return open;
+  }
+
+ private:
+  static Bytes uneven_of(Bytes rank, Bytes left, Bytes right) {
+    return unless(greater(bytes(kTerrain), rank), equal(rank, left) & equal(rank, right));
+  }
+
+  // The rows in which only gas has a neighbour unlike itself, and those in which heavy matter has.
+  struct Busy {
+    std::uint32_t gas_rows, heavy_rows;
+  };
+
+  Busy busy_rows(Spot corner, std::uint32_t rows) const {
+    std::uint32_t uneven_rows = 0, heavy_rows = 0;
+    for (int row = std::bit_width(rows) - 1; row >= std::countr_zero(rows); --row) {
+      const std::int8_t* ranks = planes_.rank + planes_.index(corner.x, corner.y + row);
+      const Bytes rank = load(ranks), uneven = uneven_of(rank, load(ranks - 1), load(ranks + 1));
+      uneven_rows = 2 * uneven_rows + any(uneven);
+      heavy_rows = 2 * heavy_rows + any(uneven & greater(rank, bytes(planes_.top_gas_rank)));
+    }
+    return {(uneven_rows ^ heavy_rows) << std::countr_zero(rows),
+            heavy_rows << std::countr_zero(rows)};
+  }
+
+  Intent decide_row(int x, int y, int draught_phase, bool& open) const {
     const std::int8_t* ranks = planes_.rank + planes_.index(x, y);
     const std::uint8_t* motions = planes_.motion + planes_.index(x, y);
     const std::ptrdiff_t down = planes_.stride;
     const Bytes rank = load(ranks), rank_left = load(ranks - 1), rank_right = load(ranks + 1);
-    const Bytes uneven =
-        unless(greater(bytes(kTerrain), rank), equal(rank, rank_left) & equal(rank, rank_right));
+    const Bytes uneven = uneven_of(rank, rank_left, rank_right);
     if (!any(uneven)) return {};
 
     const Bytes motion = load(motions), air = bytes(planes_.air_rank);
     const Bytes gas = greater(bytes(planes_.top_gas_rank + 1), rank);
-    if (!any(unless(uneven, gas))) return decide_for_gas(x, y, rank, gas, motion, marks);
     const Bytes liquid = has(motion, kFluid | kResting);
     const Bytes powder = uneven & is_zero(unless(motion, bytes(kResting)));
     const Bytes coasting = unless(gas | liquid, is_zero(motion & bytes(kSpeed)));
@@ -77,16 +150,14 @@ class Decider {
     left |= coasts_left;
     right |= coasts_right;
     if (!(left | right)) return {};
-    marks |= kWakeFlow;
-    const std::ptrdiff_t soon = planes_.index(x, y + 1);
-    prefetch(planes_.material + soon, planes_.look + soon);
+    open = true;
 
     std::uint32_t going = powders;
     if ((left | right) & ~powders) {
       going |= bits(lucky(ready, roll(flow_dice_, x, y), look_up(flow_, material)));
     }
     const std::uint32_t gases = bits(gas), headed = bits(coasting & liquid);
-    const Bytes odds = choose(gas, load(draught(cells_, tick_, x, y)), bytes(128));
+    const Bytes odds = choose(gas, load(draught(draught_phase, x)), bytes(128));
     std::uint32_t rightward = bits(lucky(ready, roll(side_dice_, x, y), odds)) & ~headed;
     if (headed)
       rightward |= headed & bits(has(load(planes_.look + planes_.index(x, y)), kHeadsRight));
@@ -98,33 +169,47 @@ class Decider {
             ~fleeting & ((goes_left & bits(air_left)) | (goes_right & bits(air_right)))};
   }
 
- private:
-  // What is left of `decide` where only gas can move, as in most of a fire.
-  Intent decide_for_gas(int x, int y, Bytes rank, Bytes gas, Bytes motion,
-                        std::uint16_t& marks) const {
-    const std::ptrdiff_t i = planes_.index(x, y), down = planes_.stride;
-    const Bytes wandering = unless(gas, is_zero(motion & bytes(kSpeed)));
-    const auto air_at = [&](int side) {
-      return equal(load(planes_.rank + i + side), bytes(planes_.air_rank));
-    };
-    // Whatever is lighter than a gas is a gas, and yields.
-    const auto open = [&](int side) {
-      const auto lighter = [&](auto j) { return greater(rank, load(planes_.rank + j)); };
-      return (gas & lighter(i + side) & lighter(i + down + side)) | (wandering & air_at(side));
-    };
-    const Bytes left = open(-1), right = open(1);
-    if (!any(left | right)) return {};
-    marks |= kWakeFlow;
-    prefetch(planes_.material + i + down, planes_.look + i + down, planes_.heat + i + down);
+  // What is left of `decide_row` where only gas can move, as in most of a fire.
+  template <bool kByRank>
+  PIXELCORE_APART bool decide_for_gas(Spot corner, int first_row, int end_row,
+                                      const Draughts& draughts, Lookahead ahead,
+                                      TileIntents& intents) const {
+    const PlaneCopy planes = planes_;
+    const TileRolls flow_rolls(flow_dice_, corner), side_rolls(side_dice_, corner);
+    const Bytes air = bytes(planes.air_rank), above_gas = bytes(planes.top_gas_rank + 1);
+    const int x = corner.x;
+    Bytes any_open = bytes(0);
+    std::ptrdiff_t i = planes.index(x, corner.y + first_row);
+    for (std::ptrdiff_t row = first_row; row < end_row; ++row, i += planes.stride) {
+      planes.prefetch_cell(ahead[row]);
+      const Bytes rank = load(planes.rank + i), gas = greater(above_gas, rank);
+      const Bytes settled = is_zero(load(planes.motion + i) & bytes(kSpeed));
+      const auto air_at = [&](int side) { return equal(load(planes.rank + i + side), air); };
+      // Whatever is lighter than a gas is a gas, and yields.
+      const auto open = [&](int side) {
+        const auto lighter = [&](auto j) { return greater(rank, load(planes.rank + j)); };
+        return (lighter(i + side) & lighter(i + planes.stride + side)) |
+               unless(air_at(side), settled);
+      };
+      const Bytes left = open(-1), right = open(1), able = gas & (left | right);
+      any_open = any_open | able;
 
-    const Bytes material = load(planes_.material + i);
-    const Bytes going = lucky(gas, roll(flow_dice_, x, y), look_up(flow_, material));
-    const Bytes rightward = lucky(gas, roll(side_dice_, x, y), load(draught(cells_, tick_, x, y)));
-    const Bytes fleeting = is_zero(look_up(slope_, material));
-    const Bytes goes_left = unless(going & left, rightward & (right | fleeting));
-    const Bytes goes_right = unless(going & right, unless(left | fleeting, rightward));
-    return {bits(goes_left), bits(goes_right),
-            bits(unless((goes_left & air_at(-1)) | (goes_right & air_at(1)), fleeting))};
+      const Bytes flow = look_up_gas<kByRank>(gas_flow_, rank, planes.material + i);
+      const Bytes going = lucky(able, flow_rolls[row], flow);
+      const Bytes leftward = is_zero(load(draught(draughts[row], x)) - side_rolls[row]);
+      const Bytes slope = look_up_gas<kByRank>(gas_slope_, rank, planes.material + i);
+      if (all_zero(going & slope)) [[likely]] {
+        intents.left[row] = bits(going & left & leftward);
+        intents.right[row] = bits(unless(going & right, leftward));
+        continue;
+      }
+      const Bytes fleeting = is_zero(slope);
+      const Bytes goes_left = unless(going & left, unless(right | fleeting, leftward));
+      const Bytes goes_right = unless(going & right, (left | fleeting) & leftward);
+      const Bytes runners = unless((goes_left & air_at(-1)) | (goes_right & air_at(1)), fleeting);
+      intents.set(row, {bits(goes_left), bits(goes_right), bits(runners)});
+    }
+    return any(any_open);
   }
 
   const Cells& cells_;
@@ -132,24 +217,30 @@ class Decider {
   std::int64_t tick_;
   Dice flow_dice_, side_dice_;
   Table flow_, slope_;
+  bool by_rank_;
+  GasTable gas_flow_, gas_slope_;
 };
 
-// Drops moves into a cell that is itself moving, and one of two moves into the same cell.
-inline void settle_conflicts(const std::vector<int>& columns, Intent* at, bool right_wins) {
-  std::uint32_t movers_before = 0;
-  int previous = -2;
-  for (const int c : columns) {
-    const std::uint32_t movers = at[c].left | at[c].right;
-    at[c].left &= ~(movers << 1 | (previous == c - 1 ? movers_before >> 31 : 0));
-    at[c].right &= ~(movers >> 1 | (at[c + 1].left | at[c + 1].right) << 31);
-    movers_before = movers;
-    previous = c;
+// Drops moves into a cell that is itself moving, and one of two moves into the same cell. `tiles`
+// lie side by side, with an empty one at each end. `right_wins` is all ones or zero for each row.
+inline void settle_conflicts(std::span<TileIntents> tiles, const TileIntents::Rows right_wins) {
+  TileIntents::Rows movers_before{};
+  for (std::size_t n = 1; n + 1 < tiles.size(); ++n) {
+    TileIntents &own = tiles[n], &next = tiles[n + 1];
+    for (int row = 0; row < kTile; ++row) {
+      const std::uint32_t movers = own.left[row] | own.right[row];
+      own.left[row] &= ~(movers << 1 | movers_before[row] >> 31);
+      own.right[row] &= ~(movers >> 1 | (next.left[row] | next.right[row]) << 31);
+      movers_before[row] = movers;
+    }
   }
-  for (const int c : columns) {
-    if (right_wins) {
-      at[c].left &= ~(at[c].right << 2 | at[c - 1].right >> 30);
-    } else {
-      at[c].right &= ~(at[c].left >> 2 | at[c + 1].left << 30);
+  for (std::size_t n = 1; n + 1 < tiles.size(); ++n) {
+    TileIntents &previous = tiles[n - 1], &own = tiles[n], &next = tiles[n + 1];
+    for (int row = 0; row < kTile; ++row) {
+      own.left[row] &= ~((own.right[row] << 2 | previous.right[row] >> 30) & right_wins[row]);
+    }
+    for (int row = 0; row < kTile; ++row) {
+      own.right[row] &= ~((own.left[row] >> 2 | next.left[row] << 30) & ~right_wins[row]);
     }
   }
 }

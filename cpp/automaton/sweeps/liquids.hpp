@@ -85,8 +85,15 @@ class LiquidSearch {
   bool survey(Spot tile, Survey& seen) const {
     const int x = tile.x * kTile;
     const Bytes air = bytes(cells_.rules.air_rank), top_gas = bytes(cells_.rules.top_gas_rank);
+    const int end = std::min((tile.y + 1) * kTile, cells_.height);
+    int y = tile.y * kTile;
+    // The ranks alone rule out rows of gas and walls.
+    for (const std::int8_t* ranks = cells_.rank + cells_.index(x, y); y < end; ++y) {
+      if (any(greater(load(ranks), top_gas) & greater(bytes(kTerrain), load(ranks)))) break;
+      ranks += cells_.stride;
+    }
     Bytes wet = bytes(0);
-    for (int y = tile.y * kTile; y < std::min((tile.y + 1) * kTile, cells_.height); ++y) {
+    for (; y < end; ++y) {
       const std::ptrdiff_t i = cells_.index(x, y);
       const Bytes rank = load(cells_.rank + i), motion = load(cells_.motion + i);
       wet = wet | (greater(rank, top_gas) & motion);

@@ -1,0 +1,189 @@
+// Burning and ageing in one tile. Each step is a short loop of its own, which keeps its values in
+// registers, and is left out where no material calls for it.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+struct FireDice {
+  Dice catching, ageing, flames;
+};
+
+// Adds the cells of a list whose tags are rows.
+inline void report(LaneList<kTile>& list, Spot corner, std::vector<Spot>& spots) {
+  Spot found[kTile * kTile];
+  Spot* end = found;
+  list.drain([&](int lane, int row) { *end++ = {corner.x + lane, corner.y + row}; });
+  spots.insert(spots.end(), found, end);
+}
+
+template <bool kSmall>
+class TileFire {
+ public:
+  TileFire(const Surroundings& tile, const FireDice& dice, HeatFindings& found)
+      : tile_(tile), dice_(dice), found_(found) {}
+
+  // Gives the marks that the tile has earned. `traits` are those that it holds.
+  int run(Bytes traits, TileHeat& after) {
+    int marks = 0;
+    const bool burns = any(has(traits, kFuel)) && burn(after, marks);
+    if (burns) find_flames();
+    if (burns && tile_.palette.any_explosive) find_fuses();
+    if (!burns && !any(has(traits, kDecays))) return marks;
+    burns ? age<true>() : age<false>();
+    return marks | kHeatChanged;
+  }
+
+ private:
+  static constexpr int kDousedHeat = 480;
+  static constexpr int kAirReach = kBorderRows;
+  // Each burning cell draws a side, mostly the top. If there is air, a tongue of flame starts
+  // there.
+  static constexpr Spot kFlameWays[] = {{0, -1}, {0, -1}, {0, -1}, {-1, 0},
+                                        {-1, 0}, {1, 0},  {1, 0},  {0, 1}};
+
+  // Water underneath puts nothing out, or an oil slick could not burn.
+  static Bytes wet(const Surroundings& tile, int row) {
+    return has(tile.traits_at(0, row - 1) | tile.traits_at(-1, row) | tile.traits_at(1, row),
+               kQuenches);
+  }
+
+  // Flames and ash only pass air on, so fire in a closed space chokes.
+  static Bytes aired(const Surroundings& tile, int row, Bytes askers) {
+    constexpr Spot kWays[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    Bytes fed = bytes(0), found = bytes(0);
+    for (const auto [dx, dy] : kWays) {
+      // The border reads as air, but neither it nor any other wall lets air in.
+      const Bytes open = greater(bytes(kTerrain), tile.rank_at(dx, row + dy));
+      fed = fed | (open & tile.traits_at(dx, row + dy));
+    }
+    askers = askers & has(fed, kFeedsFire);
+    Bytes clear[] = {askers, askers, askers, askers};
+    for (int distance = 1; distance <= kAirReach && any(unless(askers, found)); ++distance) {
+      for (int n = 0; n < 4; ++n) {
+        const Bytes rank = tile.rank_at(kWays[n].x * distance, row + kWays[n].y * distance);
+        found = found | (clear[n] & equal(rank, bytes(tile.air_rank)));
+        clear[n] = clear[n] & greater(bytes(kTerrain), rank);
+      }
+    }
+    return found;
+  }
+
+  // Says whether any cell burns.
+  PIXELCORE_INLINE_ALL bool burn(TileHeat& after, int& marks) {
+    const Surroundings tile = tile_;
+    const Palette& palette = tile.palette;
+    const bool may_be_wet = palette.any_traits & kQuenches;
+    Bytes any_burning = bytes(0);
+    for (int row = 0; row < tile.rows; ++row) {
+      const Bytes traits = tile.traits_at(0, row), fuel = has(traits, kFuel);
+      Bytes burning = bytes(0);
+      if (any(fuel)) {
+        const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
+        const Words ignition = slots[palette.ignites_at];
+        Words heat = load(after.rows[row]);
+        Bytes can_burn = fuel;
+        if (const Bytes breathers = unless(fuel, has(traits, kBurnsWithoutAir)); any(breathers)) {
+          const Bytes choked = unless(breathers, aired(tile, row, breathers));
+          const Bytes age = load(tile.look + row * tile.stride) & bytes(~kShade);
+          heat = choose(widen(unless(choked, is_zero(age))), min(heat, ignition - words(1)), heat);
+          can_burn = unless(can_burn, choked);
+        }
+        if (may_be_wet) {
+          const Bytes doused = fuel & wet(tile, row);
+          heat = choose(widen(doused), min(heat, words(kDousedHeat)), heat);
+          can_burn = unless(can_burn, doused);
+        }
+        const Bytes cool = can_burn & narrow(greater(ignition, tile.heat_at(0, row)));
+        burning = can_burn ^ cool;
+        if (any(cool)) {
+          const Bytes exposed = unless(cool, narrow(greater(ignition, tile.hottest_around(row))));
+          if (any(exposed)) {
+            marks |= kWakeHeat;
+            const Bytes rolled = roll(dice_.catching, tile.corner.x, tile.corner.y + row);
+            burning = burning | lucky(exposed, rolled, slots[palette.flammability]);
+          }
+        }
+        store(after.rows[row], choose(widen(burning), max(heat, slots[palette.burn_heat]), heat));
+      }
+      store(burning_[row], burning);
+      any_burning = any_burning | burning;
+    }
+    return any(any_burning);
+  }
+
+  PIXELCORE_INLINE_ALL void find_flames() {
+    const Surroundings tile = tile_;
+    const TileRolls rolls(dice_.flames, tile.corner);
+    LaneList<kTile> flames;
+    alignas(32) std::uint8_t draws[kTile][kTile];
+    for (int row = 0; row < tile.rows; ++row) {
+      const Bytes burning = load(burning_[row]);
+      if (!any(burning)) continue;
+      const Bytes rolled = rolls[row], way = rolled & bytes(7);
+      store(draws[row], rolled);
+      const auto rank_toward = [&](int n) {
+        return tile.rank_at(kFlameWays[n].x, row + kFlameWays[n].y);
+      };
+      Bytes rank = rank_toward(0);
+      for (const int n : {3, 5, 7}) rank = choose(greater(way, bytes(n - 1)), rank_toward(n), rank);
+      flames.add(bits(burning & equal(rank, bytes(tile.air_rank))), row);
+    }
+    Tongue tongues[kTile * kTile];
+    Tongue* end = tongues;
+    // Of two cells in a row that draw the same root, the right one has it.
+    flames.drain<false>([&](int lane, int row) {
+      const int rolled = draws[row][lane];
+      const Spot way = kFlameWays[rolled & 7];
+      Tongue& tongue = *end++;
+      tongue.root = {tile.corner.x + lane + way.x, tile.corner.y + row + way.y};
+      tongue.fuel = tile.material[row * tile.stride + lane];
+      tongue.length = static_cast<std::uint8_t>((rolled >> 6) + 1);
+    });
+    found_.flames.insert(found_.flames.end(), tongues, end);
+  }
+
+  void find_fuses() {
+    LaneList<kTile> fuses;
+    for (int row = 0; row < tile_.rows; ++row) {
+      const Bytes explosive = tile_.slots_of<kSmall>(row)[tile_.palette.explosive];
+      fuses.add(bits(load(burning_[row]) & explosive), row);
+    }
+    report(fuses, tile_.corner, found_.fuses);
+  }
+
+  template <bool kBurns>
+  PIXELCORE_INLINE_ALL void age() {
+    const Surroundings tile = tile_;
+    const Palette& palette = tile.palette;
+    const TileRolls rolls(dice_.ageing, tile.corner);
+    const bool may_be_wet = palette.any_traits & kQuenches;
+    LaneList<kTile> burnt_out, decayed;
+    for (int row = 0; row < tile.rows; ++row) {
+      const Bytes traits = tile.traits_at(0, row);
+      const Bytes burning = kBurns ? load(burning_[row]) : bytes(0);
+      if (!any(burning | has(traits, kDecays))) continue;
+      const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
+      Bytes rate = slots[palette.decay_rate];
+      if (kBurns) rate = choose(burning, slots[palette.burn_rate], rate);
+      std::uint8_t* looks = tile.look + row * tile.stride;
+      const Bytes look = load(looks), rolled = rolls[row];
+      // Sixteenths of a step line up with the age, in the high half of the look.
+      const Bytes older = (rate + (rolled & bytes(15))) & bytes(~kShade);
+      Bytes lasts = is_zero(older - (look ^ bytes(255)));
+      if (may_be_wet) lasts = unless(lasts, has(traits, kFlame) & wet(tile, row));
+      store(looks, look + (older & lasts));
+      const std::uint32_t expired = ~bits(lasts), burnt = expired & bits(burning);
+      if (kBurns) burnt_out.add(burnt, row);
+      decayed.add(expired ^ burnt, row);
+    }
+    report(burnt_out, tile.corner, found_.burnt_out);
+    report(decayed, tile.corner, found_.decayed);
+  }
+
+  const Surroundings& tile_;
+  const FireDice& dice_;
+  HeatFindings& found_;
+  alignas(32) std::uint8_t burning_[kTile][kTile];
+};
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD

@@ -1,0 +1,38 @@
+// A quick look at what can move in a tile. It only picks the quickest way to sweep it.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+enum class Filling {
+  kGas,    // at both ends, and nothing heavier anywhere
+  kHeavy,  // at both ends
+  kPatchy,
+};
+
+// The lanes that hold liquid, powder or a loose solid.
+inline Bytes heavy_in(const PlaneCopy& planes, Bytes rank) {
+  return greater(rank, bytes(planes.top_gas_rank)) & greater(bytes(kTerrain), rank);
+}
+
+// The lanes that hold a gas other than air.
+inline Bytes gas_in(const PlaneCopy& planes, Bytes rank) {
+  return unless(greater(bytes(planes.top_gas_rank + 1), rank), equal(rank, bytes(planes.air_rank)));
+}
+
+inline Bytes heavy_among(const PlaneCopy& planes, int x, int top, int bottom) {
+  Bytes heavy = bytes(0);
+  for (int y = top; y < bottom; ++y) {
+    heavy = heavy | heavy_in(planes, load(planes.rank + planes.index(x, y)));
+  }
+  return heavy;
+}
+
+inline Filling filling_of(const PlaneCopy& planes, int x, int top, int bottom) {
+  const Bytes first = load(planes.rank + planes.index(x, top));
+  const Bytes last = load(planes.rank + planes.index(x, bottom - 1));
+  if (any(heavy_in(planes, first)) && any(heavy_in(planes, last))) return Filling::kHeavy;
+  const bool gassy = any(gas_in(planes, first)) && any(gas_in(planes, last));
+  return gassy && !any(heavy_among(planes, x, top, bottom)) ? Filling::kGas : Filling::kPatchy;
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD
