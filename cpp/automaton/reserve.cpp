@@ -1,6 +1,7 @@
 // A search spreads from a waiting grain through everything but walls. Other grains that it meets
 // are on the same side of every wall, so they join it, and one search serves them all.
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <utility>
 
@@ -14,49 +15,50 @@ namespace {
 class Trail {
  public:
   struct Step {
-    int x, y;
+    std::ptrdiff_t cell;
     std::int8_t rank;
   };
 
-  Trail(const Cells& cells, std::vector<Step>& room, Spot start)
-      : ranks_(cells.rank), stride_(cells.stride), room_(room) {
+  Trail(const Cells& cells, std::vector<Step>& room, std::ptrdiff_t start, int side)
+      : ranks_(cells.rank), ways_{-cells.stride, side, -side, cells.stride}, room_(room) {
     make_room();
-    room_[size_++] = {start.x, start.y, std::exchange(rank_at(start.x, start.y), kTerrain)};
+    first_[size_++] = {start, std::exchange(ranks_[start], kTerrain)};
   }
   Trail(const Trail&) = delete;
   ~Trail() {
-    for (const Step step : steps()) rank_at(step.x, step.y) = step.rank;
+    for (const Step step : steps()) ranks_[step.cell] = step.rank;
   }
 
-  std::span<Step> steps() const { return {room_.data(), size_}; }
+  std::span<Step> steps() const { return {first_, size_}; }
 
   // It has no branch, since among bodies and smoke each would be a guess.
-  void spread(Step from, int side) {
-    make_room();
-    Step* const first = room_.data();
-    Step* end = first + size_;
-    const bool in_a_body = from.rank == kBody;
-    for (const Spot way : {Spot{0, -1}, Spot{side, 0}, Spot{-side, 0}, Spot{0, 1}}) {
-      std::int8_t& there = rank_at(from.x + way.x, from.y + way.y);
-      const std::int8_t rank = there;
-      const bool enters = (rank < kTerrain) | (in_a_body & (rank == kBody));
-      *end = {from.x + way.x, from.y + way.y, rank};
-      end += enters;
-      there = static_cast<std::int8_t>(rank + enters * (kTerrain - rank));
+  void spread(Step from) {
+    if (capacity_ < size_ + 4) make_room();
+    // All four are read first, or each would wait for the writes before it.
+    std::array<std::int8_t, 4> beside;
+    for (int n = 0; n < 4; ++n) beside[n] = ranks_[from.cell + ways_[n]];
+    // A body can be entered only from a body, and a cell is entered if its rank changes.
+    const std::int8_t body_becomes = from.rank == kBody ? kTerrain : kBody;
+    for (int n = 0; n < 4; ++n) {
+      const std::int8_t rank = beside[n] == kBody ? body_becomes : kTerrain;
+      first_[size_] = {from.cell + ways_[n], beside[n]};
+      size_ += rank != beside[n];
+      ranks_[from.cell + ways_[n]] = rank;
     }
-    size_ = end - first;
   }
 
  private:
-  std::int8_t& rank_at(int x, int y) const { return ranks_[y * stride_ + x]; }
   void make_room() {
-    if (room_.size() < size_ + 4) room_.resize(2 * size_ + 64);
+    room_.resize(std::max(room_.size(), 2 * size_ + 64));
+    first_ = room_.data();
+    capacity_ = room_.size();
   }
 
   std::int8_t* ranks_;
-  std::ptrdiff_t stride_;
+  std::array<std::ptrdiff_t, 4> ways_;
   std::vector<Step>& room_;
-  std::size_t size_ = 0;
+  Step* first_ = nullptr;
+  std::size_t size_ = 0, capacity_ = 0;
 };
 
 class Settling {
@@ -89,21 +91,26 @@ class Settling {
     const std::int8_t air = cells_.rules.air_rank;
     pending_.clear();
     std::size_t placed = 0;
-    Trail trail(cells_, steps_, start);
+    Trail trail(cells_, steps_, cells_.index(start.x, start.y), side_);
     for (std::size_t next = 0; next < trail.steps().size(); ++next) {
       const Trail::Step step = trail.steps()[next];
-      const auto i = cells_.index(step.x, step.y);
+      const auto i = step.cell;
       if ((gathers || next == 0) && may_hold_[i & kFilterMask]) take_grains_at(i);
       if (step.rank == air) {
         const Grain& grain = grains_[pending_[placed]];
-        cells_.put(step.x, step.y, cells_.movable(grain.material, grain.look, grain.heat));
+        const auto [x, y] = spot_of(i);
+        cells_.put(x, y, cells_.movable(grain.material, grain.look, grain.heat));
         trail.steps()[next].rank = std::exchange(cells_.rank[i], kTerrain);
         fates_[pending_[placed]] = kPlaced;
         if (++placed == pending_.size()) return;
       }
-      trail.spread(step, side_);
+      trail.spread(step);
     }
-    for (const Trail::Step step : trail.steps()) watch({step.x, step.y});
+    for (const Trail::Step step : trail.steps()) watch(spot_of(step.cell));
+  }
+
+  Spot spot_of(std::ptrdiff_t i) const {
+    return {static_cast<int>(i % cells_.stride), static_cast<int>(i / cells_.stride)};
   }
 
   void take_grains_at(std::ptrdiff_t i) {
