@@ -1,6 +1,7 @@
 // Clearing and blitting are one pass. A cell that a body covers before and after a move is only
 // repainted, so the automaton wakes for nothing but what the move changed.
 #include "bodies/displace.hpp"
+#include "bodies/lookahead.hpp"
 #include "bodies/repaint.hpp"
 #include "bodies/survey.hpp"
 
@@ -42,6 +43,7 @@ class Blitter {
       : cells_(cells),
         store_(store),
         wake_(cells, tick, spill),
+        ahead_(cells, store),
         loose_(cells, {cells.rules.top_gas_rank}) {}
 
   void run() {
@@ -88,7 +90,7 @@ class Blitter {
       body.unplaced = true;
       return false;
     }
-    prefetch(cells_, store_, body);
+    if (&body != &store_.bodies.back()) ahead_.aim_at((&body)[1]);
     const Box swept = from.box().joined(to.box()).grown(1, 1);
     const bool ploughs = loose_.any(swept);
     const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
@@ -116,6 +118,7 @@ class Blitter {
     if (both.empty()) return;
     const Spans before(from), after(to);
     for (int y = both.top; y < both.bottom; ++y) {
+      ahead_.fetch_row();
       const auto [old_left, old_right] = before.of(y, both.left, both.right);
       const auto [left, right] = after.of(y, both.left, both.right);
       const std::uint32_t* owner = store_.owner.row(y);
@@ -179,6 +182,7 @@ class Blitter {
   const Cells& cells_;
   const Store& store_;
   Wake wake_;
+  Lookahead ahead_;
   TileSurvey<IsLoose> loose_;
   std::vector<Claim> blocked_;
 };

@@ -1,7 +1,10 @@
 // Sampling shows some pixels twice and skips others, yet each must meet one fate. A pixel shown
 // twice takes the graver fate of its cells. A skipped one follows a shown pixel of its own
 // material. Afterwards every cell equals its pixel again, so a second look changes nothing.
+#include <cstring>
+
 #include "bodies/kernels.hpp"
+#include "bodies/lookahead.hpp"
 #include "bodies/placement.hpp"
 
 namespace pixelcore::bodies {
@@ -19,23 +22,12 @@ std::uint8_t aged(std::uint8_t look, std::uint8_t other) {
   return std::max(look, static_cast<std::uint8_t>((other & ~kShade) | (look & kShade)));
 }
 
-struct Shown {
-  int x, y;  // from the corner of the body's box
-  int pixel;
-};
-
-// Lists are made without a branch, since a ragged, burning body makes any branch a guess.
+// Kept from one body to the next.
 struct Room {
-  std::vector<Shown> shown, stale;
-  std::vector<int> pixels;
   std::vector<Fate> fates;
+  std::vector<Spot> first_cells;  // of each shown pixel
+  std::vector<Spot> doubtful;     // cells that may differ from their pixels in the end
 };
-
-template <class Item>
-Item* at_least(std::vector<Item>& items, std::size_t count) {
-  if (items.size() <= count) items.resize(count + 1);
-  return items.data();
-}
 
 class Reader {
  public:
@@ -45,39 +37,37 @@ class Reader {
         body_(body),
         pixels_(store.pixels_of(body)),
         place_(body, body.shown),
-        box_(body.bounds().within(window(cells))),
-        room_(room),
-        fates_(room.fates) {}
+        room_(room) {
+    room.fates.resize(std::max<std::size_t>(room.fates.size(), body.area()));
+    room.first_cells.resize(room.fates.size());
+    room.doubtful.clear();
+    fates_ = room.fates.data();
+    std::memset(static_cast<void*>(fates_), 0, body.area() * sizeof(Fate));
+  }
 
   // Whether the body lost or changed matter.
-  bool read(std::int64_t tick, std::vector<Grain>& held) {
-    const auto shown = list_shown(), changed = list_stale(shown);
-    if (changed.empty()) return false;
+  bool read(std::int64_t tick, Lookahead& ahead, std::vector<Grain>& held) {
+    if (!read_cells(body_.inert || tick < body_.sheltered_until, ahead)) return false;
     const int area = body_.area(), wear = body_.wear;
-    fates_.assign(area, {});
-    Fate* const fates = fates_.data();
+    Fate* const fates = fates_;
     Pixel* const pixels = pixels_;
-    for (const Shown cell : shown) fates[cell.pixel].shown = true;
-    const bool sheltered = body_.inert || tick < body_.sheltered_until;
-    for (const auto [x, y, pixel] : changed) {
-      read_cell(box_.left + x, box_.top + y, pixel, sheltered);
-    }
-    const auto skipped = [=](int n) { return (pixels[n].material != kAir) & !fates[n].shown; };
-    for (const int n : list_pixels(skipped)) {
-      if (const int leader = leader_of(n); leader >= 0) {
-        fates[n] = {fates[leader].cell, fates[leader].gravity, false};
-      }
-    }
-    for (const int n : list_pixels([=](int n) { return fates[n].gravity != kNone; })) {
-      meet(pixels[n], fates[n]);
-    }
-    for (const Shown cell : list_stale(shown)) {
-      const int x = box_.left + cell.x, y = box_.top + cell.y;
-      if (store_.owner.at(x, y)) refresh_cell(cells_, store_, x, y, pixels[cell.pixel]);
+    for_each_where(
+        0, area, [=](int n) { return (pixels[n].material != kAir) & !fates[n].shown; },
+        [&](int n) {
+          if (const int leader = leader_of(n); leader >= 0) {
+            fates[n] = {fates[leader].cell, fates[leader].gravity, false};
+          }
+        });
+    for_each_where(
+        0, area, [=](int n) { return fates[n].gravity != kNone; },
+        [&](int n) { meet(pixels[n], fates[n]); });
+    for (const auto [x, y] : room_.doubtful) {
+      const std::uint32_t owner = store_.owner.at(x, y);
+      if (owner) refresh_cell(cells_, store_, x, y, store_.pixels[owner]);
     }
     if (body_.wear == wear) return false;
     for (int n = 0; n < area && !body_.inert; ++n) {
-      const Fate& fate = fates_[n];
+      const Fate& fate = fates[n];
       if (fate.gravity == kGone && !fate.shown && fate.cell.material != kAir &&
           fate.cell.rank != kTerrain) {
         drop(cells_, fate.cell, place_.cover(n), held);
@@ -87,53 +77,51 @@ class Reader {
   }
 
  private:
-  std::span<const Shown> list_shown() {
-    const int width = box_.width(), height = box_.height();
-    Shown* const start = at_least(room_.shown, static_cast<std::size_t>(width) * height);
-    const std::uint32_t first = body_.offset, area = body_.area();
-    Shown* end = start;
-    for (int y = 0; y < height; ++y) {
-      const std::uint32_t* owner = store_.owner.row(box_.top + y) + box_.left;
-      for (int x = 0; x < width; ++x) {
-        const std::uint32_t pixel = owner[x] - first;
-        *end = {x, y, static_cast<int>(pixel)};
-        end += pixel < area;
+  // Whether any differs from its pixel.
+  bool read_cells(bool sheltered, Lookahead& ahead) {
+    // Copies, since a store of a byte could otherwise have changed any of them.
+    const std::uint8_t *const materials = cells_.material, *const looks = cells_.look;
+    const std::int8_t* const ranks = cells_.rank;
+    const std::int16_t* const heats = cells_.heat;
+    const std::ptrdiff_t stride = cells_.stride;
+    const Pixel* const pixels = pixels_;
+    Fate* const fates = fates_;
+    Spot* const first_cells = room_.first_cells.data();
+    const bool inert = body_.inert;
+    bool any = false;
+    const auto read_cell = [&](int x, int y, int n) {
+      const auto i = y * stride + x;
+      const Pixel pixel = pixels[n];
+      const Cell cell{materials[i], looks[i], ranks[i], 0, heats[i]};
+      // Most cells are the only one of their pixel, which takes their heat and age as they are.
+      if (!fates[n].shown && cell.rank == kBody && cell.material == pixel.material && !inert &&
+          aged(pixel.look, cell.look) == cell.look) {
+        const bool warmed = (cell.look != pixel.look) | (cell.heat != pixel.heat);
+        fates[n] = {cell, static_cast<Gravity>(warmed * kWarmed), true};
+        first_cells[n] = {x, y};
+        any |= warmed;
+      } else {
+        any |= read_doubtful(x, y, n, sheltered);
       }
+    };
+    const Box box = body_.bounds().within(window(cells_));
+    for (int y = box.top; y < box.bottom; ++y) {
+      ahead.fetch_row();
+      for_each_owned(store_, body_, {box.left, y, box.right, y + 1}, read_cell);
     }
-    return {start, end};
+    return any;
   }
 
-  // The cells that differ from their pixels.
-  std::span<const Shown> list_stale(std::span<const Shown> shown) {
-    Shown* const start = at_least(room_.stale, shown.size());
-    const auto corner = cells_.index(box_.left, box_.top);
-    Shown* end = start;
-    for (const Shown cell : shown) {
-      *end = cell;
-      end += differs(cells_, corner + cells_.index(cell.x, cell.y), pixels_[cell.pixel]);
-    }
-    return {start, end};
-  }
-
-  template <class Test>
-  std::span<const int> list_pixels(Test test) {
-    const int area = body_.area();
-    int* const start = at_least(room_.pixels, area);
-    int* end = start;
-    for (int n = 0; n < area; ++n) {
-      *end = n;
-      end += test(n);
-    }
-    return {start, end};
-  }
-
-  void read_cell(int x, int y, int index, bool sheltered) {
+  bool read_doubtful(int x, int y, int index, bool sheltered) {
     const Pixel pixel = pixels_[index];
     Fate& fate = fates_[index];
+    if (std::exchange(fate.shown, true)) room_.doubtful.push_back(room_.first_cells[index]);
+    room_.doubtful.push_back(room_.first_cells[index] = {x, y});
+    if (!differs(cells_, cells_.index(x, y), pixel)) return false;
     const Cell cell = cells_.get(x, y);
     const bool same = cell.material == pixel.material;
     const Gravity gravity = cell.rank != kBody ? kGone : same ? kWarmed : kTransformed;
-    if ((sheltered && !same) || (body_.inert && gravity == kWarmed)) return;
+    if ((sheltered && !same) || (body_.inert && gravity == kWarmed)) return true;
     if (gravity > fate.gravity) {
       fate = {cell, gravity, true};
       // The product stays in this cell. Any other cell of the pixel is emptied.
@@ -144,6 +132,7 @@ class Reader {
         fate.cell.heat = cell.heat;
       }
     }
+    return true;
   }
 
   // A hidden pixel has none.
@@ -178,9 +167,8 @@ class Reader {
   Body& body_;
   Pixel* pixels_;
   Placement place_;
-  Box box_;
   Room& room_;
-  std::vector<Fate>& fates_;
+  Fate* fates_;
 };
 
 }  // namespace
@@ -189,12 +177,15 @@ Changes read_back(const Cells& cells, const Store& store, std::int64_t tick) {
   Changes changes;
   Room room;
   const Marked marked(cells, kForReadback);
+  std::vector<int> rows;
   for (int row = 0; row < std::ssize(store.bodies); ++row) {
-    Body& body = store.bodies[row];
-    if (!marked.under(body.bounds())) continue;
-    prefetch(cells, store, body);
-    if (Reader(cells, store, body, room).read(tick, changes.held)) {
-      changes.rows.push_back(row);
+    if (marked.under(store.bodies[row].bounds())) rows.push_back(row);
+  }
+  Lookahead ahead(cells, store);
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    if (n + 1 < rows.size()) ahead.aim_at(store.bodies[rows[n + 1]]);
+    if (Reader(cells, store, store.bodies[rows[n]], room).read(tick, ahead, changes.held)) {
+      changes.rows.push_back(rows[n]);
     }
   }
   clear_marks(cells, kForReadback);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 #include "grid/cells.hpp"
@@ -140,6 +141,16 @@ void for_each_in(Box box, Visit visit) {
   }
 }
 
+// Tests many indices before it visits any, since in a ragged body each branch would be a guess.
+template <class Test, class Visit>
+void for_each_where(int begin, int end, Test test, Visit visit) {
+  for (; begin < end; begin += 64) {
+    std::uint64_t bits = 0;
+    for (int n = std::min(begin + 64, end) - 1; n >= begin; --n) bits = 2 * bits + test(n);
+    for (; bits; bits &= bits - 1) visit(begin + std::countr_zero(bits));
+  }
+}
+
 inline bool is_marked(const Cells& cells, Box box, int marks) {
   int found = 0;
   for_each_in(tiles_under(cells, box), [&](int x, int y) { found |= cells.tiles.at(x, y); });
@@ -178,42 +189,22 @@ inline void clear_marks(const Cells& cells, int marks) {
   for (std::uint16_t& tile : tiles) tile &= static_cast<std::uint16_t>(~marks);
 }
 
-// Each row of a small body is a cache miss in each plane. Asked for together, they overlap.
-inline void prefetch([[maybe_unused]] const Cells& cells, [[maybe_unused]] const Store& store,
-                     [[maybe_unused]] const Body& body) {
-#ifdef __GNUC__
-  constexpr int kWidest = 48;
-  const Box box = body.bounds().within(window(cells));
-  if (box.empty() || box.width() > kWidest) return;
-  for (int y = box.top; y < box.bottom; ++y) {
-    __builtin_prefetch(store.owner.row(y) + (box.left + box.right) / 2);
-    for (const int x : {box.left, box.right - 1}) {
-      const auto i = cells.index(x, y);
-      __builtin_prefetch(store.owner.row(y) + x);
-      __builtin_prefetch(cells.material + i);
-      __builtin_prefetch(cells.look + i);
-      __builtin_prefetch(cells.rank + i);
-      __builtin_prefetch(cells.motion + i);
-      __builtin_prefetch(cells.heat + i);
-    }
-  }
-  // GCC deletes a call to a function that only prefetches.
-  asm volatile("");
-#endif
-}
-
 // Calls `visit(x, y, pixel)` for each cell that the body owns, with an index into its own pixels.
 template <class Visit>
-void for_each_owned(const Cells& cells, const Store& store, const Body& body, Visit visit) {
-  const Box box = body.bounds().within(window(cells));
+void for_each_owned(const Store& store, const Body& body, Box box, Visit visit) {
   const auto first = static_cast<std::uint32_t>(body.offset);
   const auto area = static_cast<std::uint32_t>(body.area());
   for (int y = box.top; y < box.bottom; ++y) {
     const std::uint32_t* owner = store.owner.row(y);
-    for (int x = box.left; x < box.right; ++x) {
-      if (owner[x] - first < area) visit(x, y, static_cast<int>(owner[x] - first));
-    }
+    for_each_where(
+        box.left, box.right, [=](int x) { return owner[x] - first < area; },
+        [&](int x) { visit(x, y, static_cast<int>(owner[x] - first)); });
   }
+}
+
+template <class Visit>
+void for_each_owned(const Cells& cells, const Store& store, const Body& body, Visit visit) {
+  for_each_owned(store, body, body.bounds().within(window(cells)), visit);
 }
 
 }  // namespace pixelcore::bodies

@@ -1,0 +1,55 @@
+// Each row of a small body is a cache miss in each plane. So the next body is fetched while this
+// one is worked on, and a row at a time, since a processor drops most of a burst of such requests.
+#pragma once
+
+#include "bodies/store.hpp"
+
+namespace pixelcore::bodies {
+
+class Lookahead {
+ public:
+  Lookahead(const Cells& cells, const Store& store) : cells_(cells), store_(store) {}
+
+  void aim_at(const Body& body) {
+    box_ = body.bounds().within(window(cells_));
+    if (box_.width() > kWidest) box_ = {};
+    pixel_ = body.offset;
+    end_ = body.offset + body.area();
+  }
+
+  void fetch_row() {
+    if (box_.empty()) return;
+    const int y = box_.top++;
+    fetch(store_.owner.row(y) + (box_.left + box_.right) / 2);
+    for (const int x : {box_.left, box_.right - 1}) {
+      const auto i = cells_.index(x, y);
+      fetch(store_.owner.row(y) + x);
+      fetch(cells_.material + i);
+      fetch(cells_.look + i);
+      fetch(cells_.rank + i);
+      fetch(cells_.motion + i);
+      fetch(cells_.heat + i);
+    }
+    for (int n = 0; n < kPixelLines && pixel_ < end_; ++n, pixel_ += kPixelsInLine) {
+      fetch(&store_.pixels[pixel_]);
+    }
+  }
+
+ private:
+  // The processor sees for itself where a longer row leads.
+  static constexpr int kWidest = 48;
+  static constexpr int kPixelsInLine = 64 / sizeof(Pixel), kPixelLines = 4;
+
+  static void fetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+  }
+
+  const Cells& cells_;
+  const Store& store_;
+  Box box_{};
+  std::ptrdiff_t pixel_ = 0, end_ = 0;
+};
+
+}  // namespace pixelcore::bodies
