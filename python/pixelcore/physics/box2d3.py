@@ -62,6 +62,7 @@ class Box2d3:
 
     def reset(self) -> None:
         self._bodies: dict[int, Any] = {}
+        self._raw_ids: dict[int, int] = {}  # A batch takes these three times as fast as handles.
         self._tiles: dict[Hashable, Any] = {}
         self._awake: set[int] = set()
         self._batch: Any = None
@@ -87,7 +88,13 @@ class Box2d3:
         self._finalizer()
 
     def add_body(
-        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
+        self,
+        body: int,
+        pieces: list[Vertices],
+        solid: Solid,
+        inertia: float,
+        kind: Kind,
+        motion: Numbers,
     ) -> None:
         dynamic = kind == Kind.DYNAMIC
         definition = b2.BodyDef()
@@ -98,16 +105,17 @@ class Box2d3:
         shape.user_data = body + 1
         # A degenerate hull would silently become a box a metre wide.
         hulls = [hull for hull in map(b2.compute_hull, pieces) if hull.count >= 3]
+        create = handle.create_polygon_shape
         for hull in hulls or [b2.compute_hull(ONE_CELL)]:
-            handle.create_polygon_shape(shape, _make_polygon(hull, 0))
+            create(shape, _make_polygon(hull, 0.0))
         # Only this measures the body's extent, which continuous collision and sleep depend on.
         handle.apply_mass_from_shapes()
         if dynamic:
             mass = b2.MassData()
-            mass.mass, mass.center, mass.rotational_inertia = solid.mass, (0, 0), solid.inertia
+            mass.mass, mass.center, mass.rotational_inertia = solid.mass, (0, 0), inertia
             handle.mass_data = mass
         handle.linear_velocity, handle.angular_velocity = motion[4:6], motion[6]
-        self._bodies[body], self._batch = handle, None
+        self._bodies[body], self._raw_ids[body], self._batch = handle, handle.id, None
         self._awake.add(body)
 
     def _shape_definition(self, solid: Solid, kind: Kind) -> Any:
@@ -123,6 +131,7 @@ class Box2d3:
     def remove_body(self, body: int) -> None:
         self._batch = None
         self._awake.discard(body)
+        del self._raw_ids[body]
         self._bodies.pop(body).destroy()
 
     def pose(self, body: int) -> tuple[float, float, float, float]:
@@ -216,8 +225,9 @@ class Box2d3:
         count = len(self._bodies)
         if self._batch is None:
             batch, ids = b2.Bodies(), sorted(self._bodies)
+            append, raw_ids = batch.append, self._raw_ids
             for body in ids:
-                batch.append(self._bodies[body])
+                append(raw_ids[body])
             self._ids, self._batch = np.array(ids, np.int64), batch
         # These getters corrupt the heap unless they are given an array to fill.
         poses, velocities = np.empty((count, 4), np.float32), np.empty((count, 2), np.float32)

@@ -155,11 +155,13 @@ class Physics(ABC):
 
     def capped(self, motion: Motion) -> list[float]:
         """The motion as the port takes it: within the caps on speed and spin."""
-        x, y, cos, sin, vx, vy, spin = values = [float(value) for value in motion]
+        x, y, cos, sin, vx, vy, spin = values = list(map(float, motion))
         if not all(map(math.isfinite, values)) or abs(math.hypot(cos, sin) - 1) > 1e-4:
             raise BadValueError(f"a motion must be finite with a unit rotation, not {values}")
-        largest = max(abs(vx), abs(vy))
         if math.hypot(vx, vy) > self.max_speed:
+            largest = max(abs(vx), abs(vy))
             speed = self.max_speed / math.hypot(vx / largest, vy / largest)
             vx, vy = vx / largest * speed, vy / largest * speed
-        return [x, y, cos, sin, vx, vy, max(-self.max_spin, min(spin, self.max_spin))]
+        if abs(spin) > self.max_spin:
+            spin = math.copysign(self.max_spin, spin)
+        return [x, y, cos, sin, vx, vy, spin]

@@ -27,6 +27,12 @@ def check_solid(solid: Solid) -> None:
         raise BadValueError(
             f"a body needs mass and inertia, and no negative friction or bounce, not {solid[2:]}"
         )
+    check_outline(solid.vertices)
+
+
+def check_outline(vertices: Vertices) -> None:
+    if np.count_nonzero(np.isfinite(vertices)) < vertices.size:
+        raise BadValueError("an outline holds a vertex that is not finite")
 
 
 def extent(vertices: Vertices, around: Sequence[float]) -> Box:
@@ -35,9 +41,13 @@ def extent(vertices: Vertices, around: Sequence[float]) -> Box:
         return around[0] - 0.5, around[1] - 0.5, around[0] + 0.5, around[1] + 0.5
     # Outlines are short, and NumPy is slow to start a reduction.
     xs, ys = vertices.T.tolist()
-    if not math.isfinite(sum(xs) + sum(ys)):
-        raise BadValueError("an outline holds a vertex that is not finite")
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def relative(vertices: Vertices, origin: complex) -> Vertices:
+    # As complex numbers, since NumPy is slow to broadcast a pair.
+    points = vertices.astype(np.float64, order="C").view(np.complex128)
+    return (points - origin).view(np.float64).astype(np.float32)
 
 
 def placed(box: Box, pose: Sequence[float], margin: float = 0) -> Box:
@@ -59,5 +69,5 @@ def holds(outer: Box, inner: Box) -> bool:
 def split(vertices: Vertices, starts: Starts, fewest: int, most: float) -> list[Vertices]:
     """The runs that have a usable number of vertices, as contiguous float32 arrays."""
     vertices = np.ascontiguousarray(vertices, np.float32)
-    runs = (vertices[start:stop] for start, stop in pairwise(starts.tolist()))
-    return [run for run in runs if fewest <= len(run) <= most]
+    runs = pairwise(starts.tolist())
+    return [vertices[start:stop] for start, stop in runs if fewest <= stop - start <= most]

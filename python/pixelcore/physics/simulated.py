@@ -21,8 +21,7 @@ _WAKE_MARGIN = 1
 
 
 class _Body(NamedTuple):
-    center: tuple[float, float]
-    extent: Box  # About the centre of mass.
+    vertices: Vertices  # About the centre of mass.
     kind: Kind
 
 
@@ -45,12 +44,12 @@ class SimulatedPhysics(port.Physics):
 
     def clear(self) -> None:
         self._bodies: dict[int, _Body] = {}
+        self._centers: dict[int, complex] = {}  # Of mass. NumPy gathers these faster than pairs.
         self._tiles: dict[Hashable, _Tile] = {}
         self._new_sleepers: set[int] = set()  # Awake in the engine until the next step starts.
         self._bullets: set[int] = set()
         self._pinned: dict[int, list[float]] = {}  # Reported as given, not rounded to float32.
         self._forces: list[tuple[int, list[float], float]] = []
-        self._centers: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
         self._at_rest = True
         self._stepped: NDArray[np.int64] | set[int] = set()  # Awake since the last step.
         if self._engine:
@@ -73,22 +72,17 @@ class SimulatedPhysics(port.Physics):
     ) -> None:
         body, row = int(body), self.capped(motion)
         shapes.check_solid(solid)
-        center = float(solid.center[0]), float(solid.center[1])
-        vertices = solid.vertices - np.array(center)
-        record = _Body(center, shapes.extent(vertices, (0, 0)), kind)
+        center = complex(*solid.center)
+        vertices = shapes.relative(solid.vertices, center)
         pieces = shapes.split(vertices * _METRES, solid.starts, 3, 8)
         engine = self._claimed()
         if body in self._bodies:
             self.remove_body(body)
-            if self._centers is not None:
-                self._centers[1][self._centers[0].searchsorted(body)] = center
-        else:
-            self._centers = None
         if not awake:
             row[4:] = 0.0, 0.0, 0.0
-        in_metres = solid._replace(inertia=solid.inertia * _METRES**2)
-        engine.add_body(body, pieces, in_metres, kind, _to_engine(row, center))
-        self._bodies[body] = record
+        inertia = solid.inertia * _METRES**2
+        engine.add_body(body, pieces, solid, inertia, kind, _to_engine(row, center))
+        self._bodies[body], self._centers[body] = _Body(vertices, kind), center
         self._note_motion(body, row)
         if self._sleeping and not awake:
             self._new_sleepers.add(body)
@@ -96,18 +90,18 @@ class SimulatedPhysics(port.Physics):
     def remove_body(self, body: int) -> None:
         self._wake_neighbours(body)
         self._claimed().remove_body(body)
-        del self._bodies[body]
+        del self._bodies[body], self._centers[body]
         self._new_sleepers.discard(body)
         self._bullets.discard(body)
         self._pinned.pop(body, None)
         self._known_awake().discard(body)
 
     def set_motion(self, body: int, motion: Motion) -> None:
-        record, row = shapes.lookup(self._bodies, body), self.capped(motion)
+        center, row = shapes.lookup(self._centers, body), self.capped(motion)
         if self._new_sleepers:  # They have no contacts yet to be woken through.
             self._wake_neighbours(body)
         self.wake(body)
-        self._claimed().set_motion(body, _to_engine(row, record.center))
+        self._claimed().set_motion(body, _to_engine(row, center))
         self._note_motion(int(body), row)
 
     def wake(self, body: int) -> None:
@@ -120,6 +114,7 @@ class SimulatedPhysics(port.Physics):
         self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
     ) -> None:
         x, y = self.capped((*corner, 1, 0, 0, 0, 0))[:2]
+        shapes.check_outline(vertices)
         surroundings = shapes.placed(shapes.extent(vertices, (0, 0)), (x, y, 1, 0), _WAKE_MARGIN)
         chains = shapes.split(vertices * _METRES, starts, 4, math.inf)
         if old := self._tiles.get(key):
@@ -200,7 +195,8 @@ class SimulatedPhysics(port.Physics):
         if record.kind != Kind.GHOST:
             x, y, cos, sin = self._claimed().pose(body)
             pose = x * CELLS_PER_METRE, y * CELLS_PER_METRE, cos, sin
-            self.wake_box(shapes.placed(record.extent, pose, _WAKE_MARGIN))
+            extent = shapes.extent(record.vertices, (0, 0))
+            self.wake_box(shapes.placed(extent, pose, _WAKE_MARGIN))
 
     def _note_motion(self, body: int, row: list[float]) -> None:
         self._at_rest = False
@@ -212,11 +208,8 @@ class SimulatedPhysics(port.Physics):
             self._claimed().set_bullet(body, True)
 
     def _to_cells(self, ids: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
-        if self._centers is None:
-            known = sorted(self._bodies)
-            centers = np.array([self._bodies[body].center for body in known])
-            self._centers = np.array(known, np.int64), centers
-        u, v = self._centers[1][self._centers[0].searchsorted(ids)].T
+        centers = np.fromiter(map(self._centers.__getitem__, ids.tolist()), complex, len(ids))
+        u, v = centers.real, centers.imag
         motions *= (CELLS_PER_METRE, CELLS_PER_METRE, 1, 1, CELLS_PER_METRE, CELLS_PER_METRE, 1)
         x, y, cos, sin = motions.T[:4]
         x -= u * cos - v * sin
@@ -229,16 +222,16 @@ class SimulatedPhysics(port.Physics):
         for index in over.nonzero()[0]:
             body = int(ids[index])
             motions[index] = row = self.capped(motions[index])
-            engine.set_motion(body, _to_engine(row, self._bodies[body].center))
+            engine.set_motion(body, _to_engine(row, self._centers[body]))
         bullets = set(ids[speeds > _BULLET_SPEED].tolist())
         for body in bullets ^ self._bullets:
             engine.set_bullet(body, body in bullets)
         self._bullets = bullets
 
 
-def _to_engine(row: list[float], center: tuple[float, float]) -> Numbers:
+def _to_engine(row: list[float], center: complex) -> Numbers:
     """Undoes `_to_cells` so closely that rounding to float32 gives the very same numbers."""
-    (x, y, cos, sin, vx, vy, spin), (u, v) = row, center
+    (x, y, cos, sin, vx, vy, spin), u, v = row, center.real, center.imag
     x, y = x + (u * cos - v * sin), y + (u * sin + v * cos)
     return x * _METRES, y * _METRES, cos, sin, vx * _METRES, vy * _METRES, spin
 
