@@ -1,6 +1,7 @@
 #include "bodies/kernels.hpp"
 #include "cells.hpp"
 #include "module.hpp"
+#include "paths.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -105,6 +106,10 @@ py::tuple weigh(const CellsHandle& grid, const StoreHandle& store, int row) {
   return py::make_tuple(sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]);
 }
 
+py::tuple collider(const StoreHandle& store, int row) {
+  return in_cells(without_gil(bodies::collider, store.store, checked_body(store.store, row)));
+}
+
 void paint_colors(const StoreHandle& handle, int x, int y, Array<std::uint8_t>& image) {
   require(image.ndim() == 3 && image.shape(2) == 4, "expected an RGBA image");
   require(std::max<py::ssize_t>({image.shape(0), image.shape(1), x, y}) < 1 << 24 &&
@@ -166,6 +171,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   module.def("edit", edit, cells, store, arg("x"), arg("y"), arg("mask"), arg("action"),
              arg("heat"));
   module.def("weigh", weigh, cells, store, arg("row"));
+  module.def("collider", collider, store, arg("row"));
   module.def("paint_colors", paint_colors, store, arg("x"), arg("y"), arg("image").noconvert());
   module.def("measure_lift", measure_lift, cells, store);
   module.def("watch_ground", watch_ground, cells, store, arg("watched").noconvert(),

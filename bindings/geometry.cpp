@@ -3,6 +3,7 @@
 #include "geometry/pieces.hpp"
 #include "geometry/terrain.hpp"
 #include "module.hpp"
+#include "paths.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -14,16 +15,6 @@ geometry::Mask checked(const MaskArray& mask) {
   require(std::max(mask.shape(0), mask.shape(1)) <= geometry::kLargestMask,
           "a mask may be at most 4096 cells wide and high");
   return view(mask);
-}
-
-py::tuple in_cells(const geometry::Paths& paths) {
-  Array<float> vertices({static_cast<py::ssize_t>(paths.points.size()), py::ssize_t{2}});
-  float* out = vertices.mutable_data();
-  for (const geometry::Point point : paths.points) {
-    *out++ = static_cast<float>(point.x) / geometry::kCell;
-    *out++ = static_cast<float>(point.y) / geometry::kCell;
-  }
-  return py::make_tuple(vertices, to_array(paths.starts));
 }
 
 py::tuple components(const MaskArray& mask) {

@@ -62,6 +62,7 @@ class Blitter {
         ++next;
       } else if (body.unplaced || (body.hidden && freed.under(body.bounds()))) {
         const Placement place(body, body.shown);
+        look_past(body);
         paint(body, place, place);
       }
       wake_.hold_all();
@@ -90,7 +91,7 @@ class Blitter {
       body.unplaced = true;
       return false;
     }
-    if (&body != &store_.bodies.back()) ahead_.aim_at((&body)[1]);
+    look_past(body);
     const Box swept = from.box().joined(to.box()).grown(1, 1);
     const bool ploughs = loose_.any(swept);
     const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
@@ -107,6 +108,11 @@ class Blitter {
     // A load is carried, and a search for room reaches, less than this far.
     if (ploughs) loose_.forget(swept.grown(kTile, 3 * kTile));
     return true;
+  }
+
+  // Bodies that were made together mostly move together, so the next row is a good guess.
+  void look_past(const Body& body) {
+    if (&body != &store_.bodies.back()) ahead_.aim_at(*std::next(&body));
   }
 
   void paint(Body& body, const Placement& from, const Placement& to) {

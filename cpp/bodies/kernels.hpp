@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bodies/store.hpp"
+#include "geometry/point.hpp"
 #include "grid/grain.hpp"
 
 namespace pixelcore::bodies {
@@ -46,6 +47,9 @@ Changes edit(const Cells& cells, const Store& store, Spot at, View2D<const bool>
 // The number of pixels and the commonest material, then sums of density times 1, x, y and x² + y²,
 // where x and y count half cells from the centre of the body's grid.
 std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const Body& body);
+
+// The convex pieces that cover a body's pixels, from the centre of its grid.
+geometry::Paths collider(const Store& store, const Body& body);
 
 // Gives the cells of `image`, whose corner is at `at`, the colours of the pixels that have any.
 void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image);

@@ -2,6 +2,7 @@
 #include "bodies/kernels.hpp"
 #include "bodies/placement.hpp"
 #include "geometry/components.hpp"
+#include "geometry/pieces.hpp"
 
 namespace pixelcore::bodies {
 namespace {
@@ -64,6 +65,13 @@ void warm(const Rules& rules, Pixel& pixel, Edit action, int heat) {
   }
 }
 
+geometry::Mask mask_of(const Store& store, const Body& body, std::vector<std::uint8_t>& room) {
+  room.resize(body.area());
+  std::ranges::transform(std::span(store.pixels_of(body), room.size()), room.begin(),
+                         &Pixel::material);
+  return {room.data(), body.width, body.height, body.width};
+}
+
 // Zeroes the counts of the twigs among a body's parts. The largest part is the body itself.
 void discount_twigs(const Rules& rules, std::span<const Pixel> pixels,
                     std::span<const std::int32_t> labels, std::span<std::int32_t> counts) {
@@ -114,10 +122,8 @@ Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_la
   for (const int row : rows) {
     Body& body = store.bodies[row];
     const std::span pixels(store.pixels_of(body), body.area());
-    mask.resize(pixels.size());
     labels.resize(pixels.size());
-    std::ranges::transform(pixels, mask.begin(), &Pixel::material);
-    auto counts = geometry::components({mask.data(), body.width, body.height, body.width},
+    auto counts = geometry::components(mask_of(store, body, mask),
                                        {labels.data(), body.width, body.height, body.width})
                       .counts;
     discount_twigs(cells.rules, pixels, labels, counts);
@@ -188,6 +194,14 @@ std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const 
     spread += density * (x * x + y * y);
   });
   return {count, std::ranges::max_element(tally) - tally.begin(), mass, along_x, along_y, spread};
+}
+
+geometry::Paths collider(const Store& store, const Body& body) {
+  std::vector<std::uint8_t> mask;
+  geometry::Paths pieces = geometry::convex_pieces(mask_of(store, body, mask));
+  const auto center = geometry::Point{body.width, body.height} * geometry::kHalfCell;
+  for (geometry::Point& point : pieces.points) point = point - center;
+  return pieces;
 }
 
 void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image) {

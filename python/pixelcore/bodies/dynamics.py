@@ -6,18 +6,17 @@ The table is the truth, and physics is built from it alone, when a body first ha
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from pixelcore.bodies.buoyancy import liquid_forces
 from pixelcore.bodies.ground import Ground
 from pixelcore.bodies.table import Table
 from pixelcore.grid.grid import Grid
 from pixelcore.physics import create_physics
-from pixelcore.physics.port import Box, Impact, Kind, Motion, Solid
+from pixelcore.physics.port import Box, Impact, Kind, Motion, Solid, Starts, Vertices
 
 _WAKE_MARGIN = 2
 # Physics is spared a body whose centre is this far outside the window.
 _FAR = 1024
+_KINDS = tuple(Kind)
 
 
 class Weight(NamedTuple):
@@ -30,6 +29,7 @@ class Weight(NamedTuple):
 class Dynamics:
     def __init__(self, grid: Grid, table: Table, physics: str | None) -> None:
         self._grid, self._table = grid, table
+        self._materials = tuple(grid.materials)
         self.port = create_physics(physics)
         self.simulated = physics is not None
         self.ground = Ground(grid, table)
@@ -76,14 +76,9 @@ class Dynamics:
         self._awaken(record)
         self._send(body, weight)
 
-    def pieces(self, body: int) -> tuple[Any, Any]:
+    def pieces(self, body: int) -> tuple[Vertices, Starts]:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
-        mask = self._table.mask(body)
-        vertices, starts = self._grid.kernels.geometry.convex_pieces(mask)
-        # As complex numbers, since NumPy is slow to broadcast a pair.
-        points = vertices.view(np.complex64)
-        points -= complex(mask.shape[1], mask.shape[0]) / 2
-        return vertices, starts
+        return self._grid.kernels.bodies.collider(self._table.store, self._table.row_of(body))
 
     def remove(self, body: int) -> None:
         """Call it before the body leaves the table."""
@@ -95,7 +90,7 @@ class Dynamics:
         record = self._table.record(body)
         record["motion"] = motion = self.port.capped(motion)
         self._awaken(record)
-        if body in self._sent and not record["buried"] and not self._is_far(record):
+        if body in self._sent and not record["buried"] and not self._is_far(motion):
             self.port.set_motion(body, motion)
         else:
             self._send(body)
@@ -198,35 +193,37 @@ class Dynamics:
         if not self.built:
             return
         record = self._table.record(body)
-        if self._is_far(record):
+        motion = record["motion"].tolist()
+        if self._is_far(motion):
             record["awake"] = False
             self._withdraw(body)
             return
-        if body not in self._solids:
-            surface = self._grid.materials[(weight or self.weigh(body)).commonest]
-            self._solids[body] = Solid(
-                *self.pieces(body),
-                float(record["mass"]),
-                tuple(record["center"].tolist()),
-                float(record["inertia"]),
-                surface.friction,
-                surface.bounce,
+        solid = self._solids.get(body)
+        if solid is None:
+            weight = weight or self._recorded_weight(body)
+            surface = self._materials[weight.commonest]
+            solid = self._solids[body] = Solid(
+                *self.pieces(body), *weight[:3], surface.friction, surface.bounce
             )
-        kind = Kind.KINEMATIC if record["buried"] else Kind(record["kind"])
-        motion = record["motion"].tolist()
-        solid = self._solids[body]
+        kind = Kind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
         if body in self.groups:
             solid = solid._replace(group=self.groups[body])
         self.port.set_body(body, solid, motion, awake=bool(record["awake"]), kind=kind)
         self._sent.add(body)
+
+    def _recorded_weight(self, body: int) -> Weight:
+        """A worn body keeps its mass and centre until it is reshaped."""
+        record = self._table.record(body)
+        mass, center, inertia = record["mass"], record["center"].tolist(), record["inertia"]
+        return Weight(float(mass), tuple(center), float(inertia), self.weigh(body).commonest)
 
     def _withdraw(self, body: int) -> None:
         if body in self._sent:
             self._sent.remove(body)
             self.port.remove_body(body)
 
-    def _is_far(self, record: Any) -> bool:
-        x, y = record["motion"][:2].tolist()
+    def _is_far(self, motion: Motion) -> bool:
+        x, y = motion[:2]
         return not (-_FAR < x < self._grid.width + _FAR and -_FAR < y < self._grid.height + _FAR)
 
     def _awaken(self, record: Any) -> None:

@@ -3,7 +3,15 @@
 from pixelcore.reference.bodies.blitting import blit
 from pixelcore.reference.bodies.buoyancy import measure_lift
 from pixelcore.reference.bodies.ground import find_buried, watch_ground
-from pixelcore.reference.bodies.pixels import crumble, edit, lift, paint_colors, refresh, weigh
+from pixelcore.reference.bodies.pixels import (
+    collider,
+    crumble,
+    edit,
+    lift,
+    paint_colors,
+    refresh,
+    weigh,
+)
 from pixelcore.reference.bodies.readback import read_back
 from pixelcore.reference.bodies.store import Store
 from pixelcore.reference.bodies.support import find_unsupported
@@ -11,6 +19,7 @@ from pixelcore.reference.bodies.support import find_unsupported
 __all__ = [
     "Store",
     "blit",
+    "collider",
     "crumble",
     "edit",
     "find_buried",

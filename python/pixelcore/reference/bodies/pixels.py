@@ -21,7 +21,7 @@ from pixelcore.reference.bodies.store import (
     is_twig,
 )
 from pixelcore.reference.cells import Cell, Cells, Spot, grain_of
-from pixelcore.reference.geometry import components
+from pixelcore.reference.geometry import components, convex_pieces
 
 FIND, ERASE, HEAT, IGNITE, SHATTER = range(5)
 OVERHANG = 2
@@ -122,6 +122,13 @@ def weigh(cells: Cells, store: Store, row: int) -> tuple[int, ...]:
     commonest = np.bincount(materials[rows, columns], minlength=1).argmax()
     sums = (int((density * factor).sum()) for factor in (1, x, y, x * x + y * y))
     return len(rows), int(commonest), *sums
+
+
+def collider(store: Store, row: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    body = store.rows[row]
+    width, height = int(body["width"]), int(body["height"])
+    vertices, starts = convex_pieces(store.pixels_of(body)["material"].reshape(height, width))
+    return vertices - np.array((width / 2, height / 2), np.float32), starts
 
 
 def paint_colors(store: Store, x: int, y: int, image: NDArray[np.uint8]) -> None:
