@@ -158,7 +158,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Pixel, material, look, heat, color);
   PYBIND11_NUMPY_DTYPE(Body, id, motion, shown, center, mass, inertia, lift, sheltered_until, box,
                        offset, width, height, wear, kind, awake, buried, inert, pickable, persist,
-                       unsplit, unplaced, hidden, grounded);
+                       unsplit, unplaced, grounded, hidden);
   py::class_<StoreHandle>(module, "Store")
       .def(py::init(&make_store), arg("rows").noconvert(), arg("pixels").noconvert(),
            arg("owner").noconvert(), arg("width"));

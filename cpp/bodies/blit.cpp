@@ -17,6 +17,10 @@ constexpr int kRepainted = kUndrawn | kUnsaved;
 // A blit leaves the ground as it was, and leaves nothing to read back.
 constexpr int kReplaced = kChanged & ~(kForReadback | kForColliders);
 
+constexpr std::uint32_t kEveryRow = ~0u;
+
+std::uint32_t row_bit(int y) { return 1u << y % 32; }
+
 struct Claim {
   int x, y;
   std::uint32_t pixel;
@@ -62,8 +66,7 @@ class Blitter {
         ++next;
       } else if (body.unplaced || (body.hidden && freed.under(body.bounds()))) {
         const Placement place(body, body.shown);
-        look_past(body);
-        paint(body, place, place);
+        paint(body, place, place, body.unplaced ? kEveryRow : body.hidden);
       }
       wake_.hold_all();
     }
@@ -91,7 +94,8 @@ class Blitter {
       body.unplaced = true;
       return false;
     }
-    look_past(body);
+    // Bodies that were made together mostly move together, so the next is a good guess.
+    if (&body != &store_.bodies.back()) ahead_.aim_at(*std::next(&body));
     const Box swept = from.box().joined(to.box()).grown(1, 1);
     const bool ploughs = loose_.any(swept);
     const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
@@ -101,7 +105,7 @@ class Blitter {
           step == steps ? to : Placement(body, between(start, end, 1.0 * step / steps));
       blocked_.resize(others);
       if (ploughs) wake_.lift_riders(store_, body, from, next);
-      paint(body, from, next);
+      paint(body, from, next, kEveryRow);
       wake_.settle(body, next.box());
       from = next;
     }
@@ -110,20 +114,17 @@ class Blitter {
     return true;
   }
 
-  // Bodies that were made together mostly move together, so the next row is a good guess.
-  void look_past(const Body& body) {
-    if (&body != &store_.bodies.back()) ahead_.aim_at(*std::next(&body));
-  }
-
-  void paint(Body& body, const Placement& from, const Placement& to) {
+  void paint(Body& body, const Placement& from, const Placement& to, std::uint32_t rows) {
     const Box box = to.box(), both = box.joined(from.box()).within(window(cells_));
     const Box inside = box.within(window(cells_));
     body.box = {box.left, box.top, box.right, box.bottom};
     body.grounded = inside.width() != box.width() || inside.height() != box.height();
-    body.unplaced = body.hidden = false;
+    body.unplaced = false;
+    body.hidden = 0;
     if (both.empty()) return;
     const Spans before(from), after(to);
     for (int y = both.top; y < both.bottom; ++y) {
+      if (!(rows & row_bit(y))) continue;
       ahead_.fetch_row();
       const auto [old_left, old_right] = before.of(y, both.left, both.right);
       const auto [left, right] = after.of(y, both.left, both.right);
@@ -164,7 +165,7 @@ class Blitter {
   void claim(Body& body, Claim wanted) {
     const auto i = cells_.index(wanted.x, wanted.y);
     if (is_blocked(cells_, i)) {
-      body.hidden = true;
+      body.hidden |= row_bit(wanted.y);
       body.grounded |= cells_.rank[i] != kBody;
       blocked_.push_back(wanted);
       return;

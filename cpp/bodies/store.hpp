@@ -58,7 +58,8 @@ struct Body {
   std::array<std::int32_t, 4> box;
   std::int32_t offset, width, height, wear;
   std::uint8_t kind, awake, buried, inert, pickable, persist, unsplit;
-  std::uint8_t unplaced, hidden, grounded;
+  std::uint8_t unplaced, grounded;
+  std::uint32_t hidden;
 
   int area() const { return width * height; }
   Pose pose() const { return {motion[0], motion[1], motion[2], motion[3]}; }

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 LARGEST_BODY = 768
 _LEAST_ROOM = 1 << 14
+_EVERY_ROW = 2**32 - 1
 
 # A pixel's colour is clear if it takes its material's. Where there is no pixel, all is zero.
 PIXEL = np.dtype(
@@ -48,8 +49,8 @@ ROW = np.dtype(
         ("unsplit", np.uint8),  # its source may have been in several pieces
         # Hints, which only ever cause a look.
         ("unplaced", np.uint8),
-        ("hidden", np.uint8),
         ("grounded", np.uint8),
+        ("hidden", np.uint32),  # a bit for each row of cells, modulo 32, that hides a pixel
     ],
     align=True,
 )
@@ -166,7 +167,7 @@ class Table:
         self._lines()[:] = 0
         for name in _STORED:
             self.rows[name] = state[name]
-        self.rows["hidden"] = self.rows["grounded"] = True
+        self.rows["hidden"], self.rows["grounded"] = _EVERY_ROW, True
         self._adopt(state["pixels"], 0)
         self._clear_owners()
         if self.ids:
