@@ -168,7 +168,7 @@ class Table:
         for name in _STORED:
             self.rows[name] = state[name]
         self.rows["hidden"], self.rows["grounded"] = _EVERY_ROW, True
-        self._adopt(state["pixels"], 0)
+        self._adopt(state["pixels"])
         self._clear_owners()
         if self.ids:
             self.owner[self._shown_cells()] = state["owners"]
@@ -191,20 +191,27 @@ class Table:
         self._store = None
 
     def _make_room(self, needed: int) -> None:
-        """Closes the gaps that removed bodies left, in an arena with as much again to spare."""
+        """Moves to an arena with as much again to spare."""
+        # Closing the gaps that removed bodies left is slow, since owners must be renumbered.
+        if 2 * self._areas().sum() < self._used:
+            self._close_gaps()
+        grown = np.zeros(max(2 * (self._used + needed), _LEAST_ROOM), PIXEL)
+        words(grown)[: self._used] = words(self._arena)[: self._used]
+        self._arena, self._store = grown, None
+
+    def _close_gaps(self) -> None:
         if self.ids:
             boxes = self.rows["box"].clip(0)
             (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
             part = self.owner[top:bottom, left:right]
             shown = part != 0
             part[shown] = self._packed_owners(part[shown])
-        packed = self._packed()
-        self._adopt(packed, max(len(packed) + 2 * needed, _LEAST_ROOM))
+        self._adopt(self._packed())
 
-    def _adopt(self, packed: Pixels, spare: int) -> None:
+    def _adopt(self, packed: Pixels) -> None:
         self._used = 1 + len(packed)
-        self._arena = np.zeros(self._used + spare, PIXEL)
-        words(self._arena)[1 : self._used] = words(packed)
+        self._arena = np.zeros(self._used, PIXEL)
+        words(self._arena)[1:] = words(packed)
         self.rows["offset"], self._store = self._packed_offsets(), None
 
     def _areas(self) -> NDArray[np.int32]:
