@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pixelcore.physics import create_physics
-from pixelcore.physics.port import Kind, Solid
+from pixelcore.physics.port import Entry, Kind, Solid
 
 
 def outlines(*runs):
@@ -31,7 +31,7 @@ class Rig:
         self.solids, self.motions, self.awake, self.tiles = {}, {}, {}, {}
 
     def add(self, body, solid, row, kind=Kind.DYNAMIC, awake=True):
-        self.port.set_body(body, solid, row, kind=kind, awake=awake)
+        self.port.set_bodies([Entry(body, solid, row, awake, kind)])
         self.solids[body], self.motions[body], self.awake[body] = (solid, kind), row, awake
 
     def remove(self, body):

@@ -7,7 +7,7 @@ import pytest
 
 from physics_rig import Rig, block, motion, outlines
 from pixelcore import PixelcoreError
-from pixelcore.physics.port import GRAVITY, Kind
+from pixelcore.physics.port import GRAVITY, Entry, Kind
 
 
 @pytest.fixture(params=["box2d3", "box2d2", None])
@@ -46,15 +46,19 @@ def test_bad_calls_are_refused_and_change_nothing(any_rig):
     port = any_rig.stack(2).port
     port.remove_body(1)
     endless = np.full((4, 2), np.inf, np.float32)
+
+    def replace_first(solid):
+        port.set_bodies([Entry(0, solid, motion(0, 0))])
+
     for call in [
         lambda: port.remove_body(1),
         lambda: port.wake(1),
         lambda: port.set_motion(1, motion(0, 0)),
         lambda: port.set_motion(0, motion(math.nan, 0)),
         lambda: port.set_motion(0, np.zeros(7)),
-        lambda: port.set_body(0, block(density=0), motion(0, 0)),
-        lambda: port.set_body(0, block(friction=math.nan), motion(0, 0)),
-        lambda: port.set_body(0, block()._replace(vertices=endless), motion(0, 0)),
+        lambda: replace_first(block(density=0)),
+        lambda: replace_first(block(friction=math.nan)),
+        lambda: replace_first(block()._replace(vertices=endless)),
     ]:
         with pytest.raises(PixelcoreError):
             call()

@@ -181,11 +181,11 @@ class Bodies:
         if thrown is not None:
             self._grains.throw(thrown)
 
-    def reshape(self, body: int) -> None:
-        """Brings the mass and centre in the body's row up to date with its pixels."""
-        if body in self._worn:
-            self._worn.remove(body)
-            self.dynamics.reshape(body)
+    def reshape(self, *bodies: int) -> None:
+        """Brings the mass and centre in each body's row up to date with its pixels."""
+        if worn := [body for body in bodies if body in self._worn]:
+            self._worn.difference_update(worn)
+            self.dynamics.reshape(*worn)
 
     def place(self, tick: int, body: int, pose: tuple[float, float, float, float]) -> None:
         """Moves a body at once. A short move sweeps loose matter along, as a tick's would."""
@@ -238,8 +238,7 @@ class Bodies:
         """Splits, destroys or reshapes bodies whose pixels were erased."""
         if bodies:
             self._break_up([self.table.row_of(body) for body in bodies], tick)
-        for body in bodies:
-            self.reshape(body)
+        self.reshape(*bodies)
 
     def paint_colors(self, image: NDArray[np.uint8], x: int, y: int) -> None:
         """Writes pixels' own colours to an RGBA image whose corner is at the cell (x, y)."""
@@ -273,8 +272,7 @@ class Bodies:
         group, place = np.divmod(rows["id"], len(_RESHAPE_TURNS))
         much = rows["wear"] >= _SLIGHT_WEAR * rows["width"] * rows["height"]
         due = (_RESHAPE_TURNS[place] == turn) & (much | ((rounds + group) % 4 == 0))
-        for body in rows["id"][due].tolist():
-            self.reshape(body)
+        self.reshape(*rows["id"][due].tolist())
 
     def _marks(self) -> int:
         return int(np.bitwise_or.reduce(self._grid.planes.tiles, axis=None))

@@ -11,7 +11,7 @@ from pixelcore.bodies.ground import Ground
 from pixelcore.bodies.table import Table
 from pixelcore.grid.grid import Grid
 from pixelcore.physics import create_physics
-from pixelcore.physics.port import Box, Impact, Kind, Motion, Solid, Starts, Vertices
+from pixelcore.physics.port import Box, Entry, Impact, Kind, Motion, Solid, Starts, Vertices
 
 _WAKE_MARGIN = 2
 # Physics is spared a body whose centre is this far outside the window.
@@ -66,19 +66,25 @@ class Dynamics:
         inertia = (spread * density - x * x - y * y) / (4 * density) + density / 6
         return Weight(density / 1000, (x / density / 2, y / density / 2), inertia / 1000, commonest)
 
-    def reshape(self, body: int) -> None:
+    def reshape(self, *bodies: int) -> None:
         """Brings mass and collider up to date. Every pixel keeps the velocity that it had."""
-        record, weight = self._table.record(body), self.weigh(body)
-        record["motion"][4:6] = velocity_at(record, weight.center)
-        record["mass"], record["center"], record["inertia"] = weight[:3]
-        record["wear"] = 0
-        self._solids.pop(body, None)
-        self._awaken(record)
-        self._send(body, weight)
+        weights = {body: self.weigh(body) for body in bodies}
+        for body, weight in weights.items():
+            record = self._table.record(body)
+            record["motion"][4:6] = velocity_at(record, weight.center)
+            record["mass"], record["center"], record["inertia"] = weight[:3]
+            record["wear"] = 0
+            self._solids.pop(body, None)
+            self._awaken(record)
+        if self.built:
+            self._make_solids(weights)
+            self._send(*bodies)
 
     def pieces(self, body: int) -> tuple[Vertices, Starts]:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
-        return self._grid.kernels.bodies.collider(self._table.store, self._table.row_of(body))
+        table = self._table
+        vertices, starts = self._grid.kernels.bodies.collider(table.store, table.row_of(body))
+        return vertices, starts
 
     def remove(self, body: int) -> None:
         """Call it before the body leaves the table."""
@@ -108,8 +114,7 @@ class Dynamics:
         if groups != self.groups:
             changed = {body for body, _ in groups.items() ^ self.groups.items()}
             self.groups = groups
-            for body in sorted(changed & self._sent):
-                self._send(body)
+            self._send(*sorted(changed & self._sent))
 
     def wake_around(self, body: int) -> None:
         """Wakes the body and whatever it may be holding up."""
@@ -186,30 +191,34 @@ class Dynamics:
         worn = self._table.rows["id"][self._table.rows["wear"] > 0]
         for body in worn.tolist():
             self._solids.pop(body, None)
-        for body in self._table.ids:
-            self._send(body)
+        self._send(*self._table.ids)
 
-    def _send(self, body: int, weight: Weight | None = None) -> None:
+    def _send(self, *bodies: int) -> None:
+        """Each stage is run for all of them, which keeps its code in the processor's cache."""
         if not self.built:
             return
-        record = self._table.record(body)
-        motion = record["motion"].tolist()
-        if self._is_far(motion):
-            record["awake"] = False
-            self._withdraw(body)
-            return
-        solid = self._solids.get(body)
-        if solid is None:
-            weight = weight or self._recorded_weight(body)
-            surface = self._materials[weight.commonest]
-            solid = self._solids[body] = Solid(
-                *self.pieces(body), *weight[:3], surface.friction, surface.bounce
+        self._make_solids({b: self._recorded_weight(b) for b in bodies if b not in self._solids})
+        entries = []
+        for body in bodies:
+            record, solid = self._table.record(body), self._solids[body]
+            motion = record["motion"].tolist()
+            if self._is_far(motion):
+                record["awake"] = False
+                self._withdraw(body)
+                continue
+            if body in self.groups:
+                solid = solid._replace(group=self.groups[body])
+            kind = Kind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
+            entries.append(Entry(body, solid, motion, bool(record["awake"]), kind))
+        self.port.set_bodies(entries)
+        self._sent.update(entry.body for entry in entries)
+
+    def _make_solids(self, weights: dict[int, Weight]) -> None:
+        for body, (mass, center, inertia, commonest) in weights.items():
+            surface = self._materials[commonest]
+            self._solids[body] = Solid(
+                *self.pieces(body), mass, center, inertia, surface.friction, surface.bounce
             )
-        kind = Kind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
-        if body in self.groups:
-            solid = solid._replace(group=self.groups[body])
-        self.port.set_body(body, solid, motion, awake=bool(record["awake"]), kind=kind)
-        self._sent.add(body)
 
     def _recorded_weight(self, body: int) -> Weight:
         """A worn body keeps its mass and centre until it is reshaped."""

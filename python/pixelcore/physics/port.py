@@ -53,6 +53,16 @@ class Solid(NamedTuple):
     group: int = 0  # Bodies that share one from 1 to MAX_GROUP pass through each other.
 
 
+class Entry(NamedTuple):
+    """A body as it is given to physics."""
+
+    body: int
+    solid: Solid
+    motion: Motion
+    awake: bool = True
+    kind: Kind = Kind.DYNAMIC
+
+
 class Impact(NamedTuple):
     """The hardest hit of one step between a body and terrain (None) or a body of higher id."""
 
@@ -98,16 +108,8 @@ class Physics(ABC):
         """Clears and gives up the claim, as garbage collection does. The port stays usable."""
 
     @abstractmethod
-    def set_body(
-        self,
-        body: int,
-        solid: Solid,
-        motion: Motion,
-        *,
-        awake: bool = True,
-        kind: Kind = Kind.DYNAMIC,
-    ) -> None:
-        """Adds a body, or replaces it and wakes its neighbours. A sleeper has no velocity."""
+    def set_bodies(self, entries: Sequence[Entry]) -> None:
+        """Adds each in turn, or replaces it and wakes its neighbours. A sleeper has no velocity."""
 
     @abstractmethod
     def remove_body(self, body: int) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -27,7 +27,6 @@ def check_solid(solid: Solid) -> None:
         raise BadValueError(
             f"a body needs mass and inertia, and no negative friction or bounce, not {solid[2:]}"
         )
-    check_outline(solid.vertices)
 
 
 def check_outline(vertices: Vertices) -> None:
@@ -42,12 +41,6 @@ def extent(vertices: Vertices, around: Sequence[float]) -> Box:
     # Outlines are short, and NumPy is slow to start a reduction.
     xs, ys = vertices.T.tolist()
     return min(xs), min(ys), max(xs), max(ys)
-
-
-def relative(vertices: Vertices, origin: complex) -> Vertices:
-    # As complex numbers, since NumPy is slow to broadcast a pair.
-    points = vertices.astype(np.float64, order="C").view(np.complex128)
-    return (points - origin).view(np.float64).astype(np.float32)
 
 
 def placed(box: Box, pose: Sequence[float], margin: float = 0) -> Box:
@@ -67,7 +60,23 @@ def holds(outer: Box, inner: Box) -> bool:
 
 
 def split(vertices: Vertices, starts: Starts, fewest: int, most: float) -> list[Vertices]:
-    """The runs that have a usable number of vertices, as contiguous float32 arrays."""
-    vertices = np.ascontiguousarray(vertices, np.float32)
+    """The runs that have a usable number of vertices."""
     runs = pairwise(starts.tolist())
     return [vertices[start:stop] for start, stop in runs if fewest <= stop - start <= most]
+
+
+def centred_pieces(solids: Sequence[Solid], scale: float) -> list[list[Vertices]]:
+    """Checks each solid, and gives its usable pieces about its centre of mass."""
+    for solid in solids:
+        check_solid(solid)
+    # All in one array, since NumPy takes far longer to start than to work.
+    vertices = np.concatenate([solid.vertices for solid in solids])
+    check_outline(vertices)
+    counts = [len(solid.vertices) for solid in solids]
+    centers = np.array([solid.center for solid in solids], np.float64).repeat(counts, axis=0)
+    centred = ((vertices - centers) * scale).astype(np.float32, order="C")
+    firsts = accumulate(counts, initial=0)
+    return [
+        split(centred[first:], solid.starts, 3, 8)
+        for solid, first in zip(solids, firsts, strict=False)
+    ]

@@ -4,7 +4,7 @@ Every argument is checked before the engine is touched, as Box2D takes NaN witho
 """
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pixelcore.errors import BadValueError
 from pixelcore.physics import port, shapes
 from pixelcore.physics.engine import CELLS_PER_METRE, TERRAIN, Engine, Hit, Numbers
-from pixelcore.physics.port import Box, Impact, Kind, Motion, Solid, Starts, Step, Vertices
+from pixelcore.physics.port import Box, Entry, Impact, Kind, Motion, Starts, Step, Vertices
 
 _METRES = 1 / CELLS_PER_METRE
 _BULLET_SPEED = 120  # Two cells a step: any faster, and a small body could cross a thin one.
@@ -21,7 +21,7 @@ _WAKE_MARGIN = 1
 
 
 class _Body(NamedTuple):
-    vertices: Vertices  # About the centre of mass.
+    vertices: Vertices
     kind: Kind
 
 
@@ -61,31 +61,24 @@ class SimulatedPhysics(port.Physics):
         if engine:
             engine.close()
 
-    def set_body(
-        self,
-        body: int,
-        solid: Solid,
-        motion: Motion,
-        *,
-        awake: bool = True,
-        kind: Kind = Kind.DYNAMIC,
-    ) -> None:
-        body, row = int(body), self.capped(motion)
-        shapes.check_solid(solid)
-        center = complex(*solid.center)
-        vertices = shapes.relative(solid.vertices, center)
-        pieces = shapes.split(vertices * _METRES, solid.starts, 3, 8)
+    def set_bodies(self, entries: Sequence[Entry]) -> None:
+        if not entries:
+            return
+        rows = [self.capped(entry.motion) for entry in entries]
+        outlines = shapes.centred_pieces([entry.solid for entry in entries], _METRES)
         engine = self._claimed()
-        if body in self._bodies:
-            self.remove_body(body)
-        if not awake:
-            row[4:] = 0.0, 0.0, 0.0
-        inertia = solid.inertia * _METRES**2
-        engine.add_body(body, pieces, solid, inertia, kind, _to_engine(row, center))
-        self._bodies[body], self._centers[body] = _Body(vertices, kind), center
-        self._note_motion(body, row)
-        if self._sleeping and not awake:
-            self._new_sleepers.add(body)
+        for (id_, solid, _, awake, kind), row, pieces in zip(entries, rows, outlines, strict=True):
+            body, center = int(id_), complex(*solid.center)
+            if body in self._bodies:
+                self.remove_body(body)
+            if not awake:
+                row[4:] = 0.0, 0.0, 0.0
+            inertia = solid.inertia * _METRES**2
+            engine.add_body(body, pieces, solid, inertia, kind, _to_engine(row, center))
+            self._bodies[body], self._centers[body] = _Body(solid.vertices, kind), center
+            self._note_motion(body, row)
+            if self._sleeping and not awake:
+                self._new_sleepers.add(body)
 
     def remove_body(self, body: int) -> None:
         self._wake_neighbours(body)
@@ -116,7 +109,9 @@ class SimulatedPhysics(port.Physics):
         x, y = self.capped((*corner, 1, 0, 0, 0, 0))[:2]
         shapes.check_outline(vertices)
         surroundings = shapes.placed(shapes.extent(vertices, (0, 0)), (x, y, 1, 0), _WAKE_MARGIN)
-        chains = shapes.split(vertices * _METRES, starts, 4, math.inf)
+        chains = shapes.split(
+            np.ascontiguousarray(vertices * _METRES, np.float32), starts, 4, math.inf
+        )
         if old := self._tiles.get(key):
             self.remove_terrain(key)
             if chains and not (old.chains and shapes.holds(old.surroundings, surroundings)):
@@ -195,7 +190,8 @@ class SimulatedPhysics(port.Physics):
         if record.kind != Kind.GHOST:
             x, y, cos, sin = self._claimed().pose(body)
             pose = x * CELLS_PER_METRE, y * CELLS_PER_METRE, cos, sin
-            extent = shapes.extent(record.vertices, (0, 0))
+            center = self._centers[body]
+            extent = shapes.extent(record.vertices - (center.real, center.imag), (0, 0))
             self.wake_box(shapes.placed(extent, pose, _WAKE_MARGIN))
 
     def _note_motion(self, body: int, row: list[float]) -> None:

@@ -1,6 +1,6 @@
 """No physics: bodies stay where they are put, filed in a coarse grid for queries."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.physics import port, shapes
-from pixelcore.physics.port import Box, Kind, Motion, Solid, Starts, Step, Vertices
+from pixelcore.physics.port import Box, Entry, Motion, Starts, Step, Vertices
 
 _BUCKET_SIDE = 64
 
@@ -28,17 +28,11 @@ class StillPhysics(port.Physics):
     def close(self) -> None:
         self.clear()
 
-    def set_body(
-        self,
-        body: int,
-        solid: Solid,
-        motion: Motion,
-        *,
-        awake: bool = True,
-        kind: Kind = Kind.DYNAMIC,
-    ) -> None:
-        shapes.check_solid(solid)
-        self._place(int(body), shapes.extent(solid.vertices, solid.center), motion)
+    def set_bodies(self, entries: Sequence[Entry]) -> None:
+        for body, solid, motion, _, _ in entries:
+            shapes.check_solid(solid)
+            shapes.check_outline(solid.vertices)
+            self._place(int(body), shapes.extent(solid.vertices, solid.center), motion)
 
     def remove_body(self, body: int) -> None:
         for key in _buckets_under(shapes.lookup(self._boxes, body)):
