@@ -33,6 +33,9 @@ class TileFire {
     return marks | kHeatChanged;
   }
 
+  // The cells of each row that have burnt out or decayed.
+  const std::uint32_t* expired() const { return expired_; }
+
  private:
   static constexpr int kDousedHeat = 480;
   static constexpr int kAirReach = kBorderRows;
@@ -173,6 +176,7 @@ class TileFire {
       if (may_be_wet) lasts = unless(lasts, has(traits, kFlame) & wet(tile, row));
       store(looks, look + (older & lasts));
       const std::uint32_t expired = ~bits(lasts), burnt = expired & bits(burning);
+      expired_[row] = expired;
       if (kBurns) burnt_out.add(burnt, row);
       decayed.add(expired ^ burnt, row);
     }
@@ -184,6 +188,7 @@ class TileFire {
   const FireDice& dice_;
   HeatFindings& found_;
   alignas(32) std::uint8_t burning_[kTile][kTile];
+  std::uint32_t expired_[kTile] = {};
 };
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

@@ -59,14 +59,17 @@ class HeatBand {
     for (int row = 0; row < rows_ && outside; ++row) {
       store(after.rows[row], load(after.rows[row]) & widen(inside));
     }
-    const int marks = TileFire<kSmall>(tile, dice_, found_).run(traits, after);
-    if (tile.palette.any_phase_change) find_phase_changes<kSmall>(tile, after, inside);
+    TileFire<kSmall> fire(tile, dice_, found_);
+    const int marks = fire.run(traits, after);
+    if (tile.palette.any_phase_change)
+      find_phase_changes<kSmall>(tile, after, inside, fire.expired());
     return marks | (any(has(traits, kRestless)) ? kWarm : 0);
   }
 
+  // A cell changes once in a pass, so those that have expired are left out.
   template <bool kSmall>
   PIXELCORE_INLINE_ALL void find_phase_changes(const Surroundings tile, const TileHeat& after,
-                                               Bytes inside) {
+                                               Bytes inside, const std::uint32_t* expired) {
     LaneList<kTile> near;
     for (int row = 0; row < tile.rows; ++row) {
       const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
@@ -74,7 +77,7 @@ class HeatBand {
       const Bytes level = narrow(((heat + words(127)) >> kCoarseShift) - words(kCoarseOffset));
       const Bytes stable =
           greater(slots[tile.palette.hot], level) & greater(level, slots[tile.palette.cold]);
-      near.add(bits(unless(inside, stable)), row);
+      near.add(bits(unless(inside, stable)) & ~expired[row], row);
     }
     report(near, tile.corner, found_.near_a_phase_change);
   }
