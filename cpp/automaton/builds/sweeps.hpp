@@ -1,21 +1,21 @@
 // The sweeps, for the registers that the including file has chosen.
 #pragma once
 
+// clang-format off: each builds on those before it.
 #include "automaton/lanes/lanes.hpp"
-// The rest builds on the lanes.
 #include "automaton/sweeps/filling.hpp"
-// These build on the filling.
-#include "automaton/sweeps/contacts.hpp"
+#include "automaton/sweeps/fall_rule.hpp"
+#include "automaton/sweeps/rising.hpp"
 #include "automaton/sweeps/fall.hpp"
 #include "automaton/sweeps/intent.hpp"
-#include "automaton/sweeps/liquids.hpp"
-#include "automaton/sweeps/surroundings.hpp"
-// These build on the intents and the surroundings.
-#include "automaton/sweeps/burning.hpp"
-#include "automaton/sweeps/conduction.hpp"
 #include "automaton/sweeps/flow.hpp"
-// Heat builds on burning and conduction.
+#include "automaton/sweeps/liquids.hpp"
+#include "automaton/sweeps/contacts.hpp"
+#include "automaton/sweeps/surroundings.hpp"
+#include "automaton/sweeps/conduction.hpp"
+#include "automaton/sweeps/burning.hpp"
 #include "automaton/sweeps/heat.hpp"
+// clang-format on
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 

@@ -1,5 +1,4 @@
-// What the steps of the heat pass read: a tile and the ring around it, with the materials looked
-// up.
+// What the steps of the heat pass read: a tile and the ring around it, looked up by material.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
