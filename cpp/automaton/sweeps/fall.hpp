@@ -64,12 +64,7 @@ class FallSweep {
         finish(tile);
       }
       if (!reached && band < selection.bands().front()) return;
-      for (int y = bottom - 1; y >= top; --y) {
-        for (FallingTile& tile : tiles) {
-          rule_.sweep(tile, footings[tile.column - first_column], y, bottom - y <= kLongestFall,
-                      strip.landings);
-        }
-      }
+      if (!tiles.empty()) sweep_together(tiles, strip, top, bottom);
       for (const FallingTile& tile : tiles) finish(tile);
     }
   }
@@ -97,6 +92,20 @@ class FallSweep {
       heavy_rows = 2 * heavy_rows + any(heavy_in(planes_, rank_of(y)));
     }
     return {heavy_rows, true};
+  }
+
+  // Row by row across tiles that hold no gas but air.
+  PIXELCORE_APART void sweep_together(std::span<FallingTile> tiles, Strip& strip, int top,
+                                      int bottom) const {
+    const FallRule rule = rule_;
+    Footing* const footings = strip.footings.data();
+    const int first_column = strip.first_column;
+    for (int y = bottom - 1; y >= top; --y) {
+      for (FallingTile& tile : tiles) {
+        rule.sweep(tile, footings[tile.column - first_column], y, bottom - y <= kLongestFall,
+                   strip.landings);
+      }
+    }
   }
 
   void sweep_with_gas(FallingTile& tile, Footing& footing, int top, int bottom,
