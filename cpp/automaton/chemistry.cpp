@@ -1,53 +1,18 @@
 #include "automaton/chemistry.hpp"
 
-#include <functional>
-#include <span>
 #include <tuple>
 
 #include "automaton/fluid_maker.hpp"
 #include "automaton/passes.hpp"
-#include "automaton/plane_copy.hpp"
 #include "automaton/transmute.hpp"
 #include "grid/threads.hpp"
 
 namespace pixelcore::automaton {
 namespace {
 
-// The cells on a list are far apart, so each would be a cache miss in every plane.
-template <class Item, class Place, class Visit>
-void visit_all(const PlaneCopy& planes, std::span<const Item> items, Place place, Visit visit) {
-  constexpr std::size_t kAhead = 12;
-  for (std::size_t n = 0; n < items.size(); ++n) {
-    const Spot soon = std::invoke(place, items[std::min(n + kAhead, items.size() - 1)]);
-    planes.prefetch_cell(planes.index(soon.x, soon.y));
-    visit(items[n]);
-  }
-}
-
-PIXELCORE_APART void decay(const Cells& cells, std::int64_t tick, const FluidRecipes& recipes,
-                           std::span<const Spot> spots, Transmuter& transmute) {
-  const FluidMaker make(cells, tick);
-  const PlaneCopy& planes = make.planes;
-  const Dice yields = cells.dice(tick, Purpose::kYield);
-  std::vector<std::pair<Spot, int>> others;
-  visit_all(planes, spots, std::identity{}, [&](Spot at) {
-    const auto i = planes.index(at.x, at.y);
-    const Rule& rule = cells.rules[planes.material[i]];
-    const int product = rule.decays_into * (yields.byte(at.x, at.y) < rule.decay_yield);
-    const FluidRecipe& recipe = recipes[product];
-    if (recipe.is_fluid && planes.rank[i] < kTerrain) [[likely]] {
-      const int kept = std::clamp(planes.heat[i] + rule.heat_bias, kMinHeat, kMaxHeat);
-      make(at, recipe, recipe.cell.heat + recipe.keeps_heat * kept);
-    } else {
-      others.emplace_back(at, product);
-    }
-  });
-  for (const auto& [at, product] : others) transmute(at, product);
-}
-
 // Each of these changes a cell by what it alone holds, so bands can do them side by side.
-std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const FluidRecipes& recipes,
-                               const HeatFindings& found) {
+std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const FluidMaker& make,
+                               int band, const HeatFindings& found) {
   const Dice yields = cells.dice(tick, Purpose::kYield);
   const auto rule_at = [&](Spot at) -> const Rule& {
     return cells.rules[cells.material[cells.index(at.x, at.y)]];
@@ -58,7 +23,8 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Flui
     const Rule& rule = rule_at(at);
     transmute(at, yields.byte(at.x, at.y) < rule.burn_yield ? rule.burns_into : rule.fumes);
   }
-  decay(cells, tick, recipes, found.decayed, transmute);
+  make.leave(found.remains, band);
+  for (const auto& [at, product] : found.decayed) transmute(at, product);
   for (const Spot at : found.near_a_phase_change) {
     const Rule& rule = rule_at(at);
     const int heat = cells.heat[cells.index(at.x, at.y)];
@@ -69,27 +35,6 @@ std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const Flui
     }
   }
   return std::move(transmute.cuts);
-}
-
-// Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
-PIXELCORE_APART void send_flames(const Cells& cells, std::int64_t tick, const FluidRecipes& recipes,
-                                 std::span<const Tongue> tongues) {
-  const FluidMaker make(cells, tick);
-  const PlaneCopy& planes = make.planes;
-  visit_all(planes, tongues, &Tongue::root, [&](const Tongue& tongue) {
-    const auto [root, fuel, length] = tongue;
-    const auto flame = static_cast<std::uint8_t>(cells.rules[fuel].flame);
-    const FluidRecipe recipe = recipes[flame];
-    for (Spot at = root;
-         at.y > root.y - length && planes.rank[planes.index(at.x, at.y)] == planes.air_rank;
-         --at.y) {
-      if (recipe.is_fluid) [[likely]] {
-        make(at, recipe, recipe.cell.heat);
-      } else {
-        cells.put(at.x, at.y, cells.released(flame, at.x, at.y, cells.dice(tick, Purpose::kShade)));
-      }
-    }
-  });
 }
 
 }  // namespace
@@ -123,7 +68,7 @@ Burning burn(const Cells& cells, std::int64_t tick) {
   if (selection.size()) selection.keep_near(cells, kWarm, 1);
   if (!selection.size()) return {};
   const int count = static_cast<int>(selection.bands().size());
-  const FluidRecipes recipes(cells);
+  const FluidMaker make(cells, tick);
   std::vector<HeatFindings> found(count);
   std::vector<std::vector<Spot>> cuts(count);
   Burning burning;
@@ -131,10 +76,12 @@ Burning burn(const Cells& cells, std::int64_t tick) {
   const auto spread = [&](int n) {
     found[n] = passes(cells).spread_heat(cells, tick, selection, selection.bands()[n]);
   };
-  const auto change = [&](int n) { cuts[n] = change_cells(cells, tick, recipes, found[n]); };
+  const auto change = [&](int n) {
+    cuts[n] = change_cells(cells, tick, make, selection.bands()[n], found[n]);
+  };
   const auto finish = [&](int n) {
     const HeatFindings band = std::move(found[n]);
-    send_flames(cells, tick, recipes, band.flames);
+    make.send(band.flames);
     burning.fuses.insert(burning.fuses.end(), band.fuses.begin(), band.fuses.end());
   };
   if (const int threads = selection.threads(cells); threads > 1) {

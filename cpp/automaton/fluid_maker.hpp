@@ -1,59 +1,35 @@
 // A fire makes and ends flames and smoke by the ten thousand. This writes such cells without a
-// branch, since which material comes next is a matter of chance.
+// branch on their material, which is a matter of chance.
 #pragma once
 
 #include <array>
+#include <span>
 
-#include "automaton/plane_copy.hpp"
+#include "automaton/passes.hpp"
 #include "grid/cells.hpp"
 
 namespace pixelcore::automaton {
 
-struct FluidRecipe {
-  Cell cell;  // its look is the mask of the shade
-  std::uint16_t marks;
-  bool is_fluid, keeps_heat;
-};
-
-class FluidRecipes {
- public:
-  explicit FluidRecipes(const Cells& cells) {
-    for (int id = 0; id < cells.rules.count; ++id) {
-      const Rule& rule = cells.rules[id];
-      const Cell cell = cells.movable(static_cast<std::uint8_t>(id), kShade, rule.start_heat);
-      recipes_[id] = {cell, static_cast<std::uint16_t>(kMoved | contents_of(rule)),
-                      rule.state >= kLiquid, keeps_heat(rule)};
-    }
-  }
-
-  const FluidRecipe& operator[](int material) const { return recipes_[material]; }
-
- private:
-  std::array<FluidRecipe, kMaxMaterials> recipes_{};
-};
-
 class FluidMaker {
  public:
-  FluidMaker(const Cells& cells, std::int64_t tick)
-      : planes(cells), tiles_(cells.tiles), shades_(cells.dice(tick, Purpose::kShade)) {}
+  FluidMaker(const Cells& cells, std::int64_t tick);
 
-  // Only over a cell that is not fixed.
-  void operator()(Spot at, const FluidRecipe& recipe, int heat) const {
-    const auto i = planes.index(at.x, at.y);
-    planes.material[i] = recipe.cell.material;
-    planes.look[i] = shades_.byte(at.x, at.y) & recipe.cell.look;
-    planes.rank[i] = recipe.cell.rank;
-    planes.motion[i] = recipe.cell.motion;
-    planes.heat[i] = static_cast<std::int16_t>(heat);
-    tiles_.at(tile_of(at.x), tile_of(at.y)) |=
-        static_cast<std::uint16_t>(recipe.marks | (heat != 0) * kWarm);
-  }
-
-  const PlaneCopy planes;
+  // The heat pass has marked their tiles.
+  void leave(std::span<const Remains> all, int band) const;
+  // Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
+  void send(std::span<const Tongue> tongues) const;
 
  private:
-  View2D<std::uint16_t> tiles_;
+  struct Recipe {
+    Cell cell;  // its look is the mask of the shade
+    std::uint16_t marks;
+    bool is_fluid, keeps_heat;
+  };
+
+  const Cells& cells_;
   Dice shades_;
+  // By material: for itself, and for the flame that it gives.
+  std::array<Recipe, kMaxMaterials> recipes_{}, flames_{};
 };
 
 }  // namespace pixelcore::automaton

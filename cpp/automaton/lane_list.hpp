@@ -18,6 +18,8 @@ class LaneList {
     size_ += lanes != 0;
   }
 
+  bool empty() const { return size_ == 0; }
+
   // Calls `visit(lane, tag)` in the order of adding, lowest lane first or else highest.
   template <bool kLowestFirst = true, class Visit>
   void drain(Visit visit) {

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "automaton/tables.hpp"
-#include "grid/rules.hpp"
+#include "grid/cells.hpp"
 
 namespace pixelcore::automaton {
 
@@ -16,6 +16,13 @@ constexpr int kCoarseShift = 7, kCoarseOffset = 109;
 constexpr int coarse(int heat) {
   return std::clamp(((heat + 127) >> kCoarseShift) - kCoarseOffset, -128, 127);
 }
+
+struct Decay {
+  std::int16_t yield, heat_bias;
+  std::uint16_t contents;  // the marks that the product calls for
+  std::uint8_t product;
+  bool leaves_fluid;
+};
 
 class Palette {
  public:
@@ -46,6 +53,11 @@ class Palette {
     explosive.set(slot, rule.blast ? 255 : 0);
     burn_rate.set(slot, (rule.burn_rate + dither_) >> 8);
     decay_rate.set(slot, (rule.decay_rate + dither_) >> 8);
+    const Rule& product = rules_[rule.decays_into];
+    decays[material] = {
+        static_cast<std::int16_t>(rule.decay_yield), static_cast<std::int16_t>(rule.heat_bias),
+        static_cast<std::uint16_t>(contents_of(product) | contents_of(rules_[kAir])),
+        static_cast<std::uint8_t>(rule.decays_into), product.state >= kLiquid};
     any_traits |= rule.traits;
     any_explosive |= rule.blast != 0;
     any_phase_change |= rule.hot_at <= kMaxHeat || rule.cold_at >= kMinHeat;
@@ -53,7 +65,10 @@ class Palette {
 
   bool is_small() const { return size_ <= kGroup; }
 
-  Table slots;  // by material, and all the others by slot
+  // These are by material, and all the others by slot.
+  Table slots;
+  std::array<Decay, kMaxMaterials> decays;
+
   Table traits, conductivity, responsiveness, cooling, hot, cold, flammability, explosive;
   // In 16ths of an age step. The finer part is spread evenly over the passes.
   Table burn_rate, decay_rate;

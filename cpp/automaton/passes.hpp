@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "automaton/selection.hpp"
@@ -35,6 +36,13 @@ struct Tongue {
   std::uint8_t fuel, length;
 };
 
+// The fluid that takes the place of a decayed cell.
+struct Remains {
+  std::int32_t cell;       // from the first of its band
+  std::int16_t heat_bias;  // of what was there
+  std::uint8_t material, shade;
+};
+
 // New heat for a tile's first or last row, which must wait until the next band has read the old.
 struct BorderHeat {
   std::ptrdiff_t index;
@@ -43,7 +51,9 @@ struct BorderHeat {
 
 // What a heat pass found in one band, tile by tile.
 struct HeatFindings {
-  std::vector<Spot> near_a_phase_change, burnt_out, decayed, fuses;
+  std::vector<Spot> near_a_phase_change, burnt_out, fuses;
+  std::vector<Remains> remains;
+  std::vector<std::pair<Spot, int>> decayed;  // all other such cells, and their products
   std::vector<Tongue> flames;
   std::vector<BorderHeat> borders;
 };

@@ -13,6 +13,7 @@
 #include "automaton/sweeps/contacts.hpp"
 #include "automaton/sweeps/surroundings.hpp"
 #include "automaton/sweeps/conduction.hpp"
+#include "automaton/sweeps/decay.hpp"
 #include "automaton/sweeps/burning.hpp"
 #include "automaton/sweeps/heat.hpp"
 // clang-format on

@@ -26,6 +26,7 @@ inline Reg min8(Reg a, Reg b) { return _mm256_min_epu8(a, b); }
 inline Reg max8(Reg a, Reg b) { return _mm256_max_epu8(a, b); }
 inline Reg add8(Reg a, Reg b) { return _mm256_adds_epu8(a, b); }
 inline Reg sub8(Reg a, Reg b) { return _mm256_subs_epu8(a, b); }
+inline Reg wrap8(Reg a, Reg b) { return _mm256_sub_epi8(a, b); }
 inline std::uint32_t signs(Reg a) { return static_cast<std::uint32_t>(_mm256_movemask_epi8(a)); }
 
 inline Reg spread(std::uint32_t bits) {

@@ -43,6 +43,7 @@ PIXELCORE_BINARY(Bytes, min, min8)
 PIXELCORE_BINARY(Bytes, max, max8)
 PIXELCORE_BINARY(Bytes, operator+, add8)
 PIXELCORE_BINARY(Bytes, operator-, sub8)
+PIXELCORE_BINARY(Bytes, wrapped_difference, wrap8)
 
 PIXELCORE_BINARY(Words, equal, equal16)
 PIXELCORE_BINARY(Words, greater, greater16)
@@ -157,6 +158,9 @@ class TileRolls {
 
   Bytes operator[](std::ptrdiff_t row) const {
     return load(&kNoise[runs_[2 * row]]) ^ load(&kNoise[runs_[2 * row + 1]]);
+  }
+  std::uint8_t byte(std::ptrdiff_t row, std::size_t lane) const {
+    return kNoise[runs_[2 * row] + lane] ^ kNoise[runs_[2 * row + 1] + lane];
   }
 
  private:

@@ -35,6 +35,7 @@ inline Reg min8(Reg a, Reg b) { return a < b ? a : b; }
 inline Reg max8(Reg a, Reg b) { return a > b ? a : b; }
 inline Reg add8(Reg a, Reg b) { return a + min8(b, ~a); }
 inline Reg sub8(Reg a, Reg b) { return a - min8(a, b); }
+inline Reg wrap8(Reg a, Reg b) { return a - b; }
 
 inline std::uint32_t signs(Reg a) {
   // The product gathers the top bit of each byte in the highest byte.

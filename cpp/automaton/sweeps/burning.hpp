@@ -5,7 +5,7 @@
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 struct FireDice {
-  Dice catching, ageing, flames;
+  Dice catching, ageing, flames, yields, shades;
 };
 
 // Adds the cells of a list whose tags are rows.
@@ -29,8 +29,7 @@ class TileFire {
     if (burns) find_flames();
     if (burns && tile_.palette.any_explosive) find_fuses();
     if (!burns && !any(has(traits, kDecays))) return marks;
-    burns ? age<true>() : age<false>();
-    return marks | kHeatChanged;
+    return marks | kHeatChanged | (burns ? age<true>() : age<false>());
   }
 
   // The cells of each row that have burnt out or decayed.
@@ -64,7 +63,7 @@ class TileFire {
     for (int distance = 1; distance <= kAirReach && any(unless(askers, found)); ++distance) {
       for (int n = 0; n < 4; ++n) {
         const Bytes rank = tile.rank_at(kWays[n].x * distance, row + kWays[n].y * distance);
-        found = found | (clear[n] & equal(rank, bytes(tile.air_rank)));
+        found = found | (clear[n] & equal(rank, bytes(tile.planes.air_rank)));
         clear[n] = clear[n] & greater(bytes(kTerrain), rank);
       }
     }
@@ -87,7 +86,7 @@ class TileFire {
         Bytes can_burn = fuel;
         if (const Bytes breathers = unless(fuel, has(traits, kBurnsWithoutAir)); any(breathers)) {
           const Bytes choked = unless(breathers, aired(tile, row, breathers));
-          const Bytes age = load(tile.look + row * tile.stride) & bytes(~kShade);
+          const Bytes age = load(tile.planes.look + row * tile.planes.stride) & bytes(~kShade);
           heat = choose(widen(unless(choked, is_zero(age))), min(heat, ignition - words(1)), heat);
           can_burn = unless(can_burn, choked);
         }
@@ -129,7 +128,7 @@ class TileFire {
       };
       Bytes rank = rank_toward(0);
       for (const int n : {3, 5, 7}) rank = choose(greater(way, bytes(n - 1)), rank_toward(n), rank);
-      flames.add(bits(burning & equal(rank, bytes(tile.air_rank))), row);
+      flames.add(bits(burning & equal(rank, bytes(tile.planes.air_rank))), row);
     }
     Tongue tongues[kTile * kTile];
     Tongue* end = tongues;
@@ -139,7 +138,7 @@ class TileFire {
       const Spot way = kFlameWays[rolled & 7];
       Tongue& tongue = *end++;
       tongue.root = {tile.corner.x + lane + way.x, tile.corner.y + row + way.y};
-      tongue.fuel = tile.material[row * tile.stride + lane];
+      tongue.fuel = tile.planes.material[row * tile.planes.stride + lane];
       tongue.length = static_cast<std::uint8_t>((rolled >> 6) + 1);
     });
     found_.flames.insert(found_.flames.end(), tongues, end);
@@ -154,8 +153,9 @@ class TileFire {
     report(fuses, tile_.corner, found_.fuses);
   }
 
+  // Gives the marks for what decays.
   template <bool kBurns>
-  PIXELCORE_INLINE_ALL void age() {
+  PIXELCORE_INLINE_ALL int age() {
     const Surroundings tile = tile_;
     const Palette& palette = tile.palette;
     const TileRolls rolls(dice_.ageing, tile.corner);
@@ -168,7 +168,7 @@ class TileFire {
       const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
       Bytes rate = slots[palette.decay_rate];
       if (kBurns) rate = choose(burning, slots[palette.burn_rate], rate);
-      std::uint8_t* looks = tile.look + row * tile.stride;
+      std::uint8_t* looks = tile.planes.look + row * tile.planes.stride;
       const Bytes look = load(looks), rolled = rolls[row];
       // Sixteenths of a step line up with the age, in the high half of the look.
       const Bytes older = (rate + (rolled & bytes(15))) & bytes(~kShade);
@@ -181,7 +181,7 @@ class TileFire {
       decayed.add(expired ^ burnt, row);
     }
     report(burnt_out, tile.corner, found_.burnt_out);
-    report(decayed, tile.corner, found_.decayed);
+    return decayed.empty() ? 0 : list_remains(tile, dice_.yields, dice_.shades, decayed, found_);
   }
 
   const Surroundings& tile_;

@@ -16,8 +16,7 @@ PIXELCORE_INLINE_ALL Bytes conduct(const Surroundings tile, TileHeat& after) {
   Bytes all_traits = bytes(0);
   Words to_above = inflow(-1, 0, 1);
   for (int row = 0; row < tile.rows; ++row) {
-    const std::ptrdiff_t soon = tile.ahead[row];
-    prefetch(tile.material + soon, tile.look + soon, tile.rank + soon, tile.heat + soon);
+    tile.planes.prefetch_cell(tile.ahead[row]);
     const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
     const Words heat = tile.heat_at(0, row), zero = words(0), from_below = inflow(row, 0, 1);
     const Words gained = from_below - to_above + inflow(row, -1, 0) + inflow(row, 1, 0);

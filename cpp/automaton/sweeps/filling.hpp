@@ -19,12 +19,15 @@ inline Bytes gas_in(const PlaneCopy& planes, Bytes rank) {
   return unless(greater(bytes(planes.top_gas_rank + 1), rank), equal(rank, bytes(planes.air_rank)));
 }
 
-inline Bytes heavy_among(const PlaneCopy& planes, int x, int top, int bottom) {
-  Bytes heavy = bytes(0);
-  for (int y = top; y < bottom; ++y) {
-    heavy = heavy | heavy_in(planes, load(planes.rank + planes.index(x, y)));
+inline bool has_heavy(const PlaneCopy& planes, int x, int top, int bottom) {
+  // Counted down from the heaviest rank that moves, those of walls wrap round to the far end.
+  constexpr int kHeaviest = kTerrain - 1;
+  Bytes nearest = bytes(255);
+  const std::int8_t* ranks = planes.rank + planes.index(x, top);
+  for (int rows = bottom - top; rows > 0; --rows, ranks += planes.stride) {
+    nearest = min(nearest, wrapped_difference(bytes(kHeaviest), load(ranks)));
   }
-  return heavy;
+  return !all_zero(bytes(kHeaviest - planes.top_gas_rank) - nearest);
 }
 
 inline Filling filling_of(const PlaneCopy& planes, int x, int top, int bottom) {
@@ -32,7 +35,7 @@ inline Filling filling_of(const PlaneCopy& planes, int x, int top, int bottom) {
   const Bytes last = load(planes.rank + planes.index(x, bottom - 1));
   if (any(heavy_in(planes, first)) && any(heavy_in(planes, last))) return Filling::kHeavy;
   const bool gassy = any(gas_in(planes, first)) && any(gas_in(planes, last));
-  return gassy && !any(heavy_among(planes, x, top, bottom)) ? Filling::kGas : Filling::kPatchy;
+  return gassy && !has_heavy(planes, x, top, bottom) ? Filling::kGas : Filling::kPatchy;
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

@@ -132,14 +132,16 @@ class FlowSweep {
                             mask_of(tile->from_right[row]));
     };
     if (!skip_still()) return;
-    Shifted held = take();
-    const Trades* holder = tile++;
-    for (; skip_still(); holder = tile++) {
-      const Shifted next = take();
-      put<kHeat>(planes, holder->x, held);
-      held = next;
+    // Two in each round, so that no registers have to be copied.
+    Shifted first = take();
+    for (std::ptrdiff_t x = tile++->x;;) {
+      if (!skip_still()) return put<kHeat>(planes, x, first);
+      const Shifted second = take();
+      put<kHeat>(planes, std::exchange(x, tile++->x), first);
+      if (!skip_still()) return put<kHeat>(planes, x, second);
+      first = take();
+      put<kHeat>(planes, std::exchange(x, tile++->x), second);
     }
-    put<kHeat>(planes, holder->x, held);
   }
 
   // Whichever is in front goes first.

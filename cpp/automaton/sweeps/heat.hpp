@@ -11,7 +11,8 @@ class HeatBand {
         band_(band),
         rows_(std::min(kTile, cells.height - band * kTile)),
         dice_{cells.dice(tick, Purpose::kCatch), cells.dice(tick, Purpose::kAge),
-              cells.dice(tick, Purpose::kFlames)},
+              cells.dice(tick, Purpose::kFlames), cells.dice(tick, Purpose::kYield),
+              cells.dice(tick, Purpose::kShade)},
         lookout_(cells, tick, band) {}
 
   HeatFindings run(const Selection& selection) {

@@ -31,12 +31,7 @@ constexpr int kPitch = 2 * kTile;
 struct Surroundings {
   Spot corner;
   int rows;
-  std::ptrdiff_t stride;
-  std::int8_t air_rank;
-  const std::uint8_t* material;
-  std::uint8_t* look;
-  const std::int8_t* rank;
-  const std::int16_t* heat;
+  PlaneCopy planes;
   Lookahead ahead;  // from the corner
 
   const Palette& palette;
@@ -49,8 +44,8 @@ struct Surroundings {
   }
   Bytes traits_at(int dx, int row) const { return load(traits + row * kPitch + dx); }
   Words conductivity_at(int dx, int row) const { return load(conductivity + row * kPitch + dx); }
-  Bytes rank_at(int dx, int row) const { return load(rank + row * stride + dx); }
-  Words heat_at(int dx, int row) const { return load(heat + row * stride + dx); }
+  Bytes rank_at(int dx, int row) const { return load(planes.rank + planes.index(dx, row)); }
+  Words heat_at(int dx, int row) const { return load(planes.heat + planes.index(dx, row)); }
   Words hottest_around(int row) const {
     return max(max(heat_at(0, row - 1), heat_at(0, row + 1)),
                max(heat_at(-1, row), heat_at(1, row)));
@@ -85,46 +80,48 @@ class Lookout {
     fill(x + kTile / 2, start_ + kTile);
     next_x_ = x + kTile;
     const std::ptrdiff_t i = cells_.index(x, top_), corner = start_ + kPitch + kTile / 2;
-    return {{x, top_},
-            rows_,
-            cells_.stride,
-            cells_.rules.air_rank,
-            cells_.material + i,
-            cells_.look + i,
-            cells_.rank + i,
-            cells_.heat + i,
-            {ahead.first - i, ahead.step},
-            *palette_,
-            slots_ + corner,
-            traits_ + corner,
-            conductivity_ + corner};
+    return {{x, top_}, rows_,           PlaneCopy(cells_).from(i), {ahead.first - i, ahead.step},
+            *palette_, slots_ + corner, traits_ + corner,          conductivity_ + corner};
   }
 
  private:
   static constexpr int kLastStart = 63 * kTile, kSize = kLastStart + (kTile + 2) * kPitch;
 
-  PIXELCORE_INLINE_ALL void fill(int x, int first) {
+  void fill(int x, int first) {
+    if (try_to_fill(x, first)) return;
+    for (int y = top_ - 1; y <= top_ + rows_; ++y) {
+      const std::uint8_t* materials = cells_.material + cells_.index(x, y);
+      const Bytes slots = look_up(palette_->slots, load(materials));
+      for_each_lane(bits(equal(slots, bytes(Palette::kUnknown))), 0,
+                    [&](int lane) { palette_->learn(materials[lane]); });
+    }
+    try_to_fill(x, first);
+  }
+
+  // Says whether the palette knew every material.
+  bool try_to_fill(int x, int first) {
+    return palette_->is_small() ? look_up_rows<true>(x, first) : look_up_rows<false>(x, first);
+  }
+
+  template <bool kSmall>
+  PIXELCORE_APART bool look_up_rows(int x, std::ptrdiff_t first) {
     const PlaneCopy planes(cells_);
-    Palette& palette = *palette_;
-    const int end = first + (rows_ + 2) * kPitch;
+    const Palette& palette = *palette_;
+    const std::ptrdiff_t end = first + (rows_ + 2) * kPitch;
     std::ptrdiff_t i = planes.index(x, top_ - 1);
-    for (int n = first; n < end; n += kPitch, i += planes.stride) {
+    Bytes highest = bytes(0);
+    for (std::ptrdiff_t n = first; n < end; n += kPitch, i += planes.stride) {
       // The steps that follow read the next tile too.
       prefetch(planes.heat + i + 3 * kTile / 2, planes.look + i + kTile, planes.rank + i + kTile,
                planes.material + i + 2 * kTile);
-      const Bytes material = load(planes.material + i);
-      Bytes slots = look_up(palette.slots, material);
-      if (const std::uint32_t unknown = bits(equal(slots, bytes(Palette::kUnknown)))) [[unlikely]] {
-        for_each_lane(unknown, 0, [&](int lane) { palette.learn(planes.material[i + lane]); });
-        slots = look_up(palette.slots, material);
-      }
+      const Bytes slots = look_up(palette.slots, load(planes.material + i));
+      const Slots<kSmall> row(slots);
+      highest = max(highest, slots);
       store(slots_ + n, slots);
-      const auto note = [&](auto row) {
-        store(traits_ + n, row[palette.traits]);
-        store(conductivity_ + n, row.low(palette.conductivity) << 6);
-      };
-      palette.is_small() ? note(Slots<true>(slots)) : note(Slots<false>(slots));
+      store(traits_ + n, row[palette.traits]);
+      store(conductivity_ + n, row.low(palette.conductivity) << 6);
     }
+    return !any(equal(highest, bytes(Palette::kUnknown)));
   }
 
   const Cells& cells_;

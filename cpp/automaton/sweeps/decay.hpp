@@ -1,0 +1,32 @@
+// Works out what decayed cells leave, while their tile's rolls come cheaply all together.
+#pragma once
+
+namespace pixelcore::automaton::PIXELCORE_BUILD {
+
+// Drains a list whose tags are rows. Gives the marks that the tile will have earned.
+PIXELCORE_APART inline int list_remains(const Surroundings tile, const Dice& yield_dice,
+                                        const Dice& shade_dice, LaneList<kTile>& decayed,
+                                        HeatFindings& found) {
+  const TileRolls yields(yield_dice, tile.corner), shades(shade_dice, tile.corner);
+  const Decay* const decays = tile.palette.decays.data();
+  const int corner = tile.corner.x, stride = static_cast<int>(tile.planes.stride);
+  Remains remains[kTile * kTile];
+  Remains* end = remains;
+  int marks = kMoved;
+  decayed.drain([&](int lane, int row) {
+    const int i = row * stride + lane;
+    const Decay& decay = decays[tile.planes.material[i]];
+    const auto product =
+        static_cast<std::uint8_t>(decay.product * (yields.byte(row, lane) < decay.yield));
+    if (decay.leaves_fluid && tile.planes.rank[i] < kTerrain) [[likely]] {
+      *end++ = {corner + i, decay.heat_bias, product, shades.byte(row, lane)};
+      marks |= decay.contents;
+    } else {
+      found.decayed.emplace_back(Spot{tile.corner.x + lane, tile.corner.y + row}, product);
+    }
+  });
+  found.remains.insert(found.remains.end(), remains, end);
+  return marks;
+}
+
+}  // namespace pixelcore::automaton::PIXELCORE_BUILD
