@@ -20,15 +20,14 @@ class LaneList {
 
   bool empty() const { return size_ == 0; }
 
-  // Calls `visit(lane, tag)` in the order of adding, lowest lane first or else highest.
-  template <bool kLowestFirst = true, class Visit>
+  // Calls `visit(lane, tag)` in the order of adding, lowest lane first.
+  template <class Visit>
   void drain(Visit visit) {
     lanes_[size_] = 0;
     std::uint32_t lanes = lanes_[0];
     for (int n = 0, size = size_; n < size;) {
-      const int lane = kLowestFirst ? std::countr_zero(lanes) : 31 - std::countl_zero(lanes);
-      const std::uint32_t rest = kLowestFirst ? lanes & (lanes - 1) : lanes ^ 1u << lane;
-      visit(lane, tags_[n]);
+      const std::uint32_t rest = lanes & (lanes - 1);
+      visit(std::countr_zero(lanes), tags_[n]);
       lanes = rest | lanes_[n + 1] * (rest == 0);
       n += rest == 0;
     }

@@ -118,7 +118,8 @@ class TileFire {
     const TileRolls rolls(dice_.flames, tile.corner);
     LaneList<kTile> flames;
     alignas(32) std::uint8_t draws[kTile][kTile];
-    for (int row = 0; row < tile.rows; ++row) {
+    // Backward, since of two cells in a row that draw the same root, the right one has it.
+    for (int row = tile.rows - 1; row >= 0; --row) {
       const Bytes burning = load(burning_[row]);
       if (!any(burning)) continue;
       const Bytes rolled = rolls[row], way = rolled & bytes(7);
@@ -131,17 +132,16 @@ class TileFire {
       flames.add(bits(burning & equal(rank, bytes(tile.planes.air_rank))), row);
     }
     Tongue tongues[kTile * kTile];
-    Tongue* end = tongues;
-    // Of two cells in a row that draw the same root, the right one has it.
-    flames.drain<false>([&](int lane, int row) {
+    Tongue* first = std::end(tongues);
+    flames.drain([&](int lane, int row) {
       const int rolled = draws[row][lane];
       const Spot way = kFlameWays[rolled & 7];
-      Tongue& tongue = *end++;
+      Tongue& tongue = *--first;
       tongue.root = {tile.corner.x + lane + way.x, tile.corner.y + row + way.y};
       tongue.fuel = tile.planes.material[row * tile.planes.stride + lane];
       tongue.length = static_cast<std::uint8_t>((rolled >> 6) + 1);
     });
-    found_.flames.insert(found_.flames.end(), tongues, end);
+    found_.flames.insert(found_.flames.end(), first, std::end(tongues));
   }
 
   void find_fuses() {
