@@ -43,11 +43,13 @@ test-asan: build
 		tests/bodies/test_chemistry.py tests/geometry/test_geometry_parity.py \
 		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering/test_looks.py \
 		tests/hand/test_hand_parity.py tests/streaming/test_landscape.py \
+		tests/automaton/test_parity_of_invented_materials.py \
 		-k 'not (sleeping_changes or fluids or fires or everything or quiet)'
 
 test-tsan: build
 	.ci/sanitize thread tests/automaton/test_parity.py tests/hardening/test_processes.py \
-		-k 'sleeping or threads_share or take_turns'
+		tests/automaton/test_parity_of_invented_materials.py \
+		-k 'sleeping or threads_share or take_turns or invented'
 
 # Powderworld's own requirements are a training stack that its simulation does not use.
 bench: build $(VENV)/.group-bench

@@ -223,3 +223,21 @@ def test_hard_material_shadows_a_blast(shield):
     world.explode(50, 40, 30)
     wood = cells_of(world, "wood")
     assert wood[:, 62:].sum() == 400 > wood[:, :50].sum()
+
+
+def test_a_cell_that_decays_as_it_would_melt_changes_only_once():
+    """Its product is hot enough to melt too, but not before the next pass."""
+    materials = (
+        pc.Materials.default()
+        .add("slush", like="sand", melts_at=100, melts_into="honey")
+        .add("frost", like="sand", lifetime=0.01, decays_into="slush", melts_at=100)
+    )
+    world = pc.World(64, 64, materials=materials)
+    world.fill(world.window, "frost")
+    world.step(2)
+    world.heat(world.window, 500)
+    frost, slush = world.count("frost"), world.count("slush")
+    world.step(2)
+    assert frost > 1000
+    assert world.count("honey") == slush
+    assert world.count("slush") > 1000
