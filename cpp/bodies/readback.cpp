@@ -25,8 +25,8 @@ std::uint8_t aged(std::uint8_t look, std::uint8_t other) {
 // Kept from one body to the next.
 struct Room {
   std::vector<Fate> fates;
-  std::vector<Spot> first_cells;  // of each shown pixel
-  std::vector<Spot> doubtful;     // cells that may differ from their pixels in the end
+  std::vector<Spot> last_cells;  // the latest that each pixel was seen in
+  std::vector<Spot> doubtful;    // cells that may differ from their pixels in the end
 };
 
 class Reader {
@@ -39,7 +39,7 @@ class Reader {
         place_(body, body.shown),
         room_(room) {
     room.fates.resize(std::max<std::size_t>(room.fates.size(), body.area()));
-    room.first_cells.resize(room.fates.size());
+    room.last_cells.resize(room.fates.size());
     room.doubtful.clear();
     fates_ = room.fates.data();
     std::memset(static_cast<void*>(fates_), 0, body.area() * sizeof(Fate));
@@ -86,7 +86,7 @@ class Reader {
     const std::ptrdiff_t stride = cells_.stride;
     const Pixel* const pixels = pixels_;
     Fate* const fates = fates_;
-    Spot* const first_cells = room_.first_cells.data();
+    Spot* const last_cells = room_.last_cells.data();
     const bool inert = body_.inert;
     bool any = false;
     const auto read_cell = [&](int x, int y, int n) {
@@ -98,7 +98,7 @@ class Reader {
           aged(pixel.look, cell.look) == cell.look) {
         const bool warmed = (cell.look != pixel.look) | (cell.heat != pixel.heat);
         fates[n] = {cell, static_cast<Gravity>(warmed * kWarmed), true};
-        first_cells[n] = {x, y};
+        last_cells[n] = {x, y};
         any |= warmed;
       } else {
         any |= read_doubtful(x, y, n, sheltered);
@@ -115,8 +115,8 @@ class Reader {
   bool read_doubtful(int x, int y, int index, bool sheltered) {
     const Pixel pixel = pixels_[index];
     Fate& fate = fates_[index];
-    if (std::exchange(fate.shown, true)) room_.doubtful.push_back(room_.first_cells[index]);
-    room_.doubtful.push_back(room_.first_cells[index] = {x, y});
+    if (std::exchange(fate.shown, true)) room_.doubtful.push_back(room_.last_cells[index]);
+    room_.doubtful.push_back(room_.last_cells[index] = {x, y});
     if (!differs(cells_, cells_.index(x, y), pixel)) return false;
     const Cell cell = cells_.get(x, y);
     const bool same = cell.material == pixel.material;

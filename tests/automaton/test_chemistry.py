@@ -241,3 +241,21 @@ def test_a_cell_that_decays_as_it_would_melt_changes_only_once():
     assert frost > 1000
     assert world.count("honey") == slush
     assert world.count("slush") > 1000
+
+
+@pytest.mark.parametrize("backend", ["native", "reference"])
+@pytest.mark.parametrize(
+    "keys", [{"thermal": "stable", "temperature": 700, "ignites_at": 300}, {"ignites_at": -273.15}]
+)
+def test_a_fuel_that_is_always_hot_enough_survives_being_smothered(keys, backend, tmp_path):
+    materials = pc.Materials.default().add("ember", like="wood", burn_time=3, **keys)
+    world = pc.World(9, 9, materials=materials, physics=None, backend=backend)
+    world.fill(pc.Rect(4, 8, 1, 1), "ember")
+    world.step(60)
+    for wall in (pc.Rect(3, 7, 3, 1), pc.Rect(3, 8, 1, 1), pc.Rect(5, 8, 1, 1)):
+        world.fill(wall, "bedrock")
+    world.step(4)
+    world.save(tmp_path / "ember.pxw")
+    world.close()
+    with pc.World.open(tmp_path / "ember.pxw") as opened:
+        assert opened.count("ember") == 1

@@ -36,12 +36,17 @@ def invent(rng):
         if state in ("gas", "liquid"):
             keys["viscosity"] = pick(0, 0.3, 0.9)
         keys["temperature"] = pick(20, 20, -60, 700)
+        keys["thermal"] = pick("passive", "passive", "stable", "source")
         keys["conductivity"], keys["quenches"] = rng.uniform(0, 1), bool(rng.random() < 0.1)
         if rng.random() < 0.5:
             keys |= {"lifetime": pick(0.1, 0.5, 30), "decay_yield": pick(0.5, 1)}
             keys["decays_into"] = product()
         if rng.random() < 0.5:
-            keys |= {"ignites_at": 300, "burn_time": pick(0.1, 1), "flame": product()}
+            keys |= {
+                "ignites_at": pick(300, 300, -273.15),
+                "burn_time": pick(0.1, 1),
+                "flame": product(),
+            }
             keys |= {"burns_into": product(), "needs_air": bool(rng.random() < 0.5)}
         if rng.random() < 0.5:
             keys |= {"melts_at": pick(100, 600), "melts_into": product()}

@@ -3,7 +3,7 @@
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
-// Drains a list whose tags are rows. Gives the marks that the tile will have earned.
+// Drains a list whose tags are rows. Gives the marks that the changes call for.
 PIXELCORE_APART inline int list_remains(const Surroundings tile, const Dice& yield_dice,
                                         const Dice& shade_dice, LaneList<kTile>& decayed,
                                         HeatFindings& found) {

@@ -26,7 +26,7 @@ struct TileIntents {
   Rows left{}, right{}, runners{};
 };
 
-// For each row of a band, the odds of the draught from the window's left edge.
+// For each row of a band, the phase of the draught at the window's left edge.
 using Draughts = std::array<std::uint8_t, kTile>;
 
 class Decider {

@@ -137,7 +137,8 @@ def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
                 row[f"{side}_at"] = _stored(heat_of(point) - bias)
                 row[f"{side}_into"] = ids[getattr(material, f"{change}_into")]
     if material.ignites_at is not None:
-        row["ignites_at"] = _stored(heat_of(material.ignites_at) - bias)
+        # A smothered fuel is left one unit below this, which must still be a heat.
+        row["ignites_at"] = max(_stored(heat_of(material.ignites_at) - bias), MIN_HEAT + 1)
         row["burn_heat"] = max(
             _stored(heat_of(material.burn_temperature) - bias), row["ignites_at"]
         )
