@@ -14,11 +14,19 @@ class Selection {
  public:
   Selection(const Cells& cells, Mark wake);
 
-  bool has(int column, int band) const { return chosen_[band * columns_ + column]; }
+  // Only for a column that `strip_borders` spans.
+  bool has(int column, int band) const { return spans(band) && chosen_[place(column, band)]; }
+  // Calls `visit(column)` from left to right, for one of `bands`.
+  template <class Visit>
+  void for_each_in(int band, Visit visit) const {
+    for (int column = first_column_; column < end_column_; ++column) {
+      if (chosen_[place(column, band)]) visit(column);
+    }
+  }
   // The rows of tiles that hold any, from the top.
   const std::vector<int>& bands() const { return bands_; }
   int size() const { return size_; }
-  int size(int band) const { return band_sizes_[band]; }
+  int size(int band) const { return spans(band) ? band_sizes_[band - first_band_] : 0; }
 
   // Keeps the tiles that have one of `contents` within `reach` tiles.
   void keep_near(const Cells& cells, Mark contents, int reach);
@@ -32,7 +40,15 @@ class Selection {
  private:
   static constexpr int kTilesWorthSharing = 32;
 
-  int columns_;
+  bool spans(int band) const {
+    return band >= first_band_ && band - first_band_ < std::ssize(band_sizes_);
+  }
+  int place(int column, int band) const {
+    return (band - first_band_) * (end_column_ - first_column_) + column - first_column_;
+  }
+
+  // Only the box round the tiles is stored, so that the rest of a large world costs nothing.
+  int first_column_ = 0, end_column_ = 0, first_band_ = 0;
   int size_ = 0;
   std::vector<std::uint8_t> chosen_;
   std::vector<int> bands_, band_sizes_;

@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include "grid/threads.hpp"
+#include "grid/widest.hpp"
 #include "render/lighting.hpp"
 #include "render/plumes.hpp"
-#include "render/widest.hpp"
 
 namespace pixelcore::render {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "grid/threads.hpp"
-#include "render/widest.hpp"
+#include "grid/widest.hpp"
 
 namespace pixelcore::render {
 namespace {

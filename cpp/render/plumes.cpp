@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "render/widest.hpp"
+#include "grid/widest.hpp"
 
 namespace pixelcore::render {
 namespace {

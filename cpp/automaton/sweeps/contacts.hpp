@@ -59,9 +59,7 @@ inline std::vector<Contact> find_contacts(const Cells& cells, std::int64_t tick)
   std::vector<std::vector<Contact>> found(selection.bands().size());
   parallel_for(selection.threads(cells), static_cast<int>(found.size()), [&](int n) {
     const int band = selection.bands()[n];
-    for (int column = 0; column < cells.tiles.width; ++column) {
-      if (selection.has(column, band)) search.search_tile(column, band, found[n]);
-    }
+    selection.for_each_in(band, [&](int column) { search.search_tile(column, band, found[n]); });
   });
   return joined(found);
 }

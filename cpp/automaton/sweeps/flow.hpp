@@ -32,10 +32,10 @@ class FlowSweep {
     const std::uint16_t* marks = cells_.tiles.row(band);
     const Draughts draughts = decider_.draughts(top, kEarlyRow, rows);
     work.band = band;
-    work.tiles.reserve(count);
+    work.tiles.reserve(selection.size(band));
     TileIntents intents;
-    for (int column = 0, place = 0; column < count; ++column) {
-      if (!selection.has(column, band)) continue;
+    int place = 0;
+    selection.for_each_in(band, [&](int column) {
       place += 1 + (place && work.tiles.back().column != column - 1);
       const int nearby =
           marks[std::max(column - 1, 0)] | marks[column] | marks[std::min(column + 1, count - 1)];
@@ -49,7 +49,7 @@ class FlowSweep {
         tile.last_rows[row - kEarlyRow] = intents.get(row);
         intents.set(row, {});
       }
-    }
+    });
   }
 
   void run(FlowBand& work) const {

@@ -17,9 +17,9 @@ class HeatBand {
 
   HeatFindings run(const Selection& selection) {
     std::vector<int> columns;
-    for (int column = 0; column < cells_.tiles.width; ++column) {
-      if (selection.has(column, band_) && is_stirred(column)) columns.push_back(column);
-    }
+    selection.for_each_in(band_, [&](int column) {
+      if (is_stirred(column)) columns.push_back(column);
+    });
     found_.borders.reserve(2 * columns.size());
     TileHeat after[2];
     for (std::size_t n = 0; n <= columns.size(); ++n) {

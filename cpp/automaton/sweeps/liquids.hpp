@@ -12,9 +12,7 @@ class LiquidSearch {
 
   Liquids run(const Selection& selection) {
     for (const int band : selection.bands()) {
-      for (int column = 0; column < cells_.tiles.width; ++column) {
-        if (selection.has(column, band)) enqueue(column, band);
-      }
+      selection.for_each_in(band, [&](int column) { enqueue(column, band); });
     }
     // The changed tiles are shared among threads. Those that the search spreads to are few or
     // quiet.

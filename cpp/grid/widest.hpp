@@ -2,7 +2,7 @@
 
 #include "grid/vectors.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore {
 
 #if defined(PIXELCORE_X86) && defined(__GNUC__)
 template <class Work>
@@ -20,4 +20,4 @@ auto with_widest_vectors([[maybe_unused]] Vectors vectors, Work work) {
   return work();
 }
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore
