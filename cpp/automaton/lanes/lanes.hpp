@@ -142,14 +142,16 @@ inline Bytes roll(const Dice& dice, int x, int y) {
   return load(first) ^ load(second);
 }
 
-// The rolls of all rows of a tile, whose hashes are quicker to work out together.
+// The rolls of a tile's rows, whose hashes are quicker to work out together.
 class TileRolls {
  public:
-  TileRolls(const Dice& dice, Spot corner) {
+  TileRolls(const Dice& dice, Spot corner, int first_row = 0) {
     constexpr std::uint64_t kRow = std::uint64_t{1} << 32, kRows[] = {0, kRow, 2 * kRow, 3 * kRow};
     constexpr int kAtOnce = reg::kWidth / sizeof kRow;
-    reg::Reg values = reg::add64(reg::splat64(dice.unmixed(corner.x, corner.y)), reg::load(kRows));
-    for (int row = 0; row < kTile; row += kAtOnce) {
+    int row = first_row & -kAtOnce;
+    reg::Reg values =
+        reg::add64(reg::splat64(dice.unmixed(corner.x, corner.y + row)), reg::load(kRows));
+    for (; row < kTile; row += kAtOnce) {
       reg::store(&runs_[2 * row],
                  reg::both(reg::mix64(values), reg::splat64((kNoiseRuns - 1) * (kRow + 1))));
       values = reg::add64(values, reg::splat64(kAtOnce * kRow));

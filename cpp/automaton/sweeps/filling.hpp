@@ -24,6 +24,9 @@ inline bool has_heavy(const PlaneCopy& planes, int x, int top, int bottom) {
   constexpr int kHeaviest = kTerrain - 1;
   Bytes nearest = bytes(255);
   const std::int8_t* ranks = planes.rank + planes.index(x, top);
+#ifdef __GNUC__
+#pragma GCC unroll 4
+#endif
   for (int rows = bottom - top; rows > 0; --rows, ranks += planes.stride) {
     nearest = min(nearest, wrapped_difference(bytes(kHeaviest), load(ranks)));
   }

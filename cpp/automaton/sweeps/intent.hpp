@@ -175,7 +175,8 @@ class Decider {
                                       const Draughts& draughts, Lookahead ahead,
                                       TileIntents& intents) const {
     const PlaneCopy planes = planes_;
-    const TileRolls flow_rolls(flow_dice_, corner), side_rolls(side_dice_, corner);
+    const TileRolls flow_rolls(flow_dice_, corner, first_row),
+        side_rolls(side_dice_, corner, first_row);
     const Bytes air = bytes(planes.air_rank), above_gas = bytes(planes.top_gas_rank + 1);
     const int x = corner.x;
     Bytes any_open = bytes(0);

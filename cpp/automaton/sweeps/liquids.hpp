@@ -83,15 +83,12 @@ class LiquidSearch {
   bool survey(Spot tile, Survey& seen) const {
     const int x = tile.x * kTile;
     const Bytes air = bytes(cells_.rules.air_rank), top_gas = bytes(cells_.rules.top_gas_rank);
-    const int end = std::min((tile.y + 1) * kTile, cells_.height);
-    int y = tile.y * kTile;
-    // The ranks alone rule out rows of gas and walls.
-    for (const std::int8_t* ranks = cells_.rank + cells_.index(x, y); y < end; ++y) {
-      if (any(greater(load(ranks), top_gas) & greater(bytes(kTerrain), load(ranks)))) break;
-      ranks += cells_.stride;
-    }
+    const int top = tile.y * kTile, end = std::min(top + kTile, cells_.height);
+    // The ranks alone rule out gas and walls.
+    const PlaneCopy planes(cells_);
+    if (!has_heavy(planes, x, top, top + 1) && !has_heavy(planes, x, top, end)) return false;
     Bytes wet = bytes(0);
-    for (; y < end; ++y) {
+    for (int y = top; y < end; ++y) {
       const std::ptrdiff_t i = cells_.index(x, y);
       const Bytes rank = load(cells_.rank + i), motion = load(cells_.motion + i);
       wet = wet | (greater(rank, top_gas) & motion);
