@@ -1,4 +1,4 @@
-"""The sweeps take short cuts by what materials are like. Random sets must find none that is wrong."""
+"""The sweeps take short cuts by what materials are like. Random sets must find none wrong."""
 
 import numpy as np
 import pytest
