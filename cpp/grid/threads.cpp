@@ -20,8 +20,12 @@
 namespace pixelcore {
 namespace {
 
-// Longer than the gap between the passes of a tick, so that workers sleep only between ticks.
-constexpr std::chrono::microseconds kPatience{200};
+using Clock = std::chrono::steady_clock;
+
+// A worker stays awake over the gaps between passes, since a busy virtual machine can take longer
+// to wake it than a pass lasts. The gaps grow with the world, so it earns this time by working.
+constexpr Clock::duration kLeastPatience = std::chrono::microseconds{200};
+constexpr Clock::duration kMostPatience = std::chrono::milliseconds{2};
 
 class Pool {
  public:
@@ -87,15 +91,18 @@ class Pool {
 
   void work(int number) {
     const auto wanted = [&] { return untaken_ > 0 && number < invited_; };
-    while (true) {
-      const auto deadline = std::chrono::steady_clock::now() + kPatience;
-      while (!wanted() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+    for (Clock::duration patience = kLeastPatience;;) {
+      const auto deadline = Clock::now() + patience;
+      while (!wanted() && Clock::now() < deadline) std::this_thread::yield();
       if (!wanted()) {
         std::unique_lock lock(mutex_);
         wake_.wait(lock, wanted);
       }
+      const auto started = Clock::now();
       while (number < invited_ && take_one(number + 1)) {
       }
+      const auto left = std::max(deadline - started, kLeastPatience);
+      patience = std::min(left + (Clock::now() - started) / 2, kMostPatience);
     }
   }
 
