@@ -125,12 +125,15 @@ def test_a_small_patch(benchmark, size):
 
 @pytest.mark.parametrize("width", [512, 5120])
 def test_area(benchmark, width):
-    def make():
+    def make(width=width):
         world = pc.World(width, 512, seed=1, threads=1)
         world.write(np.tile(sand_box("mix", 512).read(), width // 512))
         return world
 
     time_ticks(benchmark, "tick: mix, 512 high", f"{width} wide", make)
+    if width == 5120:
+        small, large = seconds_in_turns(lambda: [make(512)], lambda: [make()])
+        benchmark.extra_info["ratio in turns"] = large / small
 
 
 SMALL = "tick: mix, 64², one step a call"
