@@ -25,13 +25,13 @@ FluidMaker::FluidMaker(const Cells& cells, std::int64_t tick)
     recipes_[id] = {cells.movable(static_cast<std::uint8_t>(id), kShade, rule.start_heat),
                     static_cast<std::uint16_t>(marks), rule.state >= kLiquid, keeps_heat(rule)};
   }
-  for (int id = 0; id < cells.rules.count; ++id) flames_[id] = recipes_[cells.rules[id].flame];
 }
 
 void FluidMaker::leave(std::span<const Remains> all, int band) const {
   const PlaneCopy planes = PlaneCopy(cells_).from(cells_.index(0, band * kTile));
-  for (const Remains& remains : all) {
-    planes.prefetch_cell(std::min(&remains + 16, &all.back())->cell);
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    const Remains& remains = all[n];
+    planes.prefetch_cell(all[std::min(n + 16, all.size() - 1)].cell);
     const Recipe& recipe = recipes_[remains.material];
     const int kept = std::clamp(planes.heat[remains.cell] + remains.heat_bias, kMinHeat, kMaxHeat);
     write(planes, remains.cell, recipe.cell, remains.shade,
@@ -43,11 +43,11 @@ void FluidMaker::send(std::span<const Tongue> tongues) const {
   const PlaneCopy planes(cells_);
   const View2D<std::uint16_t> tiles = cells_.tiles;
   const Dice shades = shades_;
-  for (const Tongue& tongue : tongues) {
-    const auto [root, fuel, length] = tongue;
-    const Spot soon = std::min(&tongue + 12, &tongues.back())->root;
+  for (std::size_t n = 0; n < tongues.size(); ++n) {
+    const auto [root, fuel, length] = tongues[n];
+    const Spot soon = tongues[std::min(n + 12, tongues.size() - 1)].root;
     planes.prefetch_cell(planes.index(soon.x, soon.y));
-    const Recipe& flame = flames_[fuel];
+    const Recipe& flame = recipes_[cells_.rules[fuel].flame];
     const int x = root.x, end = root.y - length;
     std::ptrdiff_t i = planes.index(x, root.y);
     for (int y = root.y; planes.rank[i] == planes.air_rank; i -= planes.stride) {

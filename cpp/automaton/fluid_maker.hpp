@@ -28,8 +28,7 @@ class FluidMaker {
 
   const Cells& cells_;
   Dice shades_;
-  // By material: for itself, and for the flame that it gives.
-  std::array<Recipe, kMaxMaterials> recipes_{}, flames_{};
+  std::array<Recipe, kMaxMaterials> recipes_{};
 };
 
 }  // namespace pixelcore::automaton

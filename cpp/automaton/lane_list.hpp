@@ -9,25 +9,24 @@
 
 namespace pixelcore::automaton {
 
-template <int kCapacity>
 class LaneList {
  public:
-  void add(std::uint32_t lanes, int tag) {
+  void add(std::uint32_t lanes, int row) {
     lanes_[size_] = lanes;
-    tags_[size_] = tag;
+    rows_[size_] = row;
     size_ += lanes != 0;
   }
 
   bool empty() const { return size_ == 0; }
 
-  // Calls `visit(lane, tag)` in the order of adding, lowest lane first.
+  // Calls `visit(lane, row)` in the order of adding, lowest lane first.
   template <class Visit>
   void drain(Visit visit) {
     lanes_[size_] = 0;
     std::uint32_t lanes = lanes_[0];
     for (int n = 0, size = size_; n < size;) {
       const std::uint32_t rest = lanes & (lanes - 1);
-      visit(std::countr_zero(lanes), tags_[n]);
+      visit(std::countr_zero(lanes), rows_[n]);
       lanes = rest | lanes_[n + 1] * (rest == 0);
       n += rest == 0;
     }
@@ -35,8 +34,8 @@ class LaneList {
   }
 
  private:
-  std::uint32_t lanes_[kCapacity + 1];
-  int tags_[kCapacity];
+  std::uint32_t lanes_[kTile + 1];
+  int rows_[kTile];
   int size_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "grid/cells.hpp"
+#include "grid/prefetch.hpp"
 
 #if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define PIXELCORE_INLINE_ALL __attribute__((flatten))
@@ -14,13 +15,6 @@
 #endif
 
 namespace pixelcore::automaton {
-
-template <class... T>
-void prefetch([[maybe_unused]] const T*... addresses) {
-#ifdef __GNUC__
-  (__builtin_prefetch(addresses, 1), ...);
-#endif
-}
 
 struct PlaneCopy {
   explicit PlaneCopy(const Cells& cells)

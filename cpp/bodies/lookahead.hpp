@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bodies/store.hpp"
+#include "grid/prefetch.hpp"
 
 namespace pixelcore::bodies {
 
@@ -20,18 +21,14 @@ class Lookahead {
   void fetch_row() {
     if (box_.empty()) return;
     const int y = box_.top++;
-    fetch(store_.owner.row(y) + (box_.left + box_.right) / 2);
+    prefetch(store_.owner.row(y) + (box_.left + box_.right) / 2);
     for (const int x : {box_.left, box_.right - 1}) {
       const auto i = cells_.index(x, y);
-      fetch(store_.owner.row(y) + x);
-      fetch(cells_.material + i);
-      fetch(cells_.look + i);
-      fetch(cells_.rank + i);
-      fetch(cells_.motion + i);
-      fetch(cells_.heat + i);
+      prefetch(store_.owner.row(y) + x, cells_.material + i, cells_.look + i, cells_.rank + i,
+               cells_.motion + i, cells_.heat + i);
     }
     for (int n = 0; n < kPixelLines && pixel_ < end_; ++n, pixel_ += kPixelsInLine) {
-      fetch(&store_.pixels[pixel_]);
+      prefetch(&store_.pixels[pixel_]);
     }
   }
 
@@ -39,12 +36,6 @@ class Lookahead {
   // The processor sees for itself where a longer row leads.
   static constexpr int kWidest = 48;
   static constexpr int kPixelsInLine = 64 / sizeof(Pixel), kPixelLines = 4;
-
-  static void fetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
-  }
 
   const Cells& cells_;
   const Store& store_;

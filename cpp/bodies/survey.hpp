@@ -15,15 +15,14 @@ class TileSurvey {
 
   bool any(Box box) {
     if (answers_.empty()) answers_.resize(cells_.tiles.stride * cells_.tiles.height, kUnknown);
-    const Box tiles = tiles_under(cells_, box);
-    for (int row = tiles.top; row < tiles.bottom; ++row) {
-      for (int column = tiles.left; column < tiles.right; ++column) {
-        std::uint8_t& answer = answers_[row * cells_.tiles.stride + column];
-        if (answer == kUnknown) answer = read(column, row);
-        if (answer) return true;
-      }
-    }
-    return false;
+    bool found = false;
+    for_each_in(tiles_under(cells_, box), [&](int column, int row) {
+      if (found) return;
+      std::uint8_t& answer = answers_[row * cells_.tiles.stride + column];
+      if (answer == kUnknown) answer = read(column, row);
+      found = answer != 0;
+    });
+    return found;
   }
 
   // After a change to the cells in the box.

@@ -8,8 +8,7 @@ struct FireDice {
   Dice catching, ageing, flames, yields, shades;
 };
 
-// Adds the cells of a list whose tags are rows.
-inline void report(LaneList<kTile>& list, Spot corner, std::vector<Spot>& spots) {
+inline void report(LaneList& list, Spot corner, std::vector<Spot>& spots) {
   Spot found[kTile * kTile];
   Spot* end = found;
   list.drain([&](int lane, int row) { *end++ = {corner.x + lane, corner.y + row}; });
@@ -116,7 +115,7 @@ class TileFire {
   PIXELCORE_INLINE_ALL void find_flames() {
     const Surroundings tile = tile_;
     const TileRolls rolls(dice_.flames, tile.corner);
-    LaneList<kTile> flames;
+    LaneList flames;
     alignas(32) std::uint8_t draws[kTile][kTile];
     // Backward, since of two cells in a row that draw the same root, the right one has it.
     for (int row = tile.rows - 1; row >= 0; --row) {
@@ -145,7 +144,7 @@ class TileFire {
   }
 
   void find_fuses() {
-    LaneList<kTile> fuses;
+    LaneList fuses;
     for (int row = 0; row < tile_.rows; ++row) {
       const Bytes explosive = tile_.slots_of<kSmall>(row)[tile_.palette.explosive];
       fuses.add(bits(load(burning_[row]) & explosive), row);
@@ -160,7 +159,7 @@ class TileFire {
     const Palette& palette = tile.palette;
     const TileRolls rolls(dice_.ageing, tile.corner);
     const bool may_be_wet = palette.any_traits & kQuenches;
-    LaneList<kTile> burnt_out, decayed;
+    LaneList burnt_out, decayed;
     for (int row = 0; row < tile.rows; ++row) {
       const Bytes traits = tile.traits_at(0, row);
       const Bytes burning = kBurns ? load(burning_[row]) : bytes(0);

@@ -3,9 +3,9 @@
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
-// Drains a list whose tags are rows. Gives the marks that the changes call for.
+// Gives the marks that the changes call for.
 PIXELCORE_APART inline int list_remains(const Surroundings tile, const Dice& yield_dice,
-                                        const Dice& shade_dice, LaneList<kTile>& decayed,
+                                        const Dice& shade_dice, LaneList& decayed,
                                         HeatFindings& found) {
   const TileRolls yields(yield_dice, tile.corner), shades(shade_dice, tile.corner);
   const Decay* const decays = tile.palette.decays.data();

@@ -54,12 +54,12 @@ class FallSweep {
         Footing& footing = footings[column - first_column];
         if (was == 0) rule_.measure_room(footing, column * kTile, bottom);
         const int marks = cells_.tiles.at(column, band) | cells_.tiles.at(column, band_below);
-        FallingTile tile{column, (marks & kWarm) != 0,
-                         lookahead(cells_, selection, column, band, -1)};
+        FallingTile tile{column, (marks & kWarm) != 0};
         if (!movers.has_gas) {
           tiles.push_back(tile);
           continue;
         }
+        tile.ahead = lookahead(cells_, selection, column, band, -1);
         sweep_with_gas(tile, footing, top, bottom, movers.heavy_rows, strip.landings);
         finish(tile);
       }

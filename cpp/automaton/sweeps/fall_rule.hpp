@@ -20,7 +20,7 @@ struct Footing {
 struct FallingTile {
   int column;
   bool moves_heat;
-  Lookahead ahead;
+  Lookahead ahead{};  // only for a tile with gas
   bool changed = false, changed_below = false, waiting = false;
 };
 

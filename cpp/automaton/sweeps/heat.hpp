@@ -71,7 +71,7 @@ class HeatBand {
   template <bool kSmall>
   PIXELCORE_INLINE_ALL void find_phase_changes(const Surroundings tile, const TileHeat& after,
                                                Bytes inside, const std::uint32_t* expired) {
-    LaneList<kTile> near;
+    LaneList near;
     for (int row = 0; row < tile.rows; ++row) {
       const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
       const Words heat = load(after.rows[row]);

@@ -96,13 +96,7 @@ class Box2d2:
         self._world = None
 
     def add_body(
-        self,
-        body: int,
-        pieces: list[Vertices],
-        solid: Solid,
-        inertia: float,
-        kind: Kind,
-        motion: Numbers,
+        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
     ) -> None:
         polygons = [polygon for piece in pieces if (polygon := _welded(piece))]
         with _lock:
@@ -115,7 +109,7 @@ class Box2d2:
             for polygon in polygons or [ONE_CELL.tolist()]:
                 _polygon.vertices = polygon
                 handle.CreateFixture(_fixture)
-            _mass.mass, _mass.I = float(solid.mass), float(inertia)
+            _mass.mass, _mass.I = float(solid.mass), float(solid.inertia)
             _mass.center = 0, 0
             handle.massData = _mass
         handle.linearVelocity, handle.angularVelocity = motion[4:6], motion[6]

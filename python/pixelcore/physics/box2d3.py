@@ -88,13 +88,7 @@ class Box2d3:
         self._finalizer()
 
     def add_body(
-        self,
-        body: int,
-        pieces: list[Vertices],
-        solid: Solid,
-        inertia: float,
-        kind: Kind,
-        motion: Numbers,
+        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
     ) -> None:
         dynamic = kind == Kind.DYNAMIC
         definition = b2.BodyDef()
@@ -112,7 +106,7 @@ class Box2d3:
         handle.apply_mass_from_shapes()
         if dynamic:
             mass = b2.MassData()
-            mass.mass, mass.center, mass.rotational_inertia = solid.mass, (0, 0), inertia
+            mass.mass, mass.center, mass.rotational_inertia = solid.mass, (0, 0), solid.inertia
             handle.mass_data = mass
         handle.linear_velocity, handle.angular_velocity = motion[4:6], motion[6]
         self._bodies[body], self._raw_ids[body], self._batch = handle, handle.id, None

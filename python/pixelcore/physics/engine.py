@@ -34,15 +34,9 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
     def add_body(
-        self,
-        body: int,
-        pieces: list[Vertices],
-        solid: Solid,
-        inertia: float,
-        kind: Kind,
-        motion: Numbers,
+        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
     ) -> None:
-        """Adds it awake. Only the mass, surface and group of `solid` are read."""
+        """Adds it awake. Only the mass, inertia, surface and group of `solid` are read."""
 
     def remove_body(self, body: int) -> None: ...
 

@@ -73,8 +73,8 @@ class SimulatedPhysics(port.Physics):
                 self.remove_body(body)
             if not awake:
                 row[4:] = 0.0, 0.0, 0.0
-            inertia = solid.inertia * _METRES**2
-            engine.add_body(body, pieces, solid, inertia, kind, _to_engine(row, center))
+            in_metres = solid._replace(inertia=solid.inertia * _METRES**2)
+            engine.add_body(body, pieces, in_metres, kind, _to_engine(row, center))
             self._bodies[body], self._centers[body] = _Body(solid.vertices, kind), center
             self._note_motion(body, row)
             if self._sleeping and not awake:
