@@ -20,7 +20,7 @@ test: build
 
 # The physics tests again, on Box2D 2 as Gymnasium's users build it.
 test-box2d-py: build $(BOX2D_PY)/Box2D
-	PYTHONPATH=$(BOX2D_PY) $(BIN)/pytest -n auto tests/physics
+	PYTHONPATH=$(BOX2D_PY) $(BIN)/pytest -n auto tests/systems/physics
 
 # A real window, driven by real events. It needs Xvfb, xdotool and Mesa, as .ci/run installs them.
 test-viewer: build
@@ -38,17 +38,17 @@ test-installs: test-wheel
 	.ci/check-install git
 
 test-asan: build
-	.ci/sanitize address,undefined tests/automaton/test_chemistry.py tests/test_world.py \
-		tests/automaton/test_parity.py tests/bodies/test_cycle.py tests/bodies/test_kernel_checks.py \
-		tests/bodies/test_chemistry.py tests/geometry/test_geometry_parity.py \
+	.ci/sanitize address,undefined tests/systems/automaton/test_chemistry.py tests/api/test_world.py \
+		tests/systems/automaton/test_parity.py tests/systems/bodies/test_cycle.py tests/systems/bodies/test_kernel_checks.py \
+		tests/systems/bodies/test_chemistry.py tests/systems/geometry/test_geometry_parity.py \
 		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering/test_looks.py \
-		tests/hand/test_hand_parity.py tests/streaming/test_landscape.py \
-		tests/automaton/test_parity_of_invented_materials.py \
+		tests/systems/hand/test_hand_parity.py tests/runtime/streaming/test_landscape.py \
+		tests/systems/automaton/test_parity_of_invented_materials.py \
 		-k 'not (sleeping_changes or fluids or fires or everything or quiet)'
 
 test-tsan: build
-	.ci/sanitize thread tests/automaton/test_parity.py tests/hardening/test_processes.py \
-		tests/automaton/test_parity_of_invented_materials.py \
+	.ci/sanitize thread tests/systems/automaton/test_parity.py tests/runtime/test_processes.py \
+		tests/systems/automaton/test_parity_of_invented_materials.py \
 		-k 'sleeping or threads_share or take_turns or invented'
 
 # Powderworld's own requirements are a training stack that its simulation does not use.

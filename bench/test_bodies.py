@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from pixelcore.physics import create_physics
+from pixelcore.systems.physics import create_physics
 
 FRAME = 0.016
 

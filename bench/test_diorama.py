@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pixelcore._native import diorama as native
-from pixelcore.diorama import TOP, Diorama, _ground, _picture
-from pixelcore.diorama._chunks import Chunks, choose_levels
-from pixelcore.diorama._mesh import Mesh
+from pixelcore.diorama import TOP, Diorama, ground, picture
+from pixelcore.diorama.chunks import Chunks, choose_levels
+from pixelcore.diorama.mesh import Mesh
 from pixelcore.reference import diorama as twin
 
 KERNELS = {"native": native, "twin": twin}
@@ -97,7 +97,7 @@ def test_render_small(benchmark, monkeypatch, side):
     label(benchmark, "diorama: render a 16³ terrain at 100×68", side)
     diorama = Diorama((15, 15, 15))
     expected = diorama.render((100, 68))
-    for module in (_ground, _picture):
+    for module in (ground, picture):
         monkeypatch.setattr(module, "kernels", KERNELS[side])
     assert np.array_equal(benchmark(diorama.render, (100, 68)), expected)
 

@@ -5,10 +5,10 @@ import cv2
 import mapbox_earcut
 import numpy as np
 import pytest
-
 from geometry.masks import burnt_blob
+
 from pixelcore._native import geometry as native
-from pixelcore.reference import geometry as reference
+from pixelcore.reference.systems import geometry as reference
 
 SIZES = (64, 256, 1024)
 

@@ -22,7 +22,7 @@ from workloads import (
 
 import pixelcore as pc
 from pixelcore import _native, scenes
-from pixelcore.grid.planes import PLANE_NAMES
+from pixelcore.core.grid.planes import PLANE_NAMES
 
 SCENES = ("rain", "mix", "settled")
 

@@ -9,8 +9,8 @@ import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.diorama import Diorama
 from pixelcore.rendering.canvas import Canvas
-from pixelcore.viewer._app import App
-from pixelcore.viewer._time import HISTORY
+from pixelcore.viewer.app import App
+from pixelcore.viewer.time import HISTORY
 
 FRAMES = 600
 

@@ -7,50 +7,50 @@ namespace pixelcore::bindings {
 namespace {
 
 using bodies::Body;
+using bodies::BodyArrays;
 using bodies::Pixel;
-using bodies::Store;
 using Ints = Array<std::int32_t>;
 
-struct StoreHandle {
-  Store store;
+struct ArraysHandle {
+  BodyArrays arrays;
   py::tuple owners;  // keeps the arrays alive
 };
 
-StoreHandle make_store(Array<Body>& rows, Array<Pixel>& pixels, Array<std::uint32_t>& owner,
-                       int width) {
+ArraysHandle make_arrays(Array<Body>& rows, Array<Pixel>& pixels, Array<std::uint32_t>& owner,
+                         int width) {
   auto cells = writable_view(owner);
   require(width >= 0 && width <= cells.width, "the owner plane is narrower than the window");
   cells.width = width;
   return {{writable_flat(rows), writable_flat(pixels), cells}, py::make_tuple(rows, pixels, owner)};
 }
 
-void check(const Store& store, const Body& body) {
+void check(const BodyArrays& arrays, const Body& body) {
   require(std::min(body.width, body.height) >= 1 &&
               std::max(body.width, body.height) <= bodies::kLargestBody && body.offset >= 1 &&
-              body.offset <= std::ssize(store.pixels) - body.area(),
+              body.offset <= std::ssize(arrays.pixels) - body.area(),
           "a body's pixels are outside the arena");
   for (const int side : body.box) {
     require(side > -(1 << 24) && side < 1 << 24, "a body's box is out of range");
   }
 }
 
-const Store& fitted(const CellsHandle& grid, const StoreHandle& handle) {
-  require(handle.store.owner.width == grid.cells.width &&
-              handle.store.owner.height == grid.cells.height,
+const BodyArrays& fitted(const CellsHandle& grid, const ArraysHandle& handle) {
+  require(handle.arrays.owner.width == grid.cells.width &&
+              handle.arrays.owner.height == grid.cells.height,
           "the owner plane does not fit the window");
-  return handle.store;
+  return handle.arrays;
 }
 
 // Python writes to the rows between calls, so each call checks those that it uses.
-const Store& checked(const CellsHandle& grid, const StoreHandle& handle) {
-  for (const Body& body : handle.store.bodies) check(handle.store, body);
+const BodyArrays& checked(const CellsHandle& grid, const ArraysHandle& handle) {
+  for (const Body& body : handle.arrays.bodies) check(handle.arrays, body);
   return fitted(grid, handle);
 }
 
-const Body& checked_body(const Store& store, int row) {
-  require(row >= 0 && row < std::ssize(store.bodies), "there is no such row");
-  check(store, store.bodies[row]);
-  return store.bodies[row];
+const Body& checked_body(const BodyArrays& arrays, int row) {
+  require(row >= 0 && row < std::ssize(arrays.bodies), "there is no such row");
+  check(arrays, arrays.bodies[row]);
+  return arrays.bodies[row];
 }
 
 // Making an array of records is slow, and most calls have none to give.
@@ -64,87 +64,91 @@ py::list to_list(const std::vector<std::int32_t>& values) {
   return list;
 }
 
-py::tuple blit(const CellsHandle& grid, const StoreHandle& store, std::int64_t tick) {
-  const auto spill = without_gil(bodies::blit, grid.cells, checked(grid, store), tick);
+py::tuple blit(const CellsHandle& grid, const ArraysHandle& arrays, std::int64_t tick) {
+  const auto spill = without_gil(bodies::blit, grid.cells, checked(grid, arrays), tick);
   return py::make_tuple(grains_or_none(spill.held), grains_or_none(spill.thrown));
 }
 
 template <auto kernel>
-void on_one_body(const CellsHandle& grid, const StoreHandle& store, int row) {
-  without_gil(kernel, grid.cells, fitted(grid, store), checked_body(store.store, row));
+void on_one_body(const CellsHandle& grid, const ArraysHandle& arrays, int row) {
+  without_gil(kernel, grid.cells, fitted(grid, arrays), checked_body(arrays.arrays, row));
 }
 
-py::tuple read_back(const CellsHandle& grid, const StoreHandle& store, std::int64_t tick) {
-  const auto changes = without_gil(bodies::read_back, grid.cells, checked(grid, store), tick);
+py::tuple read_back(const CellsHandle& grid, const ArraysHandle& arrays, std::int64_t tick) {
+  const auto changes = without_gil(bodies::read_back, grid.cells, checked(grid, arrays), tick);
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
-py::tuple crumble(const CellsHandle& grid, const StoreHandle& store, const py::list& given,
+py::tuple crumble(const CellsHandle& grid, const ArraysHandle& arrays, const py::list& given,
                   bool spare_largest) {
   std::vector<std::int32_t> rows;
-  for (const py::handle row : given) checked_body(store.store, rows.emplace_back(row.cast<int>()));
+  for (const py::handle row : given)
+    checked_body(arrays.arrays, rows.emplace_back(row.cast<int>()));
   const auto changes =
-      without_gil(bodies::crumble, grid.cells, fitted(grid, store), rows, spare_largest);
+      without_gil(bodies::crumble, grid.cells, fitted(grid, arrays), rows, spare_largest);
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
-py::tuple edit(const CellsHandle& grid, const StoreHandle& store, int x, int y,
+py::list find_in(const CellsHandle& grid, const ArraysHandle& arrays, int x, int y,
+                 const Array<bool>& mask) {
+  return to_list(without_gil(bodies::find_in, grid.cells, checked(grid, arrays), Spot{x, y},
+                             checked_mask(grid.cells, x, y, mask)));
+}
+
+py::tuple edit(const CellsHandle& grid, const ArraysHandle& arrays, int x, int y,
                const Array<bool>& array, int action, std::int16_t heat) {
-  const auto mask = view(array);
-  require(x >= 0 && y >= 0 && mask.width <= grid.cells.width - x &&
-              mask.height <= grid.cells.height - y,
-          "the mask reaches outside the window");
+  const auto mask = checked_mask(grid.cells, x, y, array);
   require(action >= 0 && action <= static_cast<int>(bodies::Edit::kShatter), "unknown action");
-  const auto changes = without_gil(bodies::edit, grid.cells, checked(grid, store), Spot{x, y}, mask,
-                                   static_cast<bodies::Edit>(action), heat);
+  const auto changes = without_gil(bodies::edit, grid.cells, checked(grid, arrays), Spot{x, y},
+                                   mask, static_cast<bodies::Edit>(action), heat);
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
-py::tuple weigh(const CellsHandle& grid, const StoreHandle& store, int row) {
+py::tuple weigh(const CellsHandle& grid, const ArraysHandle& arrays, int row) {
   const auto sums =
-      without_gil(bodies::weigh, grid.cells, store.store, checked_body(store.store, row));
+      without_gil(bodies::weigh, grid.cells, arrays.arrays, checked_body(arrays.arrays, row));
   return py::make_tuple(sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]);
 }
 
-py::tuple collider(const StoreHandle& store, int row) {
-  return in_cells(without_gil(bodies::collider, store.store, checked_body(store.store, row)));
+py::tuple collider(const ArraysHandle& arrays, int row) {
+  return in_cells(without_gil(bodies::collider, arrays.arrays, checked_body(arrays.arrays, row)));
 }
 
-void paint_colors(const StoreHandle& handle, int x, int y, Array<std::uint8_t>& image) {
+void paint_colors(const ArraysHandle& handle, int x, int y, Array<std::uint8_t>& image) {
   require(image.ndim() == 3 && image.shape(2) == 4, "expected an RGBA image");
   require(std::max<py::ssize_t>({image.shape(0), image.shape(1), x, y}) < 1 << 24 &&
               std::min(x, y) > -(1 << 24),
           "the image is out of range");
-  for (const Body& body : handle.store.bodies) check(handle.store, body);
+  for (const Body& body : handle.arrays.bodies) check(handle.arrays, body);
   const View2D<std::array<std::uint8_t, 4>> colors{
       reinterpret_cast<std::array<std::uint8_t, 4>*>(image.mutable_data()),
       static_cast<int>(image.shape(1)), static_cast<int>(image.shape(0)), image.shape(1)};
-  without_gil(bodies::paint_colors, handle.store, Spot{x, y}, colors);
+  without_gil(bodies::paint_colors, handle.arrays, Spot{x, y}, colors);
 }
 
-Array<std::int64_t> measure_lift(const CellsHandle& grid, const StoreHandle& store) {
-  return to_array(without_gil(bodies::measure_lift, grid.cells, checked(grid, store)),
+Array<std::int64_t> measure_lift(const CellsHandle& grid, const ArraysHandle& arrays) {
+  return to_array(without_gil(bodies::measure_lift, grid.cells, checked(grid, arrays)),
                   bodies::kLiftColumns);
 }
 
-py::tuple watch_ground(const CellsHandle& grid, const StoreHandle& store,
+py::tuple watch_ground(const CellsHandle& grid, const ArraysHandle& arrays,
                        Array<std::uint8_t>& watched, Array<std::uint64_t>& bits, bool moved) {
   const auto tiles = py::ssize_t{grid.cells.tiles.width} * grid.cells.tiles.height;
   require(watched.size() == tiles && bits.size() == tiles * bodies::kGroundSide,
           "the ground's tables do not fit the window");
-  const auto changes = without_gil(bodies::watch_ground, grid.cells, checked(grid, store),
+  const auto changes = without_gil(bodies::watch_ground, grid.cells, checked(grid, arrays),
                                    watched.mutable_data(), bits.mutable_data(), moved);
   return py::make_tuple(to_list(changes.changed), to_list(changes.dropped),
                         to_list(changes.disturbed));
 }
 
-Ints find_buried(const CellsHandle& grid, const StoreHandle& store) {
-  return to_array(without_gil(bodies::find_buried, grid.cells, checked(grid, store)), 4);
+Ints find_buried(const CellsHandle& grid, const ArraysHandle& arrays) {
+  return to_array(without_gil(bodies::find_buried, grid.cells, checked(grid, arrays)), 4);
 }
 
-py::list find_unsupported(const CellsHandle& grid, const StoreHandle& store, const Ints& cuts) {
+py::list find_unsupported(const CellsHandle& grid, const ArraysHandle& arrays, const Ints& cuts) {
   const auto [spots, starts] = without_gil(bodies::find_unsupported, grid.cells,
-                                           fitted(grid, store), checked_spots(grid.cells, cuts));
+                                           fitted(grid, arrays), checked_spots(grid.cells, cuts));
   py::list pieces;
   for (std::size_t n = 0; n < starts.size(); ++n) {
     const auto end = n + 1 < starts.size() ? spots.begin() + starts[n + 1] : spots.end();
@@ -159,25 +163,26 @@ const Submodule submodule("bodies", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Body, id, motion, shown, center, mass, inertia, lift, sheltered_until, box,
                        offset, width, height, wear, kind, awake, buried, inert, pickable, persist,
                        unsplit, unplaced, grounded, hidden);
-  py::class_<StoreHandle>(module, "Store")
-      .def(py::init(&make_store), arg("rows").noconvert(), arg("pixels").noconvert(),
+  py::class_<ArraysHandle>(module, "BodyArrays")
+      .def(py::init(&make_arrays), arg("rows").noconvert(), arg("pixels").noconvert(),
            arg("owner").noconvert(), arg("width"));
-  const arg cells("cells"), store("store");
-  module.def("blit", blit, cells, store, arg("tick"));
-  module.def("refresh", on_one_body<bodies::refresh>, cells, store, arg("row"));
-  module.def("lift", on_one_body<bodies::lift>, cells, store, arg("row"));
-  module.def("read_back", read_back, cells, store, arg("tick"));
-  module.def("crumble", crumble, cells, store, arg("rows"), arg("spare_largest"));
-  module.def("edit", edit, cells, store, arg("x"), arg("y"), arg("mask"), arg("action"),
+  const arg cells("cells"), arrays("arrays");
+  module.def("blit", blit, cells, arrays, arg("tick"));
+  module.def("refresh", on_one_body<bodies::refresh>, cells, arrays, arg("row"));
+  module.def("unblit", on_one_body<bodies::unblit>, cells, arrays, arg("row"));
+  module.def("read_back", read_back, cells, arrays, arg("tick"));
+  module.def("crumble", crumble, cells, arrays, arg("rows"), arg("spare_largest"));
+  module.def("find_in", find_in, cells, arrays, arg("x"), arg("y"), arg("mask"));
+  module.def("edit", edit, cells, arrays, arg("x"), arg("y"), arg("mask"), arg("action"),
              arg("heat"));
-  module.def("weigh", weigh, cells, store, arg("row"));
-  module.def("collider", collider, store, arg("row"));
-  module.def("paint_colors", paint_colors, store, arg("x"), arg("y"), arg("image").noconvert());
-  module.def("measure_lift", measure_lift, cells, store);
-  module.def("watch_ground", watch_ground, cells, store, arg("watched").noconvert(),
+  module.def("weigh", weigh, cells, arrays, arg("row"));
+  module.def("collider", collider, arrays, arg("row"));
+  module.def("paint_colors", paint_colors, arrays, arg("x"), arg("y"), arg("image").noconvert());
+  module.def("measure_lift", measure_lift, cells, arrays);
+  module.def("watch_ground", watch_ground, cells, arrays, arg("watched").noconvert(),
              arg("bits").noconvert(), arg("moved"));
-  module.def("find_buried", find_buried, cells, store);
-  module.def("find_unsupported", find_unsupported, cells, store, arg("cuts"));
+  module.def("find_buried", find_buried, cells, arrays);
+  module.def("find_unsupported", find_unsupported, cells, arrays, arg("cuts"));
 });
 
 }  // namespace

@@ -44,4 +44,11 @@ inline std::span<const Grain> checked_grains(const Cells& cells, const Array<Gra
   return grains;
 }
 
+inline View2D<const bool> checked_mask(const Cells& cells, int x, int y, const Array<bool>& array) {
+  const auto mask = view(array);
+  require(x >= 0 && y >= 0 && mask.width <= cells.width - x && mask.height <= cells.height - y,
+          "the mask reaches outside the window");
+  return mask;
+}
+
 }  // namespace pixelcore::bindings

@@ -101,13 +101,6 @@ CellsHandle make_cells(const py::object& planes, const py::object& rules, std::u
   return {std::move(cells), py::tuple(owners)};
 }
 
-grid::Mask checked_mask(const Cells& cells, int x, int y, const MaskArray& array) {
-  const auto mask = view(array);
-  require(x >= 0 && y >= 0 && mask.width <= cells.width - x && mask.height <= cells.height - y,
-          "the mask reaches outside the window");
-  return mask;
-}
-
 Array<std::int32_t> paint(const CellsHandle& handle, std::int64_t tick, int x, int y,
                           const MaskArray& mask_array, const Bytes& id_array) {
   const auto mask = checked_mask(handle.cells, x, y, mask_array);

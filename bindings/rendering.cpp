@@ -4,12 +4,12 @@
 
 #include "cells.hpp"
 #include "module.hpp"
-#include "render/draw.hpp"
+#include "rendering/draw.hpp"
 
 namespace pixelcore::bindings {
 namespace {
 
-using render::Rgba;
+using rendering::Rgba;
 using Bytes = Array<std::uint8_t>;
 
 View2D<const Rgba> pixels(const Bytes& array) {
@@ -31,33 +31,33 @@ void draw(const CellsHandle& handle,
           const std::optional<Bytes>& props, const std::optional<Bytes>& own) {
   const Cells& cells = handle.cells;
   const auto& [colours, lights, plumes, finishes, embers] = tables;
-  require(finishes.size() * sizeof(std::int32_t) == kMaxMaterials * sizeof(render::Finish),
+  require(finishes.size() * sizeof(std::int32_t) == kMaxMaterials * sizeof(rendering::Finish),
           "expected a finish for each id");
   require(
       std::ranges::all_of(flat(finishes), [](int value) { return value >= 0 && value < 32768; }),
       "a finish is out of range");
-  const render::Palette palette = {pixels(colours, 256, kMaxMaterials).data,
-                                   pixels(lights, render::kAges, kMaxMaterials).data,
-                                   pixels(plumes, render::kAges, kMaxMaterials).data,
-                                   reinterpret_cast<const render::Finish*>(finishes.data()),
-                                   pixels(embers, render::kEmbers, 1).data};
+  const rendering::Palette palette = {pixels(colours, 256, kMaxMaterials).data,
+                                      pixels(lights, rendering::kAges, kMaxMaterials).data,
+                                      pixels(plumes, rendering::kAges, kMaxMaterials).data,
+                                      reinterpret_cast<const rendering::Finish*>(finishes.data()),
+                                      pixels(embers, rendering::kEmbers, 1).data};
   const auto sheet = pixels(scenery);
-  require(sheet.width % kTile == 0 && sheet.height >= render::kSceneryRepeat, "bad scenery");
+  require(sheet.width % kTile == 0 && sheet.height >= rendering::kSceneryRepeat, "bad scenery");
   const auto wanted = view(wanted_array);
   require(wanted.width == cells.tiles.width && wanted.height == cells.tiles.height,
           "expected a flag for each tile");
   const auto [data, width, height, stride] = pixels(picture);
   require(x >= 0 && y >= 0 && width <= cells.width - x && height <= cells.height - y,
           "the picture reaches outside the window");
-  render::Layers layers = {
+  rendering::Layers layers = {
       {x, y}, {reinterpret_cast<Rgba*>(picture.mutable_data()), width, height, stride}, {}, {}};
   if (props) layers.props = pixels(*props, width, height);
   if (own) layers.own = pixels(*own, width, height);
-  without_gil(render::draw, cells, palette, render::Scenery{sheet, scenery_top},
+  without_gil(rendering::draw, cells, palette, rendering::Scenery{sheet, scenery_top},
               checked_grains(cells, grains), wanted, layers);
 }
 
-const Submodule submodule("render", [](py::module_& module) {
+const Submodule submodule("rendering", [](py::module_& module) {
   using py::arg;
   module.def("draw", draw, arg("cells"), arg("palette"), arg("scenery"), arg("scenery_top"),
              arg("grains"), arg("wanted"), arg("x"), arg("y"), arg("picture").noconvert(),

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from pixelcore.physics import create_physics
-from pixelcore.physics.port import Entry, Kind, Solid
+from pixelcore.systems.physics import create_physics
+from pixelcore.systems.physics.port import BodyKind, Entry, Solid
 
 
 def outlines(*runs):
@@ -30,7 +30,7 @@ class Rig:
         self.port = create_physics(choice, **options)
         self.solids, self.motions, self.awake, self.tiles = {}, {}, {}, {}
 
-    def add(self, body, solid, row, kind=Kind.DYNAMIC, awake=True):
+    def add(self, body, solid, row, kind=BodyKind.DYNAMIC, awake=True):
         self.port.set_bodies([Entry(body, solid, row, awake, kind)])
         self.solids[body], self.motions[body], self.awake[body] = (solid, kind), row, awake
 

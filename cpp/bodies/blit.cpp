@@ -43,23 +43,23 @@ Pose between(const Pose& from, const Pose& to, double share) {
 
 class Blitter {
  public:
-  Blitter(const Cells& cells, const Store& store, std::int64_t tick, Spill& spill)
+  Blitter(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill)
       : cells_(cells),
-        store_(store),
+        arrays_(arrays),
         wake_(cells, tick, spill),
-        ahead_(cells, store),
+        ahead_(cells, arrays),
         loose_(cells, {cells.rules.top_gas_rank}) {}
 
   void run() {
     std::vector<std::pair<Body*, std::size_t>> repainted;  // with the end of its blocked claims
-    for (Body& body : store_.bodies) {
+    for (Body& body : arrays_.bodies) {
       if (move(body)) repainted.emplace_back(&body, blocked_.size());
     }
     const std::vector<Claim> blocked = std::move(blocked_);
     const Marked freed(cells_, kForBlit);
     auto next = repainted.begin();
     std::size_t done = 0;
-    for (Body& body : store_.bodies) {
+    for (Body& body : arrays_.bodies) {
       blocked_.clear();
       if (next != repainted.end() && next->first == &body) {
         for (; done < next->second; ++done) claim(body, blocked[done]);
@@ -90,12 +90,12 @@ class Blitter {
     const Placement to(body, end);
     if (body.unplaced || from == to) return false;
     if (distance > kLongestSweep || turn > 1) {
-      lift(cells_, store_, body);
+      unblit(cells_, arrays_, body);
       body.unplaced = true;
       return false;
     }
     // Bodies that were made together mostly move together, so the next is a good guess.
-    if (&body != &store_.bodies.back()) ahead_.aim_at(*std::next(&body));
+    if (&body != &arrays_.bodies.back()) ahead_.aim_at(*std::next(&body));
     const Box swept = from.box().joined(to.box()).grown(1, 1);
     const bool ploughs = loose_.any(swept);
     const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
@@ -104,7 +104,7 @@ class Blitter {
       const Placement next =
           step == steps ? to : Placement(body, between(start, end, 1.0 * step / steps));
       blocked_.resize(others);
-      if (ploughs) wake_.lift_riders(store_, body, from, next);
+      if (ploughs) wake_.lift_riders(arrays_, body, from, next);
       paint(body, from, next, kEveryRow);
       wake_.settle(body, next.box());
       from = next;
@@ -128,7 +128,7 @@ class Blitter {
       ahead_.fetch_row();
       const auto [old_left, old_right] = before.of(y, both.left, both.right);
       const auto [left, right] = after.of(y, both.left, both.right);
-      const std::uint32_t* owner = store_.owner.row(y);
+      const std::uint32_t* owner = arrays_.owner.row(y);
       for (int x = old_left; x < std::min(old_right, left); ++x) {
         if (body.owns(owner[x])) release(x, y);
       }
@@ -142,8 +142,8 @@ class Blitter {
   void paint_row(Body& body, const Placement& to, int y, int left, int right) {
     std::array<int, 2 * kLargestBody> edges;
     const auto [count, replaced] =
-        repaint_row(cells_, store_, body, to, y, left, right, edges.data());
-    const std::uint32_t* const owner = store_.owner.row(y);
+        repaint_row(cells_, arrays_, body, to, y, left, right, edges.data());
+    const std::uint32_t* const owner = arrays_.owner.row(y);
     const std::uint32_t first = body.offset;
     for (const int x : std::span(edges.data(), count)) {
       if (body.owns(owner[x])) {
@@ -171,7 +171,7 @@ class Blitter {
       return;
     }
     if (!cells_.is_air(i)) wake_.displace(wanted.x, wanted.y);
-    write(wanted.x, wanted.y, cell_of(store_.pixels[wanted.pixel]), wanted.pixel);
+    write(wanted.x, wanted.y, cell_of(arrays_.pixels[wanted.pixel]), wanted.pixel);
   }
 
   void write(int x, int y, Cell cell, std::uint32_t owner) {
@@ -179,7 +179,7 @@ class Blitter {
     const int kept = marks | kReplaced | kContents;
     cells_.put(x, y, cell);
     marks &= static_cast<std::uint16_t>(kept);
-    store_.owner.at(x, y) = owner;
+    arrays_.owner.at(x, y) = owner;
   }
 
   void mark(Box box, std::uint16_t marks) {
@@ -187,7 +187,7 @@ class Blitter {
   }
 
   const Cells& cells_;
-  const Store& store_;
+  const BodyArrays& arrays_;
   Wake wake_;
   Lookahead ahead_;
   TileSurvey<IsLoose> loose_;
@@ -196,9 +196,9 @@ class Blitter {
 
 }  // namespace
 
-Spill blit(const Cells& cells, const Store& store, std::int64_t tick) {
+Spill blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick) {
   Spill spill;
-  Blitter(cells, store, tick, spill).run();
+  Blitter(cells, arrays, tick, spill).run();
   return spill;
 }
 

@@ -47,7 +47,7 @@ struct Box {
 
 using Pose = std::array<double, 4>;  // x and y of the pixel grid's centre, cosine and sine
 
-// python/pixelcore/bodies/table.py explains each field.
+// python/pixelcore/systems/bodies/table.py explains each field.
 struct Body {
   std::int64_t id;
   std::array<double, 7> motion;
@@ -71,7 +71,7 @@ struct Body {
   }
 };
 
-struct Store {
+struct BodyArrays {
   std::span<Body> bodies;
   std::span<Pixel> pixels;      // the first belongs to no body
   View2D<std::uint32_t> owner;  // for each cell, the index of the pixel that it shows, or 0
@@ -118,10 +118,10 @@ inline bool differs(const Cells& cells, std::ptrdiff_t i, Pixel pixel) {
 }
 
 // Makes an owned cell show its pixel, or gives it up if the pixel is gone.
-inline void refresh_cell(const Cells& cells, const Store& store, int x, int y, Pixel pixel) {
+inline void refresh_cell(const Cells& cells, const BodyArrays& arrays, int x, int y, Pixel pixel) {
   if (!pixel.material) {
     cells.put(x, y, cells.air());
-    store.owner.at(x, y) = 0;
+    arrays.owner.at(x, y) = 0;
   } else if (differs(cells, cells.index(x, y), pixel)) {
     cells.put(x, y, cell_of(pixel));
   }
@@ -192,11 +192,11 @@ inline void clear_marks(const Cells& cells, int marks) {
 
 // Calls `visit(x, y, pixel)` for each cell that the body owns, with an index into its own pixels.
 template <class Visit>
-void for_each_owned(const Store& store, const Body& body, Box box, Visit visit) {
+void for_each_owned(const BodyArrays& arrays, const Body& body, Box box, Visit visit) {
   const auto first = static_cast<std::uint32_t>(body.offset);
   const auto area = static_cast<std::uint32_t>(body.area());
   for (int y = box.top; y < box.bottom; ++y) {
-    const std::uint32_t* owner = store.owner.row(y);
+    const std::uint32_t* owner = arrays.owner.row(y);
     for_each_where(
         box.left, box.right, [=](int x) { return owner[x] - first < area; },
         [&](int x) { visit(x, y, static_cast<int>(owner[x] - first)); });
@@ -204,8 +204,8 @@ void for_each_owned(const Store& store, const Body& body, Box box, Visit visit) 
 }
 
 template <class Visit>
-void for_each_owned(const Cells& cells, const Store& store, const Body& body, Visit visit) {
-  for_each_owned(store, body, body.bounds().within(window(cells)), visit);
+void for_each_owned(const Cells& cells, const BodyArrays& arrays, const Body& body, Visit visit) {
+  for_each_owned(arrays, body, body.bounds().within(window(cells)), visit);
 }
 
 }  // namespace pixelcore::bodies

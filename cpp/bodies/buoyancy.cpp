@@ -44,9 +44,10 @@ bool sample(const Cells& cells, Line& line, int y, int reach) {
 }
 
 // One for each row of `box`, or none if the body is not shown.
-std::vector<Line> lines_beside(const Cells& cells, const Store& store, const Body& body, Box box) {
+std::vector<Line> lines_beside(const Cells& cells, const BodyArrays& arrays, const Body& body,
+                               Box box) {
   std::vector<Line> lines(box.height());
-  for_each_owned(cells, store, body, [&](int x, int y, int) {
+  for_each_owned(cells, arrays, body, [&](int x, int y, int) {
     Line& line = lines[y - box.top];
     if (line.right < 0) line.left = x;
     line.right = x;
@@ -86,12 +87,12 @@ std::int64_t missing_rise(const Cells& cells, const Body& body, const Line& line
          16;
 }
 
-std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const Store& store,
+std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const BodyArrays& arrays,
                                                      const Body& body) {
   const Box box = body.bounds().grown(0, 1).within(window(cells));
   std::array<std::int64_t, kLiftColumns - 1> sums{};
   if (box.empty()) return sums;
-  const std::vector<Line> lines = lines_beside(cells, store, body, box);
+  const std::vector<Line> lines = lines_beside(cells, arrays, body, box);
   const auto surface = std::ranges::find_if(lines, &Line::density);
   if (surface == lines.end()) return sums;
   sums[6] =
@@ -105,7 +106,7 @@ std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const S
     const Line& line = lines[y - box.top];
     const auto i = cells.index(x, y);
     if (x <= line.left || x >= line.right || is_ground(cells, i)) return -1;
-    if (cells.is_fixed(i)) return line.flooded || body.owns(store.owner.at(x, y)) ? -1 : 0;
+    if (cells.is_fixed(i)) return line.flooded || body.owns(arrays.owner.at(x, y)) ? -1 : 0;
     return cells.is_gas(i) ? 0 : cells.rules[cells.material[i]].density;
   };
   const auto line_at = [&](std::int64_t y) -> const Line& {
@@ -113,7 +114,7 @@ std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const S
   };
   const Pose pose = bounded(body.pose());
   const std::int64_t middle = fixed(pose[1]) - kOne / 2, cos = fixed(pose[2]), sin = fixed(pose[3]);
-  const Pixel* pixel = store.pixels_of(body);
+  const Pixel* pixel = arrays.pixels_of(body);
   for_each_in({0, 0, body.width, body.height}, [&](int column, int row) {
     const std::int64_t inside = pixel++->material ? 0 : filling(column, row);
     if (inside < 0) return;
@@ -135,18 +136,18 @@ std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const S
 
 }  // namespace
 
-std::vector<std::int64_t> measure_lift(const Cells& cells, const Store& store) {
+std::vector<std::int64_t> measure_lift(const Cells& cells, const BodyArrays& arrays) {
   TileSurvey liquid(cells, [top = cells.rules.top_gas_rank](std::int8_t rank, std::uint8_t motion) {
     return (rank > top) & (motion >= kFluid);
   });
   const Marked stirred(cells, kForBuoyancy);
   std::vector<std::int64_t> found;
-  for (int row = 0; row < std::ssize(store.bodies); ++row) {
-    Body& body = store.bodies[row];
+  for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
+    Body& body = arrays.bodies[row];
     const Box around = body.bounds().grown(kReach + kSamples, 1);
     if (!body.is_dynamic() || body.buried) continue;
     if (!body.awake && !stirred.under(around)) continue;
-    const auto sums = liquid.any(around) ? displaced(cells, store, body)
+    const auto sums = liquid.any(around) ? displaced(cells, arrays, body)
                                          : std::array<std::int64_t, kLiftColumns - 1>{};
     const double change = std::abs(static_cast<double>(sums[0]) - static_cast<double>(body.lift));
     if (!body.awake && change <= body.mass * kWakingLift) continue;

@@ -37,12 +37,12 @@ Cell unsettled(Cell cell) {
 
 }  // namespace
 
-void Wake::lift_riders(const Store& store, const Body& body, const Placement& from,
+void Wake::lift_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
                        const Placement& to) {
   const Box box = body.bounds().within(window(cells_));
   const auto lift_load = [&](int x, int y) {
-    if (!body.owns(store.owner.at(x, y))) return;
-    const int pixel = static_cast<int>(store.owner.at(x, y)) - body.offset;
+    if (!body.owns(arrays.owner.at(x, y))) return;
+    const int pixel = static_cast<int>(arrays.owner.at(x, y)) - body.offset;
     const Spot before = from.cover(pixel), after = to.cover(pixel);
     const int dx = std::clamp(after.x - before.x, -1, 1),
               dy = std::clamp(after.y - before.y, -1, 1);

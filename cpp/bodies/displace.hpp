@@ -12,7 +12,7 @@ class Wake {
       : cells_(cells), dice_(cells.dice(tick, Purpose::kDisplace)), spill_(spill) {}
 
   // Takes the powder that lies on the body off the grid, to be set down after the step.
-  void lift_riders(const Store& store, const Body& body, const Placement& from,
+  void lift_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
                    const Placement& to);
   void vacate(int x, int y) { vacated_.push_back({x, y}); }
   // Call it before the body writes over the cell.

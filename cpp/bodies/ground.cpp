@@ -24,9 +24,9 @@ int travel(const Body& body) {
       bounded((std::abs(body.motion[4]) + std::abs(body.motion[5]) + turning) / 60, 256));
 }
 
-std::vector<std::uint8_t> needs(const Cells& cells, const Store& store) {
+std::vector<std::uint8_t> needs(const Cells& cells, const BodyArrays& arrays) {
   std::vector<std::pair<Box, int>> fast;
-  for (const Body& body : store.bodies) {
+  for (const Body& body : arrays.bodies) {
     if (const int far = travel(body); far > kMargin / 2) {
       fast.emplace_back(body.bounds().grown(far, far), far);
     }
@@ -38,7 +38,7 @@ std::vector<std::uint8_t> needs(const Cells& cells, const Store& store) {
       tile = std::max(tile, level);
     });
   };
-  for (const Body& body : store.bodies) {
+  for (const Body& body : arrays.bodies) {
     int reach = travel(body);
     // A body that is struck can leave at twice the speed of what struck it.
     for (const auto& [box, far] : fast) {
@@ -128,12 +128,12 @@ std::optional<Spot> escape(const Cells& cells, const std::vector<Spot>& spots) {
 
 }  // namespace
 
-GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t* watched,
+GroundChanges watch_ground(const Cells& cells, const BodyArrays& arrays, std::uint8_t* watched,
                            std::uint64_t* bits, bool moved) {
   GroundChanges changes;
   if (!doubt_marked(cells, watched) && !moved) return changes;
   std::vector<Box> altered;
-  const std::vector<std::uint8_t> need = needs(cells, store);
+  const std::vector<std::uint8_t> need = needs(cells, arrays);
   for (int tile = 0; tile < std::ssize(need); ++tile) {
     if (!watched[tile] && need[tile] != kNeeded) continue;
     if (need[tile] == kFar) {
@@ -148,8 +148,8 @@ GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t*
     if (changed && watched[tile]) altered.push_back(changed->grown(kWakeMargin, kWakeMargin));
     watched[tile] = kCurrent;
   }
-  for (int row = 0; row < std::ssize(store.bodies) && !altered.empty(); ++row) {
-    const Body& body = store.bodies[row];
+  for (int row = 0; row < std::ssize(arrays.bodies) && !altered.empty(); ++row) {
+    const Body& body = arrays.bodies[row];
     const auto touches = [&](Box box) { return !box.within(body.bounds()).empty(); };
     if (!body.awake && body.is_dynamic() && std::ranges::any_of(altered, touches)) {
       changes.disturbed.push_back(row);
@@ -158,18 +158,18 @@ GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t*
   return changes;
 }
 
-std::vector<std::int32_t> find_buried(const Cells& cells, const Store& store) {
+std::vector<std::int32_t> find_buried(const Cells& cells, const BodyArrays& arrays) {
   std::vector<std::int32_t> found;
   std::vector<Spot> spots;
-  for (int row = 0; row < std::ssize(store.bodies); ++row) {
-    const Body& body = store.bodies[row];
+  for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
+    const Body& body = arrays.bodies[row];
     if (!body.awake || !body.is_dynamic() || !(body.grounded || body.buried)) continue;
     const Placement place(body, body.shown);
     spots.clear();
     int deep = 0;
     for_each_in(place.box(), [&](int x, int y) {
       const int pixel = place.sample(x, y);
-      if (pixel < 0 || !store.pixels_of(body)[pixel].material) return;
+      if (pixel < 0 || !arrays.pixels_of(body)[pixel].material) return;
       spots.push_back({x, y});
       deep += ground_at(cells, x, y) && is_deep(cells, x, y);
     });

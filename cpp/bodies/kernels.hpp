@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "bodies/store.hpp"
+#include "bodies/body_arrays.hpp"
 #include "geometry/point.hpp"
 #include "grid/grain.hpp"
 
@@ -15,13 +15,13 @@ struct Spill {
 };
 
 // Moves each body's cells to its pose, then shows every hidden pixel whose cell has come free.
-Spill blit(const Cells& cells, const Store& store, std::int64_t tick);
+Spill blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick);
 
 // Writes a body's pixels to the cells that it owns, and gives up those whose pixel is gone.
-void refresh(const Cells& cells, const Store& store, const Body& body);
+void refresh(const Cells& cells, const BodyArrays& arrays, const Body& body);
 
 // Gives up all of a body's cells.
-void lift(const Cells& cells, const Store& store, const Body& body);
+void unblit(const Cells& cells, const BodyArrays& arrays, const Body& body);
 
 // Puts a cell at a spot if that is free, and otherwise holds it as near as may be.
 void drop(const Cells& cells, Cell cell, Spot spot, std::vector<Grain>& held);
@@ -32,33 +32,37 @@ struct Changes {
 };
 
 // Brings home what happened to the cells. Gives the bodies that lost or changed matter.
-Changes read_back(const Cells& cells, const Store& store, std::int64_t tick);
+Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tick);
 
 // Turns small parts into loose cells. Gives the number of parts left, for each of `rows`.
-Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_largest);
+Changes crumble(const Cells& cells, const BodyArrays& arrays, Rows rows, bool spare_largest);
 
-enum class Edit { kFind, kErase, kHeat, kIgnite, kShatter };
+// The rows of the bodies that have a pixel in a mask, shown or not.
+std::vector<std::int32_t> find_in(const Cells& cells, const BodyArrays& arrays, Spot at,
+                                  View2D<const bool> mask);
+
+enum class Edit { kErase, kHeat, kIgnite, kShatter };
 
 // Acts on the pixels in a mask, shown or not. Gives the bodies that have any. Shattering turns
 // those pixels loose that are no harder than the cell that hides them.
-Changes edit(const Cells& cells, const Store& store, Spot at, View2D<const bool> mask, Edit action,
-             int heat);
+Changes edit(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const bool> mask,
+             Edit action, int heat);
 
 // The number of pixels and the commonest material, then sums of density times 1, x, y and x² + y²,
 // where x and y count half cells from the centre of the body's grid.
-std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const Body& body);
+std::array<std::int64_t, 6> weigh(const Cells& cells, const BodyArrays& arrays, const Body& body);
 
 // The convex pieces that cover a body's pixels, from the centre of its grid.
-geometry::Paths collider(const Store& store, const Body& body);
+geometry::Paths collider(const BodyArrays& arrays, const Body& body);
 
 // Gives the cells of `image`, whose corner is at `at`, the colours of the pixels that have any.
-void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image);
+void paint_colors(const BodyArrays& arrays, Spot at, View2D<std::array<std::uint8_t, 4>> image);
 
 // For each body that liquid lifts, and each sleeper whose lift has changed: its row, then sums of
 // displaced density times 256, x and y in 256ths, squared distance and viscosity; the
 // displaced density that sinking one cell would add; and 256ths of a cell to add to the level.
 constexpr int kLiftColumns = 8;
-std::vector<std::int64_t> measure_lift(const Cells& cells, const Store& store);
+std::vector<std::int64_t> measure_lift(const Cells& cells, const BodyArrays& arrays);
 
 constexpr int kGroundMargin = 2;
 constexpr int kGroundSide = kTile + 2 * kGroundMargin;
@@ -70,12 +74,12 @@ struct GroundChanges {
 
 // Keeps, for each tile near a body, a row of bits for each line of its ground and margin.
 // `moved` may be false only if no body has changed since the last call.
-GroundChanges watch_ground(const Cells& cells, const Store& store, std::uint8_t* watched,
+GroundChanges watch_ground(const Cells& cells, const BodyArrays& arrays, std::uint8_t* watched,
                            std::uint64_t* bits, bool moved);
 
 // For each awake body that is or was deep in the ground: its row, whether it is stuck there, and
 // the x and y of the shortest move that frees it.
-std::vector<std::int32_t> find_buried(const Cells& cells, const Store& store);
+std::vector<std::int32_t> find_buried(const Cells& cells, const BodyArrays& arrays);
 
 struct Pieces {
   std::vector<Spot> spots;
@@ -83,6 +87,6 @@ struct Pieces {
 };
 
 // The terrain beside `cuts` that nothing holds up. Pieces too small for a body become loose cells.
-Pieces find_unsupported(const Cells& cells, const Store& store, std::span<const Spot> cuts);
+Pieces find_unsupported(const Cells& cells, const BodyArrays& arrays, std::span<const Spot> cuts);
 
 }  // namespace pixelcore::bodies

@@ -14,7 +14,7 @@ Spot clamped(const Cells& cells, Spot spot) {
   return {std::clamp(spot.x, 0, cells.width - 1), std::clamp(spot.y, 0, cells.height - 1)};
 }
 
-std::vector<bool> pixels_in(const Cells& cells, const Store& store, const Body& body, Spot at,
+std::vector<bool> pixels_in(const Cells& cells, const BodyArrays& arrays, const Body& body, Spot at,
                             View2D<const bool> mask, bool cuts) {
   const auto masked = [&](Spot spot) {
     if (!window(cells).grown(kOverhang, kOverhang).contains(spot.x, spot.y)) return false;
@@ -22,9 +22,9 @@ std::vector<bool> pixels_in(const Cells& cells, const Store& store, const Body& 
     return mask.contains(x - at.x, y - at.y) && mask.at(x - at.x, y - at.y);
   };
   const Placement place(body, body.shown);
-  const Pixel* pixels = store.pixels_of(body);
+  const Pixel* pixels = arrays.pixels_of(body);
   std::vector<bool> found(body.area());
-  for_each_owned(cells, store, body, [&](int x, int y, int pixel) {
+  for_each_owned(cells, arrays, body, [&](int x, int y, int pixel) {
     if (masked({x, y})) found[pixel] = true;
   });
   for_each_in({0, 0, body.width, body.height}, [&](int x, int y) {
@@ -56,6 +56,19 @@ bool shatter(const Cells& cells, const Body& body, int index, Pixel pixel,
   return true;
 }
 
+// Calls `visit(row, found)` for each body with a pixel in the mask. `found` flags those pixels.
+template <class Visit>
+void for_each_in_mask(const Cells& cells, const BodyArrays& arrays, Spot at,
+                      View2D<const bool> mask, bool cuts, Visit visit) {
+  const Box region = Box{at.x, at.y, at.x + mask.width, at.y + mask.height};
+  for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
+    const Body& body = arrays.bodies[row];
+    if (body.bounds().grown(kOverhang, kOverhang).within(region).empty()) continue;
+    const auto found = pixels_in(cells, arrays, body, at, mask, cuts);
+    if (std::find(found.begin(), found.end(), true) != found.end()) visit(row, found);
+  }
+}
+
 void warm(const Rules& rules, Pixel& pixel, Edit action, int heat) {
   const Rule& rule = rules[pixel.material];
   if (action == Edit::kHeat) {
@@ -65,9 +78,10 @@ void warm(const Rules& rules, Pixel& pixel, Edit action, int heat) {
   }
 }
 
-geometry::Mask mask_of(const Store& store, const Body& body, std::vector<std::uint8_t>& room) {
+geometry::Mask mask_of(const BodyArrays& arrays, const Body& body,
+                       std::vector<std::uint8_t>& room) {
   room.resize(body.area());
-  std::ranges::transform(std::span(store.pixels_of(body), room.size()), room.begin(),
+  std::ranges::transform(std::span(arrays.pixels_of(body), room.size()), room.begin(),
                          &Pixel::material);
   return {room.data(), body.width, body.height, body.width};
 }
@@ -88,16 +102,16 @@ void discount_twigs(const Rules& rules, std::span<const Pixel> pixels,
 
 }  // namespace
 
-void refresh(const Cells& cells, const Store& store, const Body& body) {
-  for_each_owned(cells, store, body, [&](int x, int y, int index) {
-    refresh_cell(cells, store, x, y, store.pixels_of(body)[index]);
+void refresh(const Cells& cells, const BodyArrays& arrays, const Body& body) {
+  for_each_owned(cells, arrays, body, [&](int x, int y, int index) {
+    refresh_cell(cells, arrays, x, y, arrays.pixels_of(body)[index]);
   });
 }
 
-void lift(const Cells& cells, const Store& store, const Body& body) {
-  for_each_owned(cells, store, body, [&](int x, int y, int) {
+void unblit(const Cells& cells, const BodyArrays& arrays, const Body& body) {
+  for_each_owned(cells, arrays, body, [&](int x, int y, int) {
     cells.put(x, y, cells.air());
-    store.owner.at(x, y) = 0;
+    arrays.owner.at(x, y) = 0;
   });
 }
 
@@ -115,15 +129,15 @@ void drop(const Cells& cells, Cell cell, Spot spot, std::vector<Grain>& held) {
   held.push_back(grain_of(cell, spot.x, spot.y));
 }
 
-Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_largest) {
+Changes crumble(const Cells& cells, const BodyArrays& arrays, Rows rows, bool spare_largest) {
   Changes changes;
   std::vector<std::uint8_t> mask;
   std::vector<std::int32_t> labels;
   for (const int row : rows) {
-    Body& body = store.bodies[row];
-    const std::span pixels(store.pixels_of(body), body.area());
+    Body& body = arrays.bodies[row];
+    const std::span pixels(arrays.pixels_of(body), body.area());
     labels.resize(pixels.size());
-    auto counts = geometry::components(mask_of(store, body, mask),
+    auto counts = geometry::components(mask_of(arrays, body, mask),
                                        {labels.data(), body.width, body.height, body.width})
                       .counts;
     discount_twigs(cells.rules, pixels, labels, counts);
@@ -139,7 +153,7 @@ Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_la
       }
     }
     body.wear += static_cast<int>(crumbs.size());
-    refresh(cells, store, body);
+    refresh(cells, arrays, body);
     if (body.inert) continue;
     const Placement place(body, body.shown);
     for (const auto& [n, pixel] : crumbs) {
@@ -150,37 +164,42 @@ Changes crumble(const Cells& cells, const Store& store, Rows rows, bool spare_la
   return changes;
 }
 
-Changes edit(const Cells& cells, const Store& store, Spot at, View2D<const bool> mask, Edit action,
-             int heat) {
-  const Box region = Box{at.x, at.y, at.x + mask.width, at.y + mask.height};
+std::vector<std::int32_t> find_in(const Cells& cells, const BodyArrays& arrays, Spot at,
+                                  View2D<const bool> mask) {
+  std::vector<std::int32_t> rows;
+  for_each_in_mask(cells, arrays, at, mask, false,
+                   [&](int row, const auto&) { rows.push_back(row); });
+  return rows;
+}
+
+Changes edit(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const bool> mask,
+             Edit action, int heat) {
   Changes changes;
-  for (int row = 0; row < std::ssize(store.bodies); ++row) {
-    Body& body = store.bodies[row];
-    if (body.bounds().grown(kOverhang, kOverhang).within(region).empty()) continue;
-    const auto found = pixels_in(cells, store, body, at, mask, action == Edit::kErase);
-    if (std::find(found.begin(), found.end(), true) == found.end()) continue;
-    changes.rows.push_back(row);
-    const bool warms = action == Edit::kHeat || action == Edit::kIgnite;
-    if (action == Edit::kFind || (body.inert && warms)) continue;
-    for (int n = 0; n < body.area(); ++n) {
-      if (!found[n]) continue;
-      Pixel& pixel = store.pixels_of(body)[n];
-      if (warms) {
-        warm(cells.rules, pixel, action, heat);
-      } else if (action == Edit::kErase || shatter(cells, body, n, pixel, changes.held)) {
-        pixel = {};
-        ++body.wear;
-      }
-    }
-    refresh(cells, store, body);
-  }
+  for_each_in_mask(
+      cells, arrays, at, mask, action == Edit::kErase, [&](int row, const auto& found) {
+        Body& body = arrays.bodies[row];
+        changes.rows.push_back(row);
+        const bool warms = action == Edit::kHeat || action == Edit::kIgnite;
+        if (body.inert && warms) return;
+        for (int n = 0; n < body.area(); ++n) {
+          if (!found[n]) continue;
+          Pixel& pixel = arrays.pixels_of(body)[n];
+          if (warms) {
+            warm(cells.rules, pixel, action, heat);
+          } else if (action == Edit::kErase || shatter(cells, body, n, pixel, changes.held)) {
+            pixel = {};
+            ++body.wear;
+          }
+        }
+        refresh(cells, arrays, body);
+      });
   return changes;
 }
 
-std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const Body& body) {
+std::array<std::int64_t, 6> weigh(const Cells& cells, const BodyArrays& arrays, const Body& body) {
   std::array<std::int32_t, kMaxMaterials> tally{};
   std::int64_t count = 0, mass = 0, along_x = 0, along_y = 0, spread = 0;
-  const Pixel* pixel = store.pixels_of(body);
+  const Pixel* pixel = arrays.pixels_of(body);
   for_each_in({0, 0, body.width, body.height}, [&](int column, int row) {
     const std::uint8_t material = pixel++->material;
     if (!material) return;
@@ -196,22 +215,22 @@ std::array<std::int64_t, 6> weigh(const Cells& cells, const Store& store, const 
   return {count, std::ranges::max_element(tally) - tally.begin(), mass, along_x, along_y, spread};
 }
 
-geometry::Paths collider(const Store& store, const Body& body) {
+geometry::Paths collider(const BodyArrays& arrays, const Body& body) {
   std::vector<std::uint8_t> mask;
-  geometry::Paths pieces = geometry::convex_pieces(mask_of(store, body, mask));
+  geometry::Paths pieces = geometry::convex_pieces(mask_of(arrays, body, mask));
   const auto center = geometry::Point{body.width, body.height} * geometry::kHalfCell;
   for (geometry::Point& point : pieces.points) point = point - center;
   return pieces;
 }
 
-void paint_colors(const Store& store, Spot at, View2D<std::array<std::uint8_t, 4>> image) {
+void paint_colors(const BodyArrays& arrays, Spot at, View2D<std::array<std::uint8_t, 4>> image) {
   const Box shown = Box{at.x, at.y, at.x + image.width, at.y + image.height}.within(
-      {0, 0, store.owner.width, store.owner.height});
-  for (const Body& body : store.bodies) {
+      {0, 0, arrays.owner.width, arrays.owner.height});
+  for (const Body& body : arrays.bodies) {
     for_each_in(body.bounds().within(shown), [&](int x, int y) {
-      const std::uint32_t owner = store.owner.at(x, y);
-      if (body.owns(owner) && store.pixels[owner].color[3]) {
-        image.at(x - at.x, y - at.y) = store.pixels[owner].color;
+      const std::uint32_t owner = arrays.owner.at(x, y);
+      if (body.owns(owner) && arrays.pixels[owner].color[3]) {
+        image.at(x - at.x, y - at.y) = arrays.pixels[owner].color;
       }
     });
   }

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "bodies/store.hpp"
+#include "bodies/body_arrays.hpp"
 
 namespace pixelcore::bodies {
 

@@ -31,11 +31,11 @@ struct Room {
 
 class Reader {
  public:
-  Reader(const Cells& cells, const Store& store, Body& body, Room& room)
+  Reader(const Cells& cells, const BodyArrays& arrays, Body& body, Room& room)
       : cells_(cells),
-        store_(store),
+        arrays_(arrays),
         body_(body),
-        pixels_(store.pixels_of(body)),
+        pixels_(arrays.pixels_of(body)),
         place_(body, body.shown),
         room_(room) {
     room.fates.resize(std::max<std::size_t>(room.fates.size(), body.area()));
@@ -62,8 +62,8 @@ class Reader {
         0, area, [=](int n) { return fates[n].gravity != kNone; },
         [&](int n) { meet(pixels[n], fates[n]); });
     for (const auto [x, y] : room_.doubtful) {
-      const std::uint32_t owner = store_.owner.at(x, y);
-      if (owner) refresh_cell(cells_, store_, x, y, store_.pixels[owner]);
+      const std::uint32_t owner = arrays_.owner.at(x, y);
+      if (owner) refresh_cell(cells_, arrays_, x, y, arrays_.pixels[owner]);
     }
     if (body_.wear == wear) return false;
     for (int n = 0; n < area && !body_.inert; ++n) {
@@ -79,7 +79,7 @@ class Reader {
  private:
   // Whether any differs from its pixel.
   bool read_cells(bool sheltered, Lookahead& ahead) {
-    // Copies, since a store of a byte could otherwise have changed any of them.
+    // Copies, since a arrays of a byte could otherwise have changed any of them.
     const std::uint8_t *const materials = cells_.material, *const looks = cells_.look;
     const std::int8_t* const ranks = cells_.rank;
     const std::int16_t* const heats = cells_.heat;
@@ -107,7 +107,7 @@ class Reader {
     const Box box = body_.bounds().within(window(cells_));
     for (int y = box.top; y < box.bottom; ++y) {
       ahead.fetch_row();
-      for_each_owned(store_, body_, {box.left, y, box.right, y + 1}, read_cell);
+      for_each_owned(arrays_, body_, {box.left, y, box.right, y + 1}, read_cell);
     }
     return any;
   }
@@ -125,7 +125,7 @@ class Reader {
     if (gravity > fate.gravity) {
       fate = {cell, gravity, true};
       // The product stays in this cell. Any other cell of the pixel is emptied.
-      if (gravity == kGone && !body_.inert) store_.owner.at(x, y) = 0;
+      if (gravity == kGone && !body_.inert) arrays_.owner.at(x, y) = 0;
     } else if (fate.gravity == kWarmed) {
       fate.cell.look = aged(fate.cell.look, cell.look);
       if (std::abs(cell.heat - pixel.heat) > std::abs(fate.cell.heat - pixel.heat)) {
@@ -140,7 +140,7 @@ class Reader {
     const int column = index % body_.width, row = index / body_.width;
     const auto [x, y] = place_.cover(column, row);
     if (!cells_.contains(x, y)) return -1;
-    if (is_blocked(cells_, cells_.index(x, y)) && !body_.owns(store_.owner.at(x, y))) return -1;
+    if (is_blocked(cells_, cells_.index(x, y)) && !body_.owns(arrays_.owner.at(x, y))) return -1;
     for (const int other : {place_.sample(x, y), row > 0 ? index - body_.width : -1,
                             column > 0 ? index - 1 : -1, column + 1 < body_.width ? index + 1 : -1,
                             row + 1 < body_.height ? index + body_.width : -1}) {
@@ -163,7 +163,7 @@ class Reader {
   }
 
   const Cells& cells_;
-  const Store& store_;
+  const BodyArrays& arrays_;
   Body& body_;
   Pixel* pixels_;
   Placement place_;
@@ -173,18 +173,18 @@ class Reader {
 
 }  // namespace
 
-Changes read_back(const Cells& cells, const Store& store, std::int64_t tick) {
+Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tick) {
   Changes changes;
   Room room;
   const Marked marked(cells, kForReadback);
   std::vector<int> rows;
-  for (int row = 0; row < std::ssize(store.bodies); ++row) {
-    if (marked.under(store.bodies[row].bounds())) rows.push_back(row);
+  for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
+    if (marked.under(arrays.bodies[row].bounds())) rows.push_back(row);
   }
-  Lookahead ahead(cells, store);
+  Lookahead ahead(cells, arrays);
   for (std::size_t n = 0; n < rows.size(); ++n) {
-    if (n + 1 < rows.size()) ahead.aim_at(store.bodies[rows[n + 1]]);
-    if (Reader(cells, store, store.bodies[rows[n]], room).read(tick, ahead, changes.held)) {
+    if (n + 1 < rows.size()) ahead.aim_at(arrays.bodies[rows[n + 1]]);
+    if (Reader(cells, arrays, arrays.bodies[rows[n]], room).read(tick, ahead, changes.held)) {
       changes.rows.push_back(rows[n]);
     }
   }

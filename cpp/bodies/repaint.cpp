@@ -13,7 +13,7 @@
 namespace pixelcore::bodies {
 namespace {
 
-// Held by value, since a store of a byte could otherwise have changed any of it.
+// Held by value, since a arrays of a byte could otherwise have changed any of it.
 struct Row {
   std::uint8_t *material, *look;
   std::int16_t* heat;
@@ -22,12 +22,13 @@ struct Row {
   std::uint32_t first, area, width;
   int u, v, cos, sin;
 
-  Row(const Cells& cells, const Store& store, const Body& body, const Placement& to, int y, int x)
+  Row(const Cells& cells, const BodyArrays& arrays, const Body& body, const Placement& to, int y,
+      int x)
       : material(cells.material + cells.index(0, y)),
         look(cells.look + cells.index(0, y)),
         heat(cells.heat + cells.index(0, y)),
-        owner(store.owner.row(y)),
-        pixels(store.pixels.data()),
+        owner(arrays.owner.row(y)),
+        pixels(arrays.pixels.data()),
         first(body.offset),
         area(body.area()),
         width(body.width),
@@ -63,13 +64,13 @@ Repainted by_ones(Row row, int left, int right, int* edges) {
 #ifdef PIXELCORE_EIGHTS
 // A lane holds a cell as the first four bytes of a pixel do. Lanes past the end of the span write
 // back what they read, so they must be inside the window.
-__attribute__((target("avx2"))) Repainted by_eights(const Cells& cells, const Store& store,
+__attribute__((target("avx2"))) Repainted by_eights(const Cells& cells, const BodyArrays& arrays,
                                                     const Body& body, const Placement& to, int y,
                                                     int left, int right, int* edges) {
   static_assert(sizeof(Pixel) == 8 && offsetof(Pixel, look) == 1 && offsetof(Pixel, heat) == 2);
   using Lanes = std::int32_t __attribute__((vector_size(32)));
   using Unsigned = std::uint32_t __attribute__((vector_size(32)));
-  const Row row(cells, store, body, to, y, left);
+  const Row row(cells, arrays, body, to, y, left);
   const Lanes lane{0, 1, 2, 3, 4, 5, 6, 7};
   const __m256i by_plane = _mm256_broadcastsi128_si256(
       _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 3, 6, 7, 10, 11, 14, 15));
@@ -117,14 +118,14 @@ __attribute__((target("avx2"))) Repainted by_eights(const Cells& cells, const St
 
 }  // namespace
 
-Repainted repaint_row(const Cells& cells, const Store& store, const Body& body, const Placement& to,
-                      int y, int left, int right, int* edges) {
+Repainted repaint_row(const Cells& cells, const BodyArrays& arrays, const Body& body,
+                      const Placement& to, int y, int left, int right, int* edges) {
 #ifdef PIXELCORE_EIGHTS
   if (cells.vectors == Vectors::kAvx2 && right + 8 <= cells.width) {
-    return by_eights(cells, store, body, to, y, left, right, edges);
+    return by_eights(cells, arrays, body, to, y, left, right, edges);
   }
 #endif
-  return by_ones({cells, store, body, to, y, left}, left, right, edges);
+  return by_ones({cells, arrays, body, to, y, left}, left, right, edges);
 }
 
 }  // namespace pixelcore::bodies

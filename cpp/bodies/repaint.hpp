@@ -12,7 +12,7 @@ struct Repainted {
 
 // Every cell from `left` up to `right` must sample the body's grid. Lists in `edges`, from left to
 // right, the columns that must change hands: those to be claimed, and those now showing no pixel.
-Repainted repaint_row(const Cells& cells, const Store& store, const Body& body, const Placement& to,
-                      int y, int left, int right, int* edges);
+Repainted repaint_row(const Cells& cells, const BodyArrays& arrays, const Body& body,
+                      const Placement& to, int y, int left, int right, int* edges);
 
 }  // namespace pixelcore::bodies

@@ -11,7 +11,7 @@ constexpr Spot kAround[] = {{-1, -1}, {1, -1}, {0, -1}, {-1, 0}, {1, 0}, {-1, 1}
 
 class Search {
  public:
-  Search(const Cells& cells, const Store& store) : cells_(cells), notes_(store.owner) {}
+  Search(const Cells& cells, const BodyArrays& arrays) : cells_(cells), notes_(arrays.owner) {}
 
   void start_at(Spot start, Pieces& pieces) {
     if (!is_terrain(start) || notes_.at(start.x, start.y)) return;
@@ -86,9 +86,9 @@ class Search {
 
 }  // namespace
 
-Pieces find_unsupported(const Cells& cells, const Store& store, std::span<const Spot> cuts) {
+Pieces find_unsupported(const Cells& cells, const BodyArrays& arrays, std::span<const Spot> cuts) {
   Pieces pieces;
-  Search search(cells, store);
+  Search search(cells, arrays);
   for (const Spot cut : cuts) {
     for (const Spot step : kAround) search.start_at({cut.x + step.x, cut.y + step.y}, pieces);
   }

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <vector>
 
-#include "bodies/store.hpp"
+#include "bodies/body_arrays.hpp"
 
 namespace pixelcore::bodies {
 

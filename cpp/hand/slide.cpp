@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "bodies/store.hpp"
+#include "bodies/body_arrays.hpp"
 #include "hand/kernels.hpp"
 
 namespace pixelcore::hand {

@@ -1,16 +1,16 @@
 // A pixel depends on its place and on the cells near it, never on what else is being drawn, so any
 // part of a picture is the same as that part of the whole. Each step runs along one row of a tile,
 // in loops that compilers turn into vector code.
-#include "render/draw.hpp"
+#include "rendering/draw.hpp"
 
 #include <cstring>
 
 #include "grid/threads.hpp"
 #include "grid/widest.hpp"
-#include "render/lighting.hpp"
-#include "render/plumes.hpp"
+#include "rendering/lighting.hpp"
+#include "rendering/plumes.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 namespace {
 
 constexpr int kRowBytes = kTile * 4;
@@ -277,4 +277,4 @@ void draw(const Cells& cells, const Palette& palette, const Scenery& scenery,
   draw_grains(palette, grains, wanted, layers);
 }
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

@@ -3,9 +3,9 @@
 #include <span>
 
 #include "grid/grain.hpp"
-#include "render/palette.hpp"
+#include "rendering/palette.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 
 // The first and last rows of the scenery repeat above and below it, this many at a time.
 constexpr int kSceneryRepeat = 128;
@@ -28,4 +28,4 @@ struct Scenery {
 void draw(const Cells& cells, const Palette& palette, const Scenery& scenery,
           std::span<const Grain> grains, View2D<const bool> wanted, const Layers& layers);
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

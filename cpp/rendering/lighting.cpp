@@ -1,11 +1,11 @@
-#include "render/lighting.hpp"
+#include "rendering/lighting.hpp"
 
 #include <cstring>
 
 #include "grid/threads.hpp"
 #include "grid/widest.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 namespace {
 
 // A bell whose weights add up to 256.
@@ -155,4 +155,4 @@ Nodes Lighting::blurred(Spot tile) const {
   return nodes;
 }
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "grid/grain.hpp"
-#include "render/palette.hpp"
+#include "rendering/palette.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 
 constexpr int kBlock = 4;
 constexpr int kTileBlocks = kTile / kBlock;
@@ -44,4 +44,4 @@ class Lighting {
   std::vector<Rgba> sources_;  // for each block, its mean light and its share of terrain
 };
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

@@ -8,7 +8,7 @@
 
 #include "grid/cells.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 
 using Rgba = std::array<std::uint8_t, 4>;
 
@@ -82,4 +82,4 @@ struct Palette {
   }
 };
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

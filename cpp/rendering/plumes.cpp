@@ -1,11 +1,11 @@
-#include "render/plumes.hpp"
+#include "rendering/plumes.hpp"
 
 #include <cstring>
 #include <utility>
 
 #include "grid/widest.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 namespace {
 
 constexpr int kAcross = 2, kDown = 3;
@@ -88,4 +88,4 @@ bool find_plumes(const Cells& cells, const Palette& palette, Spot tile, Plumes& 
                              [&] { return spread_gas(cells, palette, tile, plumes); });
 }
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

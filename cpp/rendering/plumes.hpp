@@ -2,9 +2,9 @@
 // neighbours, and each flame adds to a taller patch, so that they join into clouds and tongues.
 #pragma once
 
-#include "render/palette.hpp"
+#include "rendering/palette.hpp"
 
-namespace pixelcore::render {
+namespace pixelcore::rendering {
 
 // The bytes of one row of a tile's pixels.
 using Row = std::array<std::uint8_t, kTile * 4>;
@@ -15,4 +15,4 @@ using Plumes = std::array<Row, kTile>;
 // Gives false, and leaves `plumes` alone, if there is no gas near the tile.
 bool find_plumes(const Cells& cells, const Palette& palette, Spot tile, Plumes& plumes);
 
-}  // namespace pixelcore::render
+}  // namespace pixelcore::rendering

@@ -9,9 +9,9 @@ from PIL import Image
 
 import pixelcore as pc
 from pixelcore import scenes
-from pixelcore.rendering.recording import write_animation
-from pixelcore.viewer._app import App
-from pixelcore.viewer._launch import open_window
+from pixelcore.media.writing import write_animation
+from pixelcore.viewer.app import App
+from pixelcore.viewer.launch import open_window
 
 HERE = Path(__file__).parent
 FPS = 20

@@ -1,21 +1,23 @@
 """A falling-sand engine in which every pixel is simulated, rigid bodies included."""
 
-from pixelcore import _gym_registry
+from typing import TYPE_CHECKING
+
+from pixelcore import aliases, gym_registry
+from pixelcore.api.events import Event
+from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.emitter import Emitter
+from pixelcore.api.handles.hand import Hand
+from pixelcore.api.handles.store import Store
+from pixelcore.api.rays import Hit
+from pixelcore.api.world import World
+from pixelcore.core.materials import Material, Materials
+from pixelcore.core.regions import Circle, Line, Rect
+from pixelcore.core.resources import Lot
 from pixelcore.errors import PixelcoreError
-from pixelcore.handles.body import Body
-from pixelcore.handles.emitter import Emitter
-from pixelcore.handles.event import Event
-from pixelcore.handles.hand import Hand
-from pixelcore.handles.hit import Hit
-from pixelcore.handles.store import Store
-from pixelcore.history.record import Moment
-from pixelcore.history.snapshot import Snapshot
-from pixelcore.materials import Material, Materials
-from pixelcore.regions import Circle, Line, Rect
-from pixelcore.rendering.film import Recording
-from pixelcore.resources import Lot
+from pixelcore.media.film import Recording
+from pixelcore.runtime.history.record import Moment
+from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.viewer import view
-from pixelcore.world import World
 
 __all__ = [
     "Body",
@@ -38,4 +40,8 @@ __all__ = [
     "view",
 ]
 
-_gym_registry.register_environments()
+aliases.install()
+gym_registry.register_environments()
+
+if not TYPE_CHECKING:
+    __getattr__ = aliases.old_module

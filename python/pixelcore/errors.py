@@ -54,6 +54,10 @@ class NoDisplayError(PixelcoreError, OSError):
     """No window can be opened."""
 
 
+class DamageError(Exception):
+    """What is wrong with stored state. Whoever knows the file's name makes it a public error."""
+
+
 def suggestion(word: str, allowed: Iterable[str]) -> str:
     """The end of a message about a wrong word: the nearest right one, then what is allowed."""
     words = list(allowed)

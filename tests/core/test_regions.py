@@ -9,7 +9,7 @@ import shapely
 from scipy import ndimage
 
 from pixelcore import Circle, Line, PixelcoreError, Rect
-from pixelcore.regions import rasterize
+from pixelcore.core.regions import rasterize
 
 WINDOW = Rect(0, 0, 40, 30)
 CENTRES = np.meshgrid(np.arange(40) + 0.5, np.arange(30) + 0.5)
@@ -122,7 +122,8 @@ def test_huge_regions_are_exact_and_cost_only_their_clipped_part():
 
 def test_shapely_is_not_needed_for_the_built_in_regions():
     check = (
-        "import sys; from pixelcore.regions import *; from pixelcore.regions import rasterize;"
+        "import sys; from pixelcore.core.regions import *;"
+        "from pixelcore.core.regions import rasterize;"
         "rasterize(Circle(1, 1, 1), Rect(0, 0, 4, 4)); sys.exit('shapely' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -4,8 +4,8 @@ import pytest
 from diorama.solids import from_samples
 from pixelcore._native import diorama as native
 from pixelcore.diorama import Diorama
-from pixelcore.diorama._camera import Camera
-from pixelcore.diorama._picture import Picture
+from pixelcore.diorama.camera import Camera
+from pixelcore.diorama.picture import Picture
 from pixelcore.reference import diorama as twin
 
 pytestmark = pytest.mark.parity

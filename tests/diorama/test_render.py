@@ -6,9 +6,9 @@ from scipy import ndimage
 
 from diorama.solids import flat
 from pixelcore.diorama import Diorama
-from pixelcore.diorama._camera import Camera
-from pixelcore.diorama._palette import LEVEL_RAMPS, RAMPS, Kind
-from pixelcore.diorama._picture import Picture
+from pixelcore.diorama.camera import Camera
+from pixelcore.diorama.palette import LEVEL_RAMPS, RAMPS, Kind
+from pixelcore.diorama.picture import Picture
 
 
 @pytest.fixture(scope="module")

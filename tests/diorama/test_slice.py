@@ -4,9 +4,9 @@ import pytest
 import pixelcore as pc
 from diorama.solids import as_trimesh, flat
 from pixelcore.diorama import Diorama
-from pixelcore.diorama._camera import Camera
-from pixelcore.diorama._palette import MATERIALS, RAMPS
-from pixelcore.diorama._picture import Picture
+from pixelcore.diorama.camera import Camera
+from pixelcore.diorama.palette import MATERIALS, RAMPS
+from pixelcore.diorama.picture import Picture
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ import pytest
 
 from diorama.solids import as_trimesh, assert_pedestal, flat, from_samples
 from pixelcore.diorama import FLOOR, TOP, WALL, Diorama
-from pixelcore.diorama._mesh import TRANSITION
+from pixelcore.diorama.mesh import TRANSITION
 
 
 def check(diorama, viewpoint=None):

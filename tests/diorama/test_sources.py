@@ -7,7 +7,7 @@ from PIL import Image
 
 from diorama.solids import as_trimesh, flat
 from pixelcore import PixelcoreError
-from pixelcore.diorama import TOP, Diorama, _volume
+from pixelcore.diorama import TOP, Diorama, volume
 
 
 def top_vertices(diorama):
@@ -46,7 +46,7 @@ def test_roughness_tilts_the_ground():
 @pytest.mark.parametrize("source", [{"overhang": 1}, {"field": lambda x, y, z: y - z / 2 - x / 9}])
 def test_sampling_in_slabs_changes_nothing(monkeypatch, source):
     whole = top_vertices(Diorama((30, 24, 31), **source))
-    monkeypatch.setattr(_volume, "_SLAB_SAMPLES", 3000)
+    monkeypatch.setattr(volume, "_SLAB_SAMPLES", 3000)
     assert np.array_equal(top_vertices(Diorama((30, 24, 31), **source)), whole)
 
 

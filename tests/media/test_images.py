@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from pixelcore import PixelcoreError
-from pixelcore.images import is_mask, read_heights, read_rgba
+from pixelcore.media.images import is_mask, read_heights, read_rgba
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from pixelcore import PixelcoreError
-from pixelcore.rendering.recording import write_animation, write_picture
+from pixelcore.media.writing import write_animation, write_picture
 
 SUFFIXES = ["gif", "PNG", "apng", "WebP"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import pixelcore as pc
-from pixelcore.grid.grains import GRAIN, SUBCELLS
+from pixelcore.core.grid.grains import GRAIN, SUBCELLS
 from pixelcore.rendering.props import Prop
 
 

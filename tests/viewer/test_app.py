@@ -11,8 +11,8 @@ from PIL import Image
 import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.diorama import Diorama
-from pixelcore.viewer._app import App
-from pixelcore.viewer._time import Clock
+from pixelcore.viewer.app import App
+from pixelcore.viewer.time import Clock
 
 
 @pytest.fixture(autouse=True)

@@ -11,8 +11,8 @@ from PIL import Image
 import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.diorama import Diorama
-from pixelcore.viewer._app import App
-from pixelcore.viewer._launch import open_window
+from pixelcore.viewer.app import App
+from pixelcore.viewer.launch import open_window
 from viewer.desktop import User, wait_for, x_server, xdotool
 
 pytestmark = pytest.mark.viewer

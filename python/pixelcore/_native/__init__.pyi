@@ -5,5 +5,5 @@ from . import bodies as bodies
 from . import geometry as geometry
 from . import grid as grid
 from . import hand as hand
-from . import render as render
+from . import rendering as rendering
 from . import streaming as streaming

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import Planes
-from pixelcore.materials.rules import Rules
+from pixelcore.core.grid.planes import Planes
+from pixelcore.core.materials.rules import Rules
 
 class Cells:
     def __init__(

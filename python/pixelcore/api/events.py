@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
-from pixelcore._checks import Point
-from pixelcore.events import Happening
-from pixelcore.handles.body import Body
-from pixelcore.session import Session
+from pixelcore.api.handles.body import Body
+from pixelcore.core.checks import Point
+from pixelcore.core.events import Happening
+from pixelcore.runtime.session import Session
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
-from pixelcore._checks import Point
-from pixelcore.bodies.rays import first_crossing
-from pixelcore.handles.body import Body, in_window
-from pixelcore.session import Session
+from pixelcore.api.handles.body import Body, in_window
+from pixelcore.core.checks import Point
+from pixelcore.runtime.session import Session
+from pixelcore.systems.bodies.rays import first_crossing
 
 
 @dataclass(frozen=True)

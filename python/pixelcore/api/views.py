@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import BODY
-from pixelcore.schedule import STAGES
-from pixelcore.session import Session
+from pixelcore.core.grid.planes import BODY
+from pixelcore.runtime.schedule import STAGES
+from pixelcore.runtime.session import Session
 
 
 class Cells:

@@ -9,36 +9,36 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore import _checks, origins
-from pixelcore._checks import PathLike, Point
-from pixelcore.bodies.bodies import Edit
-from pixelcore.bodies.sources import read_pixels
-from pixelcore.commands import bodies, cells, hands
+from pixelcore.api.events import Event, event_of
+from pixelcore.api.handles.body import Body, in_window
+from pixelcore.api.handles.emitter import Emitter
+from pixelcore.api.handles.hand import Hand, new_hand
+from pixelcore.api.handles.store import Store, new_pile, new_storehouse
+from pixelcore.api.rays import Hit, raycast
+from pixelcore.api.views import Cells, Stats, stats_of
+from pixelcore.core import checks
+from pixelcore.core.checks import PathLike, Point
+from pixelcore.core.grid import blocks
+from pixelcore.core.grid.planes import AIR
+from pixelcore.core.materials import Material, Materials
+from pixelcore.core.materials.legend import SOLID_ALPHA, Legend, match_colours
+from pixelcore.core.materials.material import MIN_TEMPERATURE
+from pixelcore.core.regions import Rect, Region, rasterize
+from pixelcore.core.resources import MAX_UNITS, Contents, checked_stacks
+from pixelcore.core.state import checksum
 from pixelcore.errors import BadTypeError, BadValueError
-from pixelcore.grid import blocks
-from pixelcore.grid.planes import AIR
-from pixelcore.hand.traits import Traits
-from pixelcore.handles.body import Body, in_window
-from pixelcore.handles.emitter import Emitter
-from pixelcore.handles.event import Event, event_of
-from pixelcore.handles.hand import Hand, new_hand
-from pixelcore.handles.hit import Hit, raycast
-from pixelcore.handles.store import Store, new_pile, new_storehouse
-from pixelcore.handles.views import Cells, Stats, stats_of
-from pixelcore.history.record import Moment
-from pixelcore.history.snapshot import Snapshot
-from pixelcore.history.state import checksum
-from pixelcore.images import ImageSource, read_rgba
-from pixelcore.materials import Material, Materials
-from pixelcore.materials.legend import SOLID_ALPHA, Legend, match_colours
-from pixelcore.materials.material import MIN_TEMPERATURE
-from pixelcore.regions import Rect, Region, rasterize
-from pixelcore.rendering import recording
-from pixelcore.rendering.film import Recording, film, notebook_png, ticks_between_frames
+from pixelcore.media import writing
+from pixelcore.media.film import Recording, film, notebook_png, ticks_between_frames
+from pixelcore.media.images import ImageSource, read_rgba
 from pixelcore.rendering.painter import enlarged
-from pixelcore.resources import MAX_UNITS, Contents, checked_stacks
-from pixelcore.session import Session
-from pixelcore.streaming.generators import Generator
+from pixelcore.runtime import origins
+from pixelcore.runtime.commands import bodies, cells, hands
+from pixelcore.runtime.history.record import Moment
+from pixelcore.runtime.history.snapshot import Snapshot
+from pixelcore.runtime.session import Session
+from pixelcore.runtime.streaming.generators import Generator
+from pixelcore.systems.bodies.sources import read_pixels
+from pixelcore.systems.hand.traits import Traits
 
 __all__ = ["World"]
 
@@ -155,7 +155,7 @@ class World:
 
     def step(self, ticks: int = 1) -> list[Event]:
         """Runs the world on, and gives what happened. Ctrl-C stops it between two ticks."""
-        happenings = self._session.step(_checks.integer("ticks", ticks, 0))
+        happenings = self._session.step(checks.integer("ticks", ticks, 0))
         return [event_of(self._session, tick, happening) for tick, happening in happenings]
 
     def checksum(self) -> str:
@@ -177,7 +177,7 @@ class World:
 
     def rewind(self, ticks: int) -> None:
         """Seeks `ticks` back from the present."""
-        ticks = _checks.integer("ticks", ticks, 0)
+        ticks = checks.integer("ticks", ticks, 0)
         with self._session as sim:
             if ticks:
                 self._session.seek(sim.tick - ticks)
@@ -187,7 +187,7 @@ class World:
 
         The recorded future stays until a new input, or a `step` that passes over a recorded one.
         """
-        self._session.seek(tick if isinstance(tick, Moment) else _checks.integer("tick", tick))
+        self._session.seek(tick if isinstance(tick, Moment) else checks.integer("tick", tick))
 
     def snapshot(self) -> Snapshot:
         """All state, for `restore`. Taking one counts as an input."""
@@ -196,7 +196,7 @@ class World:
     def restore(self, snapshot: Snapshot) -> None:
         """Returns to a snapshot. History starts afresh from there."""
         if not isinstance(snapshot, Snapshot):
-            raise BadTypeError(f"expected what snapshot() gives, not {_checks.shown(snapshot)}")
+            raise BadTypeError(f"expected what snapshot() gives, not {checks.shown(snapshot)}")
         self._session.restore(snapshot)
 
     def copy(self) -> "World":
@@ -227,7 +227,7 @@ class World:
 
     def save(self, path: PathLike | None = None) -> None:
         """Saves all of the world or, on an error, none. A new path becomes the world's own."""
-        self._session.save(None if path is None else _checks.path("path", path))
+        self._session.save(None if path is None else checks.path("path", path))
 
     def close(self) -> None:
         """Saves a streamed world that has a path, and lets go of its files. Looking still works."""
@@ -241,7 +241,7 @@ class World:
 
     def focus(self, x: float, y: float) -> None:
         """Keeps a streamed world's window about a point. It does nothing to a bounded world."""
-        self._session.focus(_checks.coordinate("x", x), _checks.coordinate("y", y))
+        self._session.focus(checks.coordinate("x", x), checks.coordinate("y", y))
 
     # Edits
 
@@ -262,20 +262,20 @@ class World:
 
     def heat(self, region: Region, celsius: float) -> None:
         """Sets the temperature. Cells hold 3,800 °C at most."""
-        celsius = min(_checks.number("celsius", celsius, MIN_TEMPERATURE), 1e6)
+        celsius = min(checks.number("celsius", celsius, MIN_TEMPERATURE), 1e6)
         with self._session as sim:
             self._session.submit(cells.heat, *rasterize(region, sim.grid.window), celsius)
 
     def explode(self, x: float, y: float, radius: float) -> None:
         """Breaks and throws what is within `radius`, unless something hard shields it."""
-        x, y = _checks.coordinate("x", x), _checks.coordinate("y", y)
-        radius = _checks.number("radius", radius, 0, MAX_BLAST_RADIUS)
+        x, y = checks.coordinate("x", x), checks.coordinate("y", y)
+        radius = checks.number("radius", radius, 0, MAX_BLAST_RADIUS)
         with self._session as sim:
             self._session.submit(cells.explode, x - sim.grid.left, y - sim.grid.top, radius)
 
     def emit(self, region: Region, material: str | Material, *, rate: float) -> Emitter:
         """Adds a source of `rate` cells a second, which fills free cells of the region."""
-        source, rate = self.materials[material], _checks.number("rate", rate, 0, MAX_RATE)
+        source, rate = self.materials[material], checks.number("rate", rate, 0, MAX_RATE)
         if source.id == AIR:
             raise BadValueError("air cannot be emitted; use erase")
         with self._session as sim:
@@ -286,7 +286,7 @@ class World:
     def write(self, ids: ArrayLike, at: Point = (0, 0)) -> None:
         """The inverse of `read`. It leaves alone any cell whose id already matches."""
         block = blocks.checked_ids("ids", ids, self.materials)
-        left, top = map(blocks.first_cell, _checks.point("at", at))
+        left, top = map(blocks.first_cell, checks.point("at", at))
         with self._session as sim:
             grid = sim.grid
             x, y, part = blocks.overlap(grid, left - grid.left, top - grid.top, block.shape)
@@ -299,7 +299,7 @@ class World:
 
         `legend` maps colours to materials. Without one, the nearest material colour is taken.
         """
-        left, top = map(blocks.first_cell, _checks.point("at", at))
+        left, top = map(blocks.first_cell, checks.point("at", at))
         rgba = read_rgba(image)
         ids = match_colours(rgba, self.materials, legend)
         with self._session as sim:
@@ -330,9 +330,9 @@ class World:
         Pixels with alpha of 128 or more are solid, and keep their colours. `legend` maps colours
         to materials, and the rest are of `material`. A source in pieces splits on the next tick.
         """
-        angle, spin = _checks.number("angle", angle), _checks.number("spin", spin)
-        motion = math.cos(angle), math.sin(angle), *_checks.point("velocity", velocity, math.inf)
-        flags = _checks.flag("pickable", pickable), _checks.flag("persist", persist)
+        angle, spin = checks.number("angle", angle), checks.number("spin", spin)
+        motion = math.cos(angle), math.sin(angle), *checks.point("velocity", velocity, math.inf)
+        flags = checks.flag("pickable", pickable), checks.flag("persist", persist)
         load = None if payload is None else checked_stacks("payload", payload, self.materials)
         pixels = read_pixels(source, self.materials, material, legend)
         with self._session as sim:
@@ -349,12 +349,12 @@ class World:
     def bodies_in(self, region: Region) -> list[Body]:
         """The bodies that have a pixel in the region, in id order."""
         with self._session as sim:
-            found = sim.bodies.edit(*rasterize(region, sim.grid.window), Edit.FIND)
+            found = sim.bodies.find_in(*rasterize(region, sim.grid.window))
             return [Body(self._session, body_id) for body_id in found]
 
     def raycast(self, start: Point, end: Point, *, liquids: bool = True) -> Hit | None:
         """The first matter between two points. It passes gas, and liquid if not `liquids`."""
-        return raycast(self._session, start, end, _checks.flag("liquids", liquids))
+        return raycast(self._session, start, end, checks.flag("liquids", liquids))
 
     # Hands and stores
 
@@ -415,23 +415,21 @@ class World:
 
     @max_active_items.setter
     def max_active_items(self, count: int) -> None:
-        self._session.submit(
-            hands.set_cap, _checks.integer("max_active_items", count, 0, MAX_UNITS)
-        )
+        self._session.submit(hands.set_cap, checks.integer("max_active_items", count, 0, MAX_UNITS))
 
     # Pictures
 
     def render(self, rect: Rect | None = None, *, scale: int = 1) -> NDArray[np.uint8]:
         """RGBA of shape (height, width, 4). What lies outside the window is transparent."""
-        scale = _checks.integer("scale", scale, 1, _checks.MAX_SIDE)
+        scale = checks.integer("scale", scale, 1, checks.MAX_SIDE)
         with self._session as sim:
             x, y, width, height = blocks.whole_cells("rect", rect, sim.grid)
-            _checks.area("the picture", width * scale, height * scale)
+            checks.area("the picture", width * scale, height * scale)
             return enlarged(sim.painter.picture(x, y, width, height), scale)
 
     def record(
         self,
-        path: _checks.PathLike,
+        path: checks.PathLike,
         *,
         seconds: float,
         fps: float = 30,
@@ -440,9 +438,9 @@ class World:
     ) -> Recording:
         """Runs the world on for `seconds`, and writes a looping GIF, APNG or WebP of it."""
         gaps = ticks_between_frames(seconds, fps)
-        target = recording.check(path, fps=fps)
+        target = writing.check(path, fps=fps)
         frames = film(lambda: self.render(rect, scale=scale), self.step, gaps)
-        recording.write_animation(target, frames, fps=fps)
+        writing.write_animation(target, frames, fps=fps)
         return Recording(target)
 
     def _repr_png_(self) -> bytes:

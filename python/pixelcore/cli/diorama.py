@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
-from pixelcore._files import check_destination
+from pixelcore.core import checks
 from pixelcore.diorama import Diorama
-from pixelcore.diorama._export import SUFFIXES as _MESHES
+from pixelcore.diorama.export import SUFFIXES as _MESHES
 from pixelcore.errors import BadValueError, suggestion
-from pixelcore.rendering.recording import write_animation, write_picture
+from pixelcore.media.files import check_destination
+from pixelcore.media.writing import write_animation, write_picture
 
 _PICTURES = (".png",)
 _TURNTABLES = (".gif", ".webp", ".apng")
@@ -50,7 +50,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    path = _checks.path("output", arguments.output)
+    path = checks.path("output", arguments.output)
     suffix, allowed = path.suffix.lower(), _MESHES + _PICTURES + _TURNTABLES
     if suffix not in allowed:
         problem = f"unknown suffix {path.suffix!r}" if suffix else "it has no suffix"

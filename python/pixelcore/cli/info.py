@@ -2,12 +2,12 @@
 
 import argparse
 
-from pixelcore import _checks
-from pixelcore.materials import Materials
-from pixelcore.storage.database import FORMAT_VERSION
-from pixelcore.storage.header import USERS_GENERATOR
-from pixelcore.storage.saving import resolved
-from pixelcore.storage.summary import summarize
+from pixelcore.core import checks
+from pixelcore.core.materials import Materials
+from pixelcore.runtime.storage.database import FORMAT_VERSION
+from pixelcore.runtime.storage.header import USERS_GENERATOR
+from pixelcore.runtime.storage.saving import resolved
+from pixelcore.runtime.storage.summary import summarize
 
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -18,7 +18,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def _run(options: argparse.Namespace) -> None:
-    path = resolved(_checks.path("FILE", options.file))
+    path = resolved(checks.path("FILE", options.file))
     world = summarize(path)
     header, window = world.header, world.window
     custom = [

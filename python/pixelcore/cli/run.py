@@ -4,11 +4,11 @@ import argparse
 
 from tqdm import tqdm
 
+from pixelcore.api.world import World
 from pixelcore.cli.sources import world_named
-from pixelcore.regions import Rect
-from pixelcore.rendering import recording
-from pixelcore.rendering.film import film, ticks_between_frames
-from pixelcore.world import World
+from pixelcore.core.regions import Rect
+from pixelcore.media import writing
+from pixelcore.media.film import film, ticks_between_frames
 
 _WIDE_PICTURE = 1000
 _STREAMED_VIEW = 480, 300
@@ -29,7 +29,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 def _run(arguments: argparse.Namespace) -> None:
     gaps = ticks_between_frames(arguments.seconds, arguments.fps)
-    path = recording.check(arguments.output, fps=arguments.fps)
+    path = writing.check(arguments.output, fps=arguments.fps)
     world = world_named(arguments.scene, seed=arguments.seed)
     if world.path:
         # A copy has no path, so no autosave can change the file.
@@ -40,7 +40,7 @@ def _run(arguments: argparse.Namespace) -> None:
         scale = 2 if 2 * max(rect.width, rect.height) <= _WIDE_PICTURE else 1
     frames = film(lambda: world.render(rect, scale=scale), world.step, gaps)
     with tqdm(frames, arguments.scene, len(gaps), leave=False, unit=" frames", delay=0.05) as bar:
-        recording.write_animation(path, bar, fps=arguments.fps)
+        writing.write_animation(path, bar, fps=arguments.fps)
     print(f"wrote {path} ({len(gaps)} frames, {path.stat().st_size / 1e6:.1f} MB)")
 
 

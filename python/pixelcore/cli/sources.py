@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from pixelcore import scenes
-from pixelcore.world import World
+from pixelcore.api.world import World
 
 
 def world_named(name: str, *, seed: int, **options: Any) -> World:

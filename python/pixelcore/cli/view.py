@@ -2,8 +2,9 @@
 
 import argparse
 
-from pixelcore import _checks, scenes
+from pixelcore import scenes
 from pixelcore.cli.sources import world_named
+from pixelcore.core import checks
 from pixelcore.diorama import Diorama
 
 
@@ -24,12 +25,12 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from pixelcore.viewer._launch import show
-    from pixelcore.viewer._time import HISTORY
+    from pixelcore.viewer.launch import show
+    from pixelcore.viewer.time import HISTORY
 
     name = arguments.scene
     if name.casefold() == "diorama":
         show(Diorama(seed=arguments.seed), "diorama")
     else:
         world = world_named(name, seed=arguments.seed, history=HISTORY)
-        show(world, _checks.path("the file", name).stem)
+        show(world, checks.path("the file", name).stem)

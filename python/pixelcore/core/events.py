@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pixelcore._checks import Point
-from pixelcore.history.state import State
+from pixelcore.core.checks import Point
+from pixelcore.core.state import State
 
 
 class Happening(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pixelcore.storage.blobs import DamageError
+from pixelcore.errors import DamageError
 
 Test = Callable[[Any], bool]
 

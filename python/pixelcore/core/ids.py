@@ -8,7 +8,7 @@ handle is only good for the branch that its id belonged to when the handle was m
 import secrets
 from bisect import bisect_right
 
-from pixelcore.history.state import State
+from pixelcore.core.state import State
 
 # The first id of each branch, in rising order, and the branch's name.
 Branches = tuple[tuple[int, int], ...]

@@ -4,17 +4,28 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pixelcore import _checks, _native
+from pixelcore import _native
+from pixelcore.core import checks
 
 BACKENDS = ("native", "reference")
 VECTORS_VARIABLE = "PIXELCORE_VECTORS"
+# Where in `reference` each module of kernels has its twin.
+_TWINS = {
+    "automaton": "systems.automaton",
+    "bodies": "systems.bodies",
+    "geometry": "systems.geometry",
+    "grid": "core.grid",
+    "hand": "systems.hand",
+    "rendering": "rendering",
+    "streaming": "runtime.streaming",
+}
 
 
 class Kernels:
     """The kernel modules of one backend. Both have the signatures of the stubs in `_native`."""
 
     if TYPE_CHECKING:
-        from pixelcore._native import automaton, bodies, geometry, grid, hand, render, streaming
+        from pixelcore._native import automaton, bodies, geometry, grid, hand, rendering, streaming
 
     def __init__(self, backend: str) -> None:
         self._backend = backend
@@ -25,7 +36,7 @@ class Kernels:
             if self._backend == "native":
                 module = getattr(_native, name)
             else:
-                module = import_module(f"pixelcore.reference.{name}")
+                module = import_module(f"pixelcore.reference.{_TWINS[name]}")
             setattr(self, name, module)
             return module
 
@@ -33,4 +44,4 @@ class Kernels:
 def chosen_vectors() -> str:
     """The widest build that this processor runs, unless the environment names another."""
     builds = _native.grid.vector_builds()
-    return _checks.choice(VECTORS_VARIABLE, os.environ.get(VECTORS_VARIABLE) or builds[0], builds)
+    return checks.choice(VECTORS_VARIABLE, os.environ.get(VECTORS_VARIABLE) or builds[0], builds)

@@ -37,7 +37,7 @@ def _first_after(position: int) -> int:
     return (position + _HALF) >> _BITS
 
 
-class Canvas:
+class Stencil:
     """A mask over columns [left, right) and rows [top, bottom), clipped to (x, y, w, h) limits."""
 
     def __init__(self, left: int, top: int, right: int, bottom: int, limits: _Limits) -> None:
@@ -49,8 +49,8 @@ class Canvas:
         self.mask: Mask = np.zeros((self.bottom - self.top, self.right - self.left), np.bool_)
 
     @classmethod
-    def around(cls, points: Sequence[_Point], margin: float, limits: _Limits) -> "Canvas":
-        """A blank canvas over the centres within `margin` of the points' bounding box."""
+    def around(cls, points: Sequence[_Point], margin: float, limits: _Limits) -> "Stencil":
+        """A blank stencil over the centres within `margin` of the points' bounding box."""
         xs, ys = zip(*points, strict=True)
         reach = _fixed(margin)
         # A stroke never takes a centre that lies exactly on its top or left side.
@@ -64,22 +64,22 @@ class Canvas:
         )
 
     @classmethod
-    def of_rect(cls, x: float, y: float, width: float, height: float, limits: _Limits) -> "Canvas":
+    def of_rect(cls, x: float, y: float, width: float, height: float, limits: _Limits) -> "Stencil":
         left, top = _fixed(x), _fixed(y)
         right, bottom = left + _fixed(width), top + _fixed(height)
-        canvas = cls(
+        stencil = cls(
             _first_from(left), _first_from(top), _first_from(right), _first_from(bottom), limits
         )
-        canvas.mask.fill(True)
-        return canvas
+        stencil.mask.fill(True)
+        return stencil
 
     @classmethod
-    def of_disc(cls, x: float, y: float, radius: float, limits: _Limits) -> "Canvas":
+    def of_disc(cls, x: float, y: float, radius: float, limits: _Limits) -> "Stencil":
         x, y, radius = _fixed(x), _fixed(y), _fixed(radius)
         left, top = _first_from(x - radius), _first_from(y - radius)
-        canvas = cls(left, top, _first_after(x + radius), _first_after(y + radius), limits)
-        canvas._disc(x, y, radius)
-        return canvas
+        stencil = cls(left, top, _first_after(x + radius), _first_after(y + radius), limits)
+        stencil._disc(x, y, radius)
+        return stencil
 
     def dot(self, x: float, y: float) -> None:
         column, row = floor(x), floor(y)
@@ -111,7 +111,7 @@ class Canvas:
         """Fills closed rings by the even-odd rule. Like a Rect, it owns its top and left sides."""
         height, width = self.mask.shape
         points = [point for ring in rings for point in ring]
-        part = Canvas.around(points, 0, (self.left, self.top, width, height))
+        part = Stencil.around(points, 0, (self.left, self.top, width, height))
         for ring in rings:
             for (x0, y0), (x1, y1) in pairwise((_fixed(x), _fixed(y)) for x, y in ring):
                 for row in part._rows(min(y0, y1), max(y0, y1) - 1):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pixelcore import _checks
-from pixelcore._raster import Canvas, Mask
+from pixelcore.core import checks
+from pixelcore.core.raster import Mask, Stencil
 from pixelcore.errors import BadTypeError, BadValueError
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Circle", "Line", "Rect"]
 
-_MAX_LENGTH = 2 * _checks.MAX_COORDINATE
+_MAX_LENGTH = 2 * checks.MAX_COORDINATE
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,47 +70,47 @@ def rasterize(region: Region, window: Rect) -> tuple[int, int, Mask]:
     """
     limits = int(window.x), int(window.y), int(window.width), int(window.height)
     if isinstance(region, Rect):
-        canvas = Canvas.of_rect(region.x, region.y, region.width, region.height, limits)
+        stencil = Stencil.of_rect(region.x, region.y, region.width, region.height, limits)
     elif isinstance(region, Circle):
-        canvas = Canvas.of_disc(region.x, region.y, region.radius, limits)
+        stencil = Stencil.of_disc(region.x, region.y, region.radius, limits)
     elif isinstance(region, Line):
         ends = (region.x0, region.y0), (region.x1, region.y1)
         width = max(region.width, 1)
-        canvas = Canvas.around(ends, width / 2, limits)
-        canvas.stroke(*ends, width)
+        stencil = Stencil.around(ends, width / 2, limits)
+        stencil.stroke(*ends, width)
     else:
-        canvas = _draw_geometry(region, limits)
-    if canvas.mask.size == 0:
-        return 0, 0, canvas.mask.reshape(0, 0)
-    return canvas.left - limits[0], canvas.top - limits[1], canvas.mask
+        stencil = _draw_geometry(region, limits)
+    if stencil.mask.size == 0:
+        return 0, 0, stencil.mask.reshape(0, 0)
+    return stencil.left - limits[0], stencil.top - limits[1], stencil.mask
 
 
 def _check_fields(region: object, coordinates: tuple[str, ...], lengths: tuple[str, ...]) -> None:
     for field in coordinates + lengths:
-        limit = _checks.MAX_COORDINATE
+        limit = checks.MAX_COORDINATE
         low, high = (0, _MAX_LENGTH) if field in lengths else (-limit, limit)
         value = getattr(region, field)
         if type(value) is not int or not low <= value <= high:
-            value = _checks.number(f"{type(region).__name__} {field}", value, low, high)
+            value = checks.number(f"{type(region).__name__} {field}", value, low, high)
             object.__setattr__(region, field, int(value) if value.is_integer() else value)
 
 
-def _draw_geometry(geometry: Any, limits: tuple[int, int, int, int]) -> Canvas:
+def _draw_geometry(geometry: Any, limits: tuple[int, int, int, int]) -> Stencil:
     import shapely
 
     if not isinstance(geometry, shapely.Geometry):
         raise BadTypeError(
             "region must be a Rect, a Circle, a Line or a shapely geometry,"
-            f" not {_checks.shown(geometry)}"
+            f" not {checks.shown(geometry)}"
         )
     points = shapely.get_coordinates(geometry)
     if len(points) == 0:
-        return Canvas(0, 0, 0, 0, limits)
+        return Stencil(0, 0, 0, 0, limits)
     corners = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     for value in corners[0] + corners[1]:
-        _checks.coordinate("each coordinate of a region", value)
+        checks.coordinate("each coordinate of a region", value)
     only_areas = isinstance(geometry, shapely.Polygon | shapely.MultiPolygon)
-    canvas = Canvas.around(corners, 0 if only_areas else 0.5, limits)
+    stencil = Stencil.around(corners, 0 if only_areas else 0.5, limits)
     parts: list[Any] = [geometry]
     while parts:
         part = parts.pop()
@@ -120,11 +120,11 @@ def _draw_geometry(geometry: Any, limits: tuple[int, int, int, int]) -> Canvas:
             parts.extend(part.geoms)
         elif isinstance(part, shapely.Polygon):
             rings = shapely.get_rings(part)
-            canvas.polygon([shapely.get_coordinates(ring).tolist() for ring in rings])
+            stencil.polygon([shapely.get_coordinates(ring).tolist() for ring in rings])
         elif isinstance(part, shapely.Point):
-            canvas.dot(part.x, part.y)
+            stencil.dot(part.x, part.y)
         else:
             path = shapely.get_coordinates(part).tolist()
             for index in range(1, len(path)):
-                canvas.stroke(path[index - 1], path[index], 1)
-    return canvas
+                stencil.stroke(path[index - 1], path[index], 1)
+    return stencil

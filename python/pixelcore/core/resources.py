@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.materials import Material, Materials
 from pixelcore.errors import BadTypeError, BadValueError
-from pixelcore.materials import Material, Materials
 
 THOUSANDTHS = 1000
 MAX_QUALITY = 1000
@@ -126,11 +126,11 @@ def checked_resource(value: Any, materials: Materials) -> str:
     if isinstance(value, Material):
         value = value.name
     if not isinstance(value, str):
-        raise BadTypeError(f"a resource is given by its name, not {_checks.shown(value)}")
+        raise BadTypeError(f"a resource is given by its name, not {checks.shown(value)}")
     if not 0 < len(value) <= MAX_NAME_LENGTH:
         raise BadValueError(
             f"a resource's name must have 1 to {MAX_NAME_LENGTH} characters,"
-            f" not {_checks.shown(value)}"
+            f" not {checks.shown(value)}"
         )
     name = spelling(str(value), materials)
     if name == "air":
@@ -140,9 +140,9 @@ def checked_resource(value: Any, materials: Materials) -> str:
 
 def checked_stack(lot: Lot, materials: Materials) -> Stack:
     resource = checked_resource(lot.resource, materials)
-    amount = _checks.integer(f"the amount of {_checks.shown(resource)}", lot.amount, 0, MAX_UNITS)
-    quality = round(_checks.number("quality", lot.quality, 0, MAX_QUALITY) * THOUSANDTHS)
-    return Stack(resource, _checks.integer("tier", lot.tier, 0, MAX_TIER), amount, amount * quality)
+    amount = checks.integer(f"the amount of {checks.shown(resource)}", lot.amount, 0, MAX_UNITS)
+    quality = round(checks.number("quality", lot.quality, 0, MAX_QUALITY) * THOUSANDTHS)
+    return Stack(resource, checks.integer("tier", lot.tier, 0, MAX_TIER), amount, amount * quality)
 
 
 def checked_stacks(name: str, value: Any, materials: Materials) -> list[Stack]:
@@ -155,6 +155,6 @@ def checked_stacks(name: str, value: Any, materials: Materials) -> list[Stack]:
     else:
         raise BadTypeError(
             f"{name} must map resource names to amounts, or be a list of Lot,"
-            f" not {_checks.shown(value)}"
+            f" not {checks.shown(value)}"
         )
     return [checked_stack(lot, materials) for lot in lots]

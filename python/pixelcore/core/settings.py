@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from pixelcore import _checks
-from pixelcore.kernels import BACKENDS
-from pixelcore.materials.library import Materials, checked_materials
+from pixelcore.core import checks
+from pixelcore.core.kernels import BACKENDS
+from pixelcore.core.materials.library import Materials, checked_materials
 
 PHYSICS = ("box2d3", "box2d2")
 MAX_THREADS = 256
@@ -37,19 +37,17 @@ class Settings:
         backend: Any,
         history: Any,
     ) -> "Settings":
-        width, height = _checks.integer("width", width, 1), _checks.integer("height", height, 1)
-        _checks.area("the window", width, height)
+        width, height = checks.integer("width", width, 1), checks.integer("height", height, 1)
+        checks.area("the window", width, height)
         return Settings(
             width=width,
             height=height,
-            seed=_checks.integer("seed", seed) % 2**64,
+            seed=checks.integer("seed", seed) % 2**64,
             materials=checked_materials("materials", materials),
-            physics=None if physics is None else _checks.choice("physics", physics, PHYSICS),
-            threads=None
-            if threads is None
-            else _checks.integer("threads", threads, 1, MAX_THREADS),
-            backend=_checks.choice("backend", backend, BACKENDS),
-            history=_checks.integer("history", history, 0),
+            physics=None if physics is None else checks.choice("physics", physics, PHYSICS),
+            threads=None if threads is None else checks.integer("threads", threads, 1, MAX_THREADS),
+            backend=checks.choice("backend", backend, BACKENDS),
+            history=checks.integer("history", history, 0),
         )
 
     @property

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pixelcore import _checks
+from pixelcore.core import checks
 from pixelcore.errors import BadTypeError, BadValueError
 
 MAX_SIDE = 1024
@@ -15,7 +15,7 @@ Point3 = tuple[float, float, float]
 
 def size(value: Any) -> Size:
     x, y, z = (
-        _checks.integer(f"size[{axis}]", side, 1, MAX_SIDE)
+        checks.integer(f"size[{axis}]", side, 1, MAX_SIDE)
         for axis, side in enumerate(_three("size", value))
     )
     if math.prod((x, y, z)) > MAX_CELLS:
@@ -25,22 +25,22 @@ def size(value: Any) -> Size:
 
 def point(name: str, value: Any) -> Point3:
     x, y, z = (
-        _checks.coordinate(f"{name}[{axis}]", part) for axis, part in enumerate(_three(name, value))
+        checks.coordinate(f"{name}[{axis}]", part) for axis, part in enumerate(_three(name, value))
     )
     return x, y, z
 
 
 def picture_size(value: Any, scale: int) -> tuple[int, int]:
     width, height = (
-        _checks.integer(f"size[{axis}]", side, 1)
-        for axis, side in enumerate(_checks.point("size", value))
+        checks.integer(f"size[{axis}]", side, 1)
+        for axis, side in enumerate(checks.point("size", value))
     )
-    _checks.area("the picture", width * scale, height * scale)
+    checks.area("the picture", width * scale, height * scale)
     return width, height
 
 
 def _three(name: str, value: Any) -> tuple[Any, Any, Any]:
-    message = f"{name} must be three numbers (x, y, z), not {_checks.shown(value)}"
+    message = f"{name} must be three numbers (x, y, z), not {checks.shown(value)}"
     try:
         x, y, z = value
     except TypeError:

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.diorama._arguments import Size
-from pixelcore.diorama._volume import Floats
+from pixelcore.diorama.arguments import Size
+from pixelcore.diorama.volume import Floats
 
 _MARGIN = 3  # Pixels left round the box, for the outline.
 

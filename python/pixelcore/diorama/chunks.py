@@ -5,8 +5,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from pixelcore._native import diorama as kernels
-from pixelcore.diorama._arguments import Point3, Size
-from pixelcore.diorama._volume import Floats, Footprint, Volume
+from pixelcore.diorama.arguments import Point3, Size
+from pixelcore.diorama.volume import Floats, Footprint, Volume
 
 Levels = NDArray[np.uint8]
 Patch = tuple[Floats, NDArray[np.uint8], NDArray[np.int32], NDArray[np.uint8]]

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore import _checks
-from pixelcore.diorama import _arguments
-from pixelcore.diorama._camera import Camera
-from pixelcore.diorama._chunks import Chunks, choose_levels
-from pixelcore.diorama._ground import CUT, Ground
-from pixelcore.diorama._landscape import sample_landscape
-from pixelcore.diorama._mesh import Mesh
-from pixelcore.diorama._palette import MATERIALS
-from pixelcore.diorama._picture import Picture
-from pixelcore.diorama._sources import Field, sample_field, sample_heightmap
-from pixelcore.diorama._volume import Volume
+from pixelcore.core import checks
+from pixelcore.diorama import arguments
+from pixelcore.diorama.camera import Camera
+from pixelcore.diorama.chunks import Chunks, choose_levels
+from pixelcore.diorama.ground import CUT, Ground
+from pixelcore.diorama.landscape import sample_landscape
+from pixelcore.diorama.mesh import Mesh
+from pixelcore.diorama.palette import MATERIALS
+from pixelcore.diorama.picture import Picture
+from pixelcore.diorama.sources import Field, sample_field, sample_heightmap
+from pixelcore.diorama.volume import Volume
 from pixelcore.errors import BadValueError
-from pixelcore.images import ImageSource
+from pixelcore.media.images import ImageSource
 
 if TYPE_CHECKING:
-    from pixelcore.world import World
+    from pixelcore.api.world import World
 
 
 class Diorama:
@@ -46,10 +46,10 @@ class Diorama:
         roughness: float | None = None,
         overhang: float | None = None,
     ) -> None:
-        box = _arguments.size(size)
-        seed = _checks.integer("seed", seed) % 2**32
+        box = arguments.size(size)
+        seed = checks.integer("seed", seed) % 2**32
         if height is not None:
-            height = _checks.number("height", height, 0, _checks.MAX_COORDINATE)
+            height = checks.number("height", height, 0, checks.MAX_COORDINATE)
         if field is not None:
             _refuse(
                 "field", heightmap=heightmap, height=height, roughness=roughness, overhang=overhang
@@ -63,8 +63,8 @@ class Diorama:
                 box,
                 _spread(seed),
                 0.98 * box[1] if height is None else height,
-                0.5 if roughness is None else _checks.number("roughness", roughness, 0, 1),
-                0.5 if overhang is None else _checks.number("overhang", overhang, 0, 1),
+                0.5 if roughness is None else checks.number("roughness", roughness, 0, 1),
+                0.5 if overhang is None else checks.number("overhang", overhang, 0, 1),
             )
         self._volume = Volume(samples)
         self._ground = Ground.of(self._volume, _spread(seed))
@@ -72,12 +72,12 @@ class Diorama:
         self._mesh: Mesh | None = None
 
     @property
-    def size(self) -> _arguments.Size:
+    def size(self) -> arguments.Size:
         return self._volume.size
 
     def mesh(self, *, viewpoint: ArrayLike | None = None) -> Mesh:
         """A closed solid: at full detail, or coarser with distance from `viewpoint`."""
-        eye = None if viewpoint is None else _arguments.point("viewpoint", viewpoint)
+        eye = None if viewpoint is None else arguments.point("viewpoint", viewpoint)
         levels = choose_levels(self.size, eye)
         if self._mesh is None or not np.array_equal(levels, self._mesh._chunk_levels):
             self._mesh = Mesh(self._chunks.patches(levels), levels, self._ground)
@@ -85,9 +85,9 @@ class Diorama:
 
     def sculpt(self, center: ArrayLike, radius: float, *, add: bool = True) -> None:
         """Adds a ball of ground, or carves one out. What is outside the box is ignored."""
-        at = _arguments.point("center", center)
-        radius = _checks.number("radius", radius, 0, _checks.MAX_COORDINATE)
-        add = _checks.flag("add", add)
+        at = arguments.point("center", center)
+        radius = checks.number("radius", radius, 0, checks.MAX_COORDINATE)
+        add = checks.flag("add", add)
         footprint = self._volume.sculpt(at, radius, add) if radius else None
         if footprint is None:
             return
@@ -110,13 +110,13 @@ class Diorama:
 
         Angles are in radians, and `scale` repeats each pixel. `viewpoint` is as for `mesh`.
         """
-        scale = _checks.integer("scale", scale, 1, _checks.MAX_SIDE)
+        scale = checks.integer("scale", scale, 1, checks.MAX_SIDE)
         camera = Camera.fitting(
             self.size,
-            _checks.number("azimuth", azimuth),
-            _checks.number("elevation", elevation, -math.pi / 2, math.pi / 2),
-            _arguments.picture_size(size, scale),
-            _checks.number("zoom", zoom, 0.01, 100),
+            checks.number("azimuth", azimuth),
+            checks.number("elevation", elevation, -math.pi / 2, math.pi / 2),
+            arguments.picture_size(size, scale),
+            checks.number("zoom", zoom, 0.01, 100),
             self._ground.columns[..., 0],
         )
         rgba = Picture(self.mesh(viewpoint=viewpoint), camera).rgba()
@@ -124,10 +124,10 @@ class Diorama:
 
     def slice(self, z: float, **world_options: Any) -> "World":
         """The cross-section at `z` as a `World`, in which y runs down from the ceiling."""
-        from pixelcore.world import World  # The 3D side is of use without it.
+        from pixelcore.api.world import World  # The 3D side is of use without it.
 
         width, height, depth = self.size
-        z = _checks.number("z", z, 0, depth)
+        z = checks.number("z", z, 0, depth)
         world = World(width, height, **world_options)
         x, y = np.nonzero(self._volume.section(z))
         points = np.stack([x + 0.5, y + 0.5, np.full(len(x), z)], axis=-1, dtype=np.float32)

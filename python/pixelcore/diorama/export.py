@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
-from pixelcore._files import destination, replacing
-from pixelcore.diorama._ground import CUT, Ground
-from pixelcore.diorama._palette import DAYLIGHT
-from pixelcore.diorama._volume import Floats
+from pixelcore.core import checks
+from pixelcore.diorama.ground import CUT, Ground
+from pixelcore.diorama.palette import DAYLIGHT
+from pixelcore.diorama.volume import Floats
+from pixelcore.media.files import destination, replacing
 
 SUFFIXES = (".glb", ".obj", ".stl")
 
@@ -17,7 +17,7 @@ Faces = NDArray[np.int32]
 
 
 def write_mesh(
-    path: _checks.PathLike,
+    path: checks.PathLike,
     vertices: Floats,
     normals: Floats,
     parts: dict[str, Faces],

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore._native import diorama as kernels
-from pixelcore.diorama._landscape import noise
-from pixelcore.diorama._palette import Kind
-from pixelcore.diorama._volume import Floats, Footprint, Volume
+from pixelcore.diorama.landscape import noise
+from pixelcore.diorama.palette import Kind
+from pixelcore.diorama.volume import Floats, Footprint, Volume
 
 CUT = np.array([0, 0, 1], np.float32)
 

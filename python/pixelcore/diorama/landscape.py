@@ -7,8 +7,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from pixelcore._native import diorama as kernels
-from pixelcore.diorama._arguments import Size
-from pixelcore.diorama._volume import Floats, empty_samples, slabs
+from pixelcore.diorama.arguments import Size
+from pixelcore.diorama.volume import Floats, empty_samples, slabs
 
 _TERRACES = 3.6
 _LOWLAND = 0.28  # Of the height: the pedestal that shows the strata.

@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
 from pixelcore._native import diorama as kernels
-from pixelcore.diorama._chunks import Levels, Patch
-from pixelcore.diorama._export import write_mesh
-from pixelcore.diorama._ground import Ground
-from pixelcore.diorama._volume import Floats
+from pixelcore.core import checks
+from pixelcore.diorama.chunks import Levels, Patch
+from pixelcore.diorama.export import write_mesh
+from pixelcore.diorama.ground import Ground
+from pixelcore.diorama.volume import Floats
 
 TOP = 0
 WALL = 1
@@ -47,7 +47,7 @@ class Mesh:
         parts.flags.writeable = False
         return parts
 
-    def save(self, path: _checks.PathLike) -> None:
+    def save(self, path: checks.PathLike) -> None:
         """Writes `.glb`, `.obj` or `.stl`, whole or not at all."""
         faces = {
             name: self._faces[self.parts == part]

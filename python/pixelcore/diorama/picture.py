@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore._native import diorama as kernels
-from pixelcore.diorama._arguments import Point3
-from pixelcore.diorama._camera import Camera
-from pixelcore.diorama._mesh import TRANSITION, Mesh
-from pixelcore.diorama._palette import LEVEL_RAMPS, RAMPS
+from pixelcore.diorama.arguments import Point3
+from pixelcore.diorama.camera import Camera
+from pixelcore.diorama.mesh import TRANSITION, Mesh
+from pixelcore.diorama.palette import LEVEL_RAMPS, RAMPS
 
 # The sun stays to the left of the camera, so that every side is lit equally well.
 _SUN_AZIMUTH = -1.3

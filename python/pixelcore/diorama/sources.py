@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from pixelcore import _checks, images
-from pixelcore.diorama._arguments import Size
-from pixelcore.diorama._volume import Floats, empty_samples, slabs
+from pixelcore.core import checks
+from pixelcore.diorama.arguments import Size
+from pixelcore.diorama.volume import Floats, empty_samples, slabs
 from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.media import images
 
 Doubles = NDArray[np.float64]
 Field = Callable[[Doubles, Doubles, Doubles], ArrayLike]
@@ -21,7 +22,7 @@ _LARGEST = 1e30
 
 def sample_field(size: Size, field: Field) -> Floats:
     if not callable(field):
-        raise BadTypeError(f"field must be a function of x, y and z, not {_checks.shown(field)}")
+        raise BadTypeError(f"field must be a function of x, y and z, not {checks.shown(field)}")
     samples = empty_samples(size)
     xs, ys, zs = (np.arange(side + 1.0) for side in size)
     for slab in slabs(size):
@@ -57,7 +58,7 @@ def _read_heights(source: Any, white: float) -> Doubles:
         return images.read_heights(values) * white
     if values.ndim != 2 or values.size == 0:
         raise BadValueError(f"heightmap must have rows and columns, not the shape {values.shape}")
-    _checks.area("heightmap", values.shape[1], values.shape[0])
+    checks.area("heightmap", values.shape[1], values.shape[0])
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         value = "NaN" if np.isnan(values[row, column]) else values[row, column]
@@ -73,7 +74,7 @@ def _numbers(demand: str, value: Any, kinds: str) -> NDArray[Any]:
     except ValueError:
         raise BadValueError(f"{demand} an array, not rows of different lengths") from None
     if array.dtype.kind not in kinds:
-        found = f"an array of {array.dtype}" if array.ndim else _checks.shown(value)
+        found = f"an array of {array.dtype}" if array.ndim else checks.shown(value)
         raise BadTypeError(f"{demand} an array of real numbers, not {found}")
     return array
 

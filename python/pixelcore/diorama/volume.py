@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.diorama._arguments import Point3, Size
+from pixelcore.diorama.arguments import Point3, Size
 
 Floats = NDArray[np.float32]
 Footprint = tuple[slice, slice]

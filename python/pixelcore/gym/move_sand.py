@@ -1,27 +1,18 @@
-"""Gymnasium environments. Importing this module registers them."""
+"""The task of carrying sand into a bin."""
 
 from typing import Any
 
+import gymnasium
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
-from pixelcore import _checks
-from pixelcore._gym_registry import register_environments
-from pixelcore.errors import BadValueError, MissingPackageError
-from pixelcore.handles.hand import Hand
-from pixelcore.regions import Rect
-from pixelcore.units import TICKS_PER_SECOND
-from pixelcore.world import World
-
-try:
-    import gymnasium
-    from gymnasium import spaces
-except ImportError as error:
-    raise MissingPackageError(
-        "pixelcore.gym needs Gymnasium: install the gymnasium package, or the gym extra"
-    ) from error
-
-__all__ = ["MoveSand"]
+from pixelcore.api.handles.hand import Hand
+from pixelcore.api.world import World
+from pixelcore.core import checks
+from pixelcore.core.regions import Rect
+from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.errors import BadValueError
 
 Observation = dict[str, NDArray[Any]]
 
@@ -47,7 +38,7 @@ class MoveSand(gymnasium.Env[Observation, NDArray[np.int64]]):
 
     def __init__(self, render_mode: str | None = None) -> None:
         if render_mode is not None:
-            render_mode = _checks.choice("render_mode", render_mode, ("rgb_array",))
+            render_mode = checks.choice("render_mode", render_mode, ("rgb_array",))
         self.render_mode = render_mode
         self.action_space = spaces.MultiDiscrete([3, 3, 3])
         self.observation_space: spaces.Space[Any] = spaces.Dict(
@@ -73,7 +64,7 @@ class MoveSand(gymnasium.Env[Observation, NDArray[np.int64]]):
     ) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if np.asarray(action) not in self.action_space:
             raise BadValueError(
-                f"an action is three whole numbers from 0 to 2, not {_checks.shown(action)}"
+                f"an action is three whole numbers from 0 to 2, not {checks.shown(action)}"
             )
         across, down, tool = map(int, action)
         hand, before = self._hand, self._delivered
@@ -132,6 +123,3 @@ class MoveSand(gymnasium.Env[Observation, NDArray[np.int64]]):
         share = self._delivered / _SAND
         state = np.array([x / _WIDTH, y / _HEIGHT, *goal, carried / _CAPACITY, share], np.float32)
         return {"image": image * np.uint8(255), "state": state}, {"is_success": share >= _ENOUGH}
-
-
-register_environments()

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
-from pixelcore.rendering.frames import Frame, patch_between
+from pixelcore.media.frames import Frame, patch_between
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 

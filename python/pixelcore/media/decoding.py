@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from pixelcore import _checks
+from pixelcore.core import checks
 from pixelcore.errors import (
     BadValueError,
     DamagedFileError,
@@ -36,7 +36,7 @@ def check_size(name: str, width: int, height: int, max_side: int) -> None:
         raise BadValueError(f"{name} is empty: it is {width}×{height}")
     if max(width, height) > max_side:
         raise BadValueError(f"{name} is {width}×{height}; the limit is {max_side:,} cells a side")
-    _checks.area(name, width, height)
+    checks.area(name, width, height)
 
 
 def decode_file(path: Path, max_side: int, name: str) -> Samples:
@@ -76,7 +76,7 @@ def _explaining(name: str, max_side: int) -> Iterator[None]:
     except Image.DecompressionBombError:
         raise BadValueError(
             f"{name} is too large; the limit is {max_side:,} cells a side"
-            f" and {min(max_side**2, _checks.MAX_CELLS):,} cells in all"
+            f" and {min(max_side**2, checks.MAX_CELLS):,} cells in all"
         ) from None
     except Exception as error:  # Pillow's decoders raise nearly every kind.
         raise DamagedFileError(f"{name} is damaged: {error}") from error

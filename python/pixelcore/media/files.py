@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pixelcore import _checks
+from pixelcore.core import checks
 from pixelcore.errors import BadValueError, FileError, MissingFileError, PixelcoreError, suggestion
 
 
@@ -18,9 +18,9 @@ def check_destination(path: Path) -> None:
         raise FileError(f"cannot write {path}: it is a folder")
 
 
-def destination(path: _checks.PathLike, suffixes: Collection[str]) -> Path:
+def destination(path: checks.PathLike, suffixes: Collection[str]) -> Path:
     """A user's path for a file whose suffix chooses its format."""
-    target = _checks.path("path", path)
+    target = checks.path("path", path)
     suffix = target.suffix.lower()
     if suffix not in suffixes:
         problem = f"unknown suffix {target.suffix!r}" if suffix else "it has no suffix"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from pixelcore import _checks
-from pixelcore.rendering.frames import Frame
-from pixelcore.units import TICKS_PER_SECOND
+from pixelcore.core import checks
+from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.media.frames import Frame
 
 _MAX_SECONDS = 86_400
 _NOTEBOOK_SIDE = 800
@@ -33,8 +33,8 @@ class Recording:
 
 def ticks_between_frames(seconds: float, fps: float) -> list[int]:
     """How far to step after each frame, so that rounding never adds up."""
-    seconds = _checks.number("seconds", seconds, 1 / TICKS_PER_SECOND, _MAX_SECONDS)
-    fps = _checks.number("fps", fps, 0.01, TICKS_PER_SECOND)
+    seconds = checks.number("seconds", seconds, 1 / TICKS_PER_SECOND, _MAX_SECONDS)
+    fps = checks.number("fps", fps, 0.01, TICKS_PER_SECOND)
     starts = [round(n * TICKS_PER_SECOND / fps) for n in range(max(round(seconds * fps), 1))]
     ends = [*starts[1:], round(seconds * TICKS_PER_SECOND)]
     return [end - start for start, end in zip(starts, ends, strict=True)]

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from pixelcore.rendering.frames import Frame, box_around, flattened, packed, timed
+from pixelcore.media.frames import Frame, box_around, flattened, packed, timed
 
 _COLOURS = 255  # Index 0 stands for "unchanged".
 _BACKDROP_COLOURS = 128

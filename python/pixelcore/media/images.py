@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from pixelcore import _checks
-from pixelcore._decoding import Samples, check_size, decode_file, decode_image
+from pixelcore.core import checks
 from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.media.decoding import Samples, check_size, decode_file, decode_image
 
-ImageSource: TypeAlias = _checks.PathLike | Image.Image | ArrayLike
+ImageSource: TypeAlias = checks.PathLike | Image.Image | ArrayLike
 
 _ENCODED = (str, bytes, PathLike, Image.Image)
 _LUMA_THOUSANDTHS = (299, 587, 114)
 
 
 def read_rgba(
-    source: ImageSource, *, max_side: int = _checks.MAX_SIDE, name: str = "image"
+    source: ImageSource, *, max_side: int = checks.MAX_SIDE, name: str = "image"
 ) -> NDArray[np.uint8]:
     """A new C-contiguous (height, width, 4) array. A mask is opaque white where it is set.
 
@@ -53,7 +53,7 @@ def is_mask(source: ImageSource) -> bool:
 
 
 def read_heights(
-    source: ImageSource, *, max_side: int = _checks.MAX_SIDE, name: str = "heightmap"
+    source: ImageSource, *, max_side: int = checks.MAX_SIDE, name: str = "heightmap"
 ) -> NDArray[np.float64]:
     """Brightness from 0 to 1, of shape (height, width), at the source's own depth."""
     samples, full = _read(source, max_side, name)
@@ -71,7 +71,7 @@ def _read(source: Any, max_side: int, name: str) -> tuple[Samples, int]:
     if isinstance(source, Image.Image):
         samples = decode_image(source, max_side, name)
     elif isinstance(source, _ENCODED):
-        samples = decode_file(_checks.path(name, source), max_side, name)
+        samples = decode_file(checks.path(name, source), max_side, name)
     else:
         samples = _as_array(source, max_side, name)
     return np.atleast_3d(samples), _full_scale(samples, name)
@@ -85,7 +85,7 @@ def _as_array(source: Any, max_side: int, name: str) -> Samples:
     if array.ndim == 0 or array.dtype.kind not in "buif":
         raise BadTypeError(
             f"{name} must be a file path, a Pillow image or an array of numbers,"
-            f" not {_checks.shown(source)}"
+            f" not {checks.shown(source)}"
         )
     if array.ndim != 2 and not (array.ndim == 3 and 1 <= array.shape[2] <= 4):
         raise BadValueError(

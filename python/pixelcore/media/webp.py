@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
-from pixelcore.rendering.frames import Frame, patch_between, timed
+from pixelcore.media.frames import Frame, patch_between, timed
 
 _ANIMATED_WITH_ALPHA = 0x12
 _BLEND, _REPLACE = 0, 2

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from pixelcore import _checks
-from pixelcore._files import destination, replacing
+from pixelcore.core import checks
 from pixelcore.errors import BadValueError
-from pixelcore.rendering.apng import write_apng
-from pixelcore.rendering.frames import Frame, flattened
-from pixelcore.rendering.gif import write_gif
-from pixelcore.rendering.webp import write_webp
+from pixelcore.media.apng import write_apng
+from pixelcore.media.files import destination, replacing
+from pixelcore.media.frames import Frame, flattened
+from pixelcore.media.gif import write_gif
+from pixelcore.media.webp import write_webp
 
 _WRITERS = {".gif": write_gif, ".png": write_apng, ".apng": write_apng, ".webp": write_webp}
 _PICTURE_SUFFIXES = (".png", ".webp", ".gif", ".bmp", ".jpg", ".jpeg")
@@ -21,17 +21,17 @@ _MAX_SIDE = 65_500
 _MAX_WEBP_SIDE = 16_383
 
 
-def check(path: _checks.PathLike, *, fps: float = 30) -> Path:
+def check(path: checks.PathLike, *, fps: float = 30) -> Path:
     """Refuses an animation that could never be written, before any frame is made for it."""
-    _checks.number("fps", fps, 0.01, 1000)
+    checks.number("fps", fps, 0.01, 1000)
     return destination(path, _WRITERS)
 
 
-def check_picture(path: _checks.PathLike) -> Path:
+def check_picture(path: checks.PathLike) -> Path:
     return destination(path, _PICTURE_SUFFIXES)
 
 
-def write_animation(path: _checks.PathLike, frames: Iterable[Frame], *, fps: float) -> None:
+def write_animation(path: checks.PathLike, frames: Iterable[Frame], *, fps: float) -> None:
     """Writes a looping GIF, APNG or WebP. A GIF is opaque, and keeps at most 50 frames a second."""
     target = check(path, fps=fps)
     with replacing(target) as scratch, scratch.open("wb") as file:
@@ -42,7 +42,7 @@ def write_animation(path: _checks.PathLike, frames: Iterable[Frame], *, fps: flo
         _WRITERS[target.suffix.lower()](file, chain([first], checked), float(fps))
 
 
-def write_picture(path: _checks.PathLike, rgba: Frame) -> None:
+def write_picture(path: checks.PathLike, rgba: Frame) -> None:
     """PNG and WebP are exact. The other formats show what is transparent over black."""
     target = check_picture(path)
     (frame,) = _checked([rgba], target)

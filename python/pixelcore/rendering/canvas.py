@@ -7,8 +7,8 @@ nine has changed, or has a particle or a changed prop in it, now or when it was 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import NO_GRAINS, SUBCELLS
-from pixelcore.grid.planes import TILE, Mark
+from pixelcore.core.grid.grains import NO_GRAINS, SUBCELLS
+from pixelcore.core.grid.planes import TILE, Mark
 from pixelcore.rendering.painter import Painter
 from pixelcore.rendering.props import Prop
 

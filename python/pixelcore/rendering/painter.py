@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid import blocks
-from pixelcore.grid.grains import Grains
-from pixelcore.grid.grid import Grid
-from pixelcore.regions import Rect
-from pixelcore.rendering.frames import Frame
+from pixelcore.core.grid import blocks
+from pixelcore.core.grid.grains import Grains
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.regions import Rect
+from pixelcore.media.frames import Frame
 from pixelcore.rendering.palette import palette_of
 from pixelcore.rendering.props import Prop, PropSource, lay_props
 from pixelcore.rendering.scenery import HORIZON, scenery_sheet
@@ -52,7 +52,7 @@ class Painter:
         if self.paint_bodies:
             own = np.zeros(picture.shape, np.uint8)
             self.paint_bodies(own, x, y)
-        grid.kernels.render.draw(
+        grid.kernels.rendering.draw(
             grid.cells,
             palette_of(grid.materials),
             scenery_sheet(grid.materials["air"].color),

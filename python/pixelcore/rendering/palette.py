@@ -1,4 +1,4 @@
-"""Compiles how materials look to tables. cpp/render/palette.hpp explains how they are read."""
+"""Compiles how materials look to tables. cpp/rendering/palette.hpp explains how they are read."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.materials import Material, Materials
-from pixelcore.materials.rules import AGE_STEPS, Trait, heat_of
+from pixelcore.core.materials import Material, Materials
+from pixelcore.core.materials.rules import AGE_STEPS, Trait, heat_of
 
 Colours = NDArray[np.float64]
 

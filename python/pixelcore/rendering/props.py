@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.regions import Rect
+from pixelcore.core.regions import Rect
 
 
 class Prop(NamedTuple):

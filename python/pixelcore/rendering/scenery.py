@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.materials.textures import SIDE, blobs, scatter
+from pixelcore.core.materials.textures import SIDE, blobs, scatter
 from pixelcore.rendering.palette import rgb
 
 # The sheet repeats sideways. Above and below it, its first and last REPEAT rows do.

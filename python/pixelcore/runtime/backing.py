@@ -1,15 +1,20 @@
-"""What stands behind a simulation and is no part of its state: its file, store and generator."""
+"""What stands behind a simulation and is no part of its state: its file, archive and generator."""
 
 from pathlib import Path
 
-from pixelcore.schedule import CHECKPOINT_TICKS
-from pixelcore.simulation import Simulation
-from pixelcore.storage.header import USERS_GENERATOR
-from pixelcore.storage.saving import Saver
-from pixelcore.storage.store import ChunkStore
-from pixelcore.streaming.ahead import Lookahead
-from pixelcore.streaming.generators import BUILT_IN_VERSION, HORIZON, Generator, chunk_source
-from pixelcore.streaming.streamer import Streamer
+from pixelcore.runtime.schedule import CHECKPOINT_TICKS
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.runtime.storage.archive import ChunkArchive
+from pixelcore.runtime.storage.header import USERS_GENERATOR
+from pixelcore.runtime.storage.saving import Saver
+from pixelcore.runtime.streaming.ahead import Lookahead
+from pixelcore.runtime.streaming.generators import (
+    BUILT_IN_VERSION,
+    HORIZON,
+    Generator,
+    chunk_source,
+)
+from pixelcore.runtime.streaming.streamer import Streamer
 
 DEFAULT_AUTOSAVE = 3600
 
@@ -22,7 +27,7 @@ class Backing:
     ) -> None:
         self._sim, settings = sim, sim.settings
         self.generator = generator
-        self.store = ChunkStore(settings.materials)
+        self.archive = ChunkArchive(settings.materials)
         self.streamer: Streamer | None = None
         self.lookahead: Lookahead | None = None
         version = None
@@ -32,8 +37,8 @@ class Backing:
             source = chunk_source(generator, sim.grid, settings.seed)
             if generator is None:
                 source = self.lookahead = Lookahead(source)
-            self.streamer = Streamer(sim.grid, sim.outside, sim.movables(), self.store, source)
-        self.saver = Saver(settings, sim.grid, self.store, version)
+            self.streamer = Streamer(sim.grid, sim.outside, sim.movables(), self.archive, source)
+        self.saver = Saver(settings, sim.grid, self.archive, version)
         if autosave is None:
             autosave = DEFAULT_AUTOSAVE if settings.streamed else 0
         # Only at a checkpoint does a save change nothing.

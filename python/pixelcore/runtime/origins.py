@@ -6,24 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pixelcore import _checks
-from pixelcore._files import check_destination
-from pixelcore.backing import Backing
-from pixelcore.errors import BadValueError, ExistingFileError, PixelcoreError
-from pixelcore.grid.moves import Corner
-from pixelcore.history.snapshot import Snapshot
-from pixelcore.history.state import State
-from pixelcore.session import Session
-from pixelcore.settings import Settings
-from pixelcore.simulation import Simulation
-from pixelcore.storage.blobs import Blob, DamageError
-from pixelcore.storage.database import ForeignFileError
-from pixelcore.storage.header import USERS_GENERATOR
-from pixelcore.storage.loading import SavedWorld
-from pixelcore.storage.palette import Palette
-from pixelcore.storage.saving import resolved
-from pixelcore.streaming.generators import BUILT_IN_VERSION, Generator, checked_generator
-from pixelcore.streaming.window import checked_size
+from pixelcore.core import checks
+from pixelcore.core.grid.moves import Corner
+from pixelcore.core.settings import Settings
+from pixelcore.core.state import State
+from pixelcore.errors import BadValueError, DamageError, ExistingFileError, PixelcoreError
+from pixelcore.media.files import check_destination
+from pixelcore.runtime.backing import Backing
+from pixelcore.runtime.history.snapshot import Snapshot
+from pixelcore.runtime.session import Session
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.runtime.storage.blobs import Blob
+from pixelcore.runtime.storage.database import ForeignFileError
+from pixelcore.runtime.storage.header import USERS_GENERATOR
+from pixelcore.runtime.storage.loading import SavedWorld
+from pixelcore.runtime.storage.material_map import MaterialMap
+from pixelcore.runtime.storage.saving import resolved
+from pixelcore.runtime.streaming.generators import BUILT_IN_VERSION, Generator, checked_generator
+from pixelcore.runtime.streaming.window import checked_size
 
 AS_SAVED = "saved"
 
@@ -45,7 +45,7 @@ def endless(generator: Any, path: Any, window: Any, autosave: Any, **options: An
     width, height = checked_size(window)
     settings = replace(Settings.checked(width=width, height=height, **options), streamed=True)
     generator, autosave = checked_generator(generator), _checked_autosave(autosave)
-    file = None if path is None else _unused(_checks.path("path", path))
+    file = None if path is None else _unused(checks.path("path", path))
     sim = Simulation(settings)
     backing = Backing(sim, generator, autosave)
     if backing.streamer:
@@ -58,7 +58,7 @@ def endless(generator: Any, path: Any, window: Any, autosave: Any, **options: An
 def from_file(
     path: Any, generator: Any, autosave: Any, materials: Any, physics: Any, **options: Any
 ) -> Session:
-    file = resolved(_checks.path("path", path))
+    file = resolved(checks.path("path", path))
     generator, autosave = checked_generator(generator), _checked_autosave(autosave)
     saved = SavedWorld(file, to_play=True)
     with saved.file.closed_on_error(), saved.file.errors("read"):
@@ -74,16 +74,16 @@ def from_file(
         )
         sim = Simulation(replace(settings, streamed=header.generator is not None))
         backing = Backing(sim, generator, autosave)
-        palette = Palette(saved.materials, settings.materials)
-        state = saved.state(sim.capture(), palette)
-        if not palette.keeps_ids:
-            state["outside"]["digest"] = saved.translate_outside(palette, backing.store)
+        material_map = MaterialMap(saved.materials, settings.materials)
+        state = saved.state(sim.capture(), material_map)
+        if not material_map.keeps_ids:
+            state["outside"]["digest"] = saved.translate_outside(material_map, backing.archive)
         _restore_untrusted(sim, state)
         if saved.writable:
             unchanged = settings.materials == saved.materials
             backing.saver.is_in(file, header.stamp, unchanged=unchanged)
     if backing.streamer:
-        backing.store.file = saved.file
+        backing.archive.file = saved.file
     else:
         saved.file.close()
     return Session(sim, backing, "the world was opened then")
@@ -92,20 +92,20 @@ def from_file(
 def bundled(session: Session) -> Bundle:
     """Its chunks are read on demand, so hold the session until they have been."""
     backing = session.backing
-    return Bundle(session.snapshot(), backing.generator, backing.store.everything())
+    return Bundle(session.snapshot(), backing.generator, backing.archive.everything())
 
 
 def twin(bundle: Bundle) -> Session:
     sim = Simulation(bundle.snapshot._settings)
     backing = Backing(sim, bundle.generator)
     if backing.streamer:
-        backing.store.take(bundle.chunks)
+        backing.archive.take(bundle.chunks)
     sim.resume(bundle.snapshot)
     return Session(sim, backing, "the world was copied then")
 
 
 def _checked_autosave(value: Any) -> int | None:
-    return None if value is None else _checks.integer("autosave", value, 0)
+    return None if value is None else checks.integer("autosave", value, 0)
 
 
 def _unused(path: Path) -> Path:

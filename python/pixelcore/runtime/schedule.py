@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from pixelcore.simulation import Simulation
+from pixelcore.runtime.simulation import Simulation
 
 STAGES: dict[str, Callable[[Simulation], None]] = {
     "hands": lambda sim: sim.hands.act(sim.tick),

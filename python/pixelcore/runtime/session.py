@@ -6,16 +6,16 @@ from pathlib import Path
 from time import perf_counter
 from typing import Concatenate, ParamSpec, TypeVar
 
-from pixelcore.backing import Backing
+from pixelcore.core.events import Happening
 from pixelcore.errors import BadValueError
-from pixelcore.events import Happening
-from pixelcore.history.record import Moment
-from pixelcore.history.snapshot import Snapshot
-from pixelcore.history.timeline import Timeline
-from pixelcore.interrupts import DeferredInterrupt
-from pixelcore.schedule import run_tick
-from pixelcore.simulation import Simulation
-from pixelcore.streaming.window import following
+from pixelcore.runtime.backing import Backing
+from pixelcore.runtime.history.record import Moment
+from pixelcore.runtime.history.snapshot import Snapshot
+from pixelcore.runtime.history.timeline import Timeline
+from pixelcore.runtime.interrupts import DeferredInterrupt
+from pixelcore.runtime.schedule import run_tick
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.runtime.streaming.window import following
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -119,7 +119,7 @@ class Session:
             if not self._closed and self.backing.streamer and self.backing.saver.path:
                 self.save(None)
             self._closed = True
-            self.backing.store.saved_to(None)
+            self.backing.archive.saved_to(None)
             self._sim.close()
             self.timeline = Timeline(self._sim, 0, _replay_tick, "the world was closed then")
 

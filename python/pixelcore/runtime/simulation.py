@@ -3,23 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.automaton import Automaton
-from pixelcore.bodies.bodies import Bodies
-from pixelcore.bodies.travel import Travel
-from pixelcore.events import EventQueue
-from pixelcore.grid.emitters import Emitters
-from pixelcore.grid.grains import Grains
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import Movable
-from pixelcore.hand.hands import Hands
-from pixelcore.hand.stores import Stores
-from pixelcore.history.ids import Ids
-from pixelcore.history.snapshot import Snapshot
-from pixelcore.history.state import State, Stateful, detached
-from pixelcore.kernels import Kernels
+from pixelcore.core.events import EventQueue
+from pixelcore.core.grid.grains import Grains
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import Movable
+from pixelcore.core.ids import Ids
+from pixelcore.core.kernels import Kernels
+from pixelcore.core.settings import Settings
+from pixelcore.core.state import State, Stateful, detached
 from pixelcore.rendering.painter import Painter
-from pixelcore.settings import Settings
-from pixelcore.streaming.outside import Outside
+from pixelcore.runtime.history.snapshot import Snapshot
+from pixelcore.runtime.streaming.outside import Outside
+from pixelcore.systems.automaton.automaton import Automaton
+from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.bodies.travel import Travel
+from pixelcore.systems.emitters.emitters import Emitters
+from pixelcore.systems.hand.hands import Hands
+from pixelcore.systems.hand.stores import Stores
 
 
 class Simulation:

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from pixelcore import _checks
-from pixelcore.scenes._sprites import SPRITES, place
-from pixelcore.world import World
+from pixelcore.api.world import World
+from pixelcore.core import checks
+from pixelcore.scenes.placing import SPRITES, place
 
 __all__ = ["NAMES", "SPRITES", "load", "place", "summary"]
 
@@ -32,4 +32,4 @@ def summary(name: str) -> str:
 
 
 def _module(name: str) -> Any:
-    return import_module(f"{__name__}.{_checks.choice('scene', name, NAMES)}")
+    return import_module(f"{__name__}.{checks.choice('scene', name, NAMES)}")

@@ -1,8 +1,8 @@
 from typing import Any
 
 import pixelcore as pc
-from pixelcore.scenes._land import SIZE
-from pixelcore.scenes._sprites import place
+from pixelcore.scenes.land import SIZE
+from pixelcore.scenes.placing import place
 
 SUMMARY = "Acid eats wood, ice, stone and metal at their own rates, and leaves glass alone"
 

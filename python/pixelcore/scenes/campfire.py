@@ -1,8 +1,8 @@
 from typing import Any
 
 import pixelcore as pc
-from pixelcore.scenes._land import SIZE, flood, land, pine
-from pixelcore.scenes._sprites import place
+from pixelcore.scenes.land import SIZE, flood, land, pine
+from pixelcore.scenes.placing import place
 
 SUMMARY = "A wooden tower lands by a campfire, burns through and topples"
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 import pixelcore as pc
-from pixelcore.scenes._sprites import place
+from pixelcore.scenes.placing import place
 
 SUMMARY = "Endless hills and caves, which stream in as you pan"
 

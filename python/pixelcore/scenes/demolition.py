@@ -1,8 +1,8 @@
 from typing import Any
 
 import pixelcore as pc
-from pixelcore.scenes._land import SIZE, land
-from pixelcore.scenes._sprites import place
+from pixelcore.scenes.land import SIZE, land
+from pixelcore.scenes.placing import place
 
 SUMMARY = "A fuse runs to the dynamite under a tower"
 GROUND = 200

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 
 import pixelcore as pc
-from pixelcore.scenes._land import SIZE
+from pixelcore.scenes.land import SIZE
 
 SUMMARY = "Layers of sand, salt and rust run through a glass"
 

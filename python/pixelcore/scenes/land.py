@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pixelcore.regions import Rect
-from pixelcore.world import World
+from pixelcore.api.world import World
+from pixelcore.core.regions import Rect
 
 SIZE = 352, 224
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from pixelcore import _checks
-from pixelcore.handles.body import Body
-from pixelcore.world import World
+from pixelcore.api.handles.body import Body
+from pixelcore.api.world import World
+from pixelcore.core import checks
 
 # What each one is made of.
 SPRITES = MappingProxyType(
@@ -36,7 +36,7 @@ def sprite_path(name: str) -> Path:
     return Path(__file__).with_name("sprites") / f"{name}.png"
 
 
-def place(world: World, sprite: str, at: _checks.Point, **options: Any) -> Body:
+def place(world: World, sprite: str, at: checks.Point, **options: Any) -> Body:
     """Spawns one of `SPRITES`. The options are those of `World.spawn`."""
-    name = _checks.choice("sprite", sprite, SPRITES)
+    name = checks.choice("sprite", sprite, SPRITES)
     return world.spawn(sprite_path(name), at, **{"material": SPRITES[name], **options})

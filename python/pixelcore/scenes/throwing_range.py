@@ -1,8 +1,8 @@
 from typing import Any
 
 import pixelcore as pc
-from pixelcore.scenes._land import SIZE, flood, land
-from pixelcore.scenes._sprites import place
+from pixelcore.scenes.land import SIZE, flood, land
+from pixelcore.scenes.placing import place
 
 SUMMARY = "Throw things at a stack of boxes, and piles into storehouses"
 GROUND = 192

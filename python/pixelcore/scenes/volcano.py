@@ -1,8 +1,8 @@
 from typing import Any
 
 import pixelcore as pc
-from pixelcore.scenes._land import SIZE, flood, land, pine
-from pixelcore.scenes._sprites import place
+from pixelcore.scenes.land import SIZE, flood, land, pine
+from pixelcore.scenes.placing import place
 
 SUMMARY = "Lava overflows a crater, and runs into a wood and into the sea"
 

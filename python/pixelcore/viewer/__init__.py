@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from pixelcore import _checks
+from pixelcore.api.world import World
+from pixelcore.core import checks
 from pixelcore.errors import BadTypeError
-from pixelcore.world import World
 
 if TYPE_CHECKING:
     from pixelcore.diorama import Diorama
@@ -18,8 +18,8 @@ def view(world: "World | Diorama") -> None:
     The world itself is run and edited. Give it a `history` to be able to rewind and undo.
     """
     from pixelcore.diorama import Diorama
-    from pixelcore.viewer._launch import show
+    from pixelcore.viewer.launch import show
 
     if not isinstance(world, World | Diorama):
-        raise BadTypeError(f"view takes a World or a Diorama, not {_checks.shown(world)}")
+        raise BadTypeError(f"view takes a World or a Diorama, not {checks.shown(world)}")
     show(world, "world" if isinstance(world, World) else "diorama")

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from pixelcore import scenes
+from pixelcore.api.world import World
 from pixelcore.diorama import Diorama
 from pixelcore.errors import PixelcoreError
-from pixelcore.viewer import _panel, _text
-from pixelcore.viewer._drawing import ACCENT, FAINT, PANEL, TEXT, Area, Picture, Shape, box, faded
-from pixelcore.viewer._mode import LEFT, Control, Mode, Stage
-from pixelcore.viewer._orbit import Orbit
-from pixelcore.viewer._panel import Button, Panel, Section
-from pixelcore.viewer._playground import Playground
-from pixelcore.viewer._time import HISTORY
-from pixelcore.world import World
+from pixelcore.viewer import panel, text
+from pixelcore.viewer.drawing import ACCENT, FAINT, PANEL, TEXT, Area, Picture, Shape, box, faded
+from pixelcore.viewer.mode import LEFT, Control, Mode, Stage
+from pixelcore.viewer.orbit import Orbit
+from pixelcore.viewer.panel import Button, Panel, Section
+from pixelcore.viewer.playground import Playground
+from pixelcore.viewer.time import HISTORY
 
 SIZE = 1280, 720
 _STATUS_HEIGHT = 26
@@ -41,7 +41,7 @@ class App:
 
     def resize(self, width: int, height: int, scale: float) -> None:
         self._size, self.stage.scale = (width, height), scale
-        across, down = round(_panel.WIDTH * scale), round(_STATUS_HEIGHT * scale)
+        across, down = round(panel.WIDTH * scale), round(_STATUS_HEIGHT * scale)
         self.stage.area = Area(0, 0, max(width - across, 1), max(height - down, 1))
 
     def key_down(self, key: str) -> None:
@@ -125,7 +125,7 @@ class App:
         elif self.helping:
             shapes += self._sheet(self._help())
         if stage.notice_seconds > 0:
-            notice = _text.label(
+            notice = text.label(
                 stage.notice, stage.scale, TEXT, stage.area.width - 40 * stage.scale
             )
             x, y, pad = (stage.area.width - notice.width) // 2, 16 * stage.scale, 7 * stage.scale
@@ -231,8 +231,8 @@ class App:
         left, right = self.mode.status()
         if (hovered := self.panel.under(*self.stage.pointer)) and hovered[0].hint:
             left = hovered[0].hint
-        state, pad = _text.label(right, scale, FAINT), 10 * scale
-        readout = _text.label(left, scale, TEXT, area.width * 0.7)
+        state, pad = text.label(right, scale, FAINT), 10 * scale
+        readout = text.label(left, scale, TEXT, area.width * 0.7)
         bar = Area(0, area.height, area.width, self._size[1] - area.height)
         y = bar.y + (bar.height - readout.height) // 2
         return [box(bar, PANEL), readout.at(pad, y), state.at(area.width - state.width - pad, y)]
@@ -250,7 +250,7 @@ class App:
             ("D", "discard them", ACCENT),
             ("Esc", "go back", ACCENT),
         )
-        return _text.card((rows,), self.stage.scale)
+        return text.card((rows,), self.stage.scale)
 
     def _help(self) -> Picture:
         groups = [
@@ -262,8 +262,8 @@ class App:
             for title, rows in self.controls().items()
         ]
         half = sum(map(len, groups)) / 2
-        left: list[_text.Row] = []
-        right: list[_text.Row] = []
+        left: list[text.Row] = []
+        right: list[text.Row] = []
         for group in groups:
             (left if not right and len(left) + len(group) / 2 <= half else right).extend(group)
-        return _text.card((tuple(left[:-1]), tuple(right[:-1])), self.stage.scale)
+        return text.card((tuple(left[:-1]), tuple(right[:-1])), self.stage.scale)

@@ -4,16 +4,16 @@ import math
 from functools import cache, lru_cache, partial
 
 from pixelcore import scenes
-from pixelcore._checks import Point
-from pixelcore.images import read_rgba
-from pixelcore.materials import Materials
-from pixelcore.regions import Line, Rect
+from pixelcore.api.world import World
+from pixelcore.core.checks import Point
+from pixelcore.core.materials import Materials
+from pixelcore.core.regions import Line, Rect
+from pixelcore.media.images import read_rgba
 from pixelcore.rendering.palette import rgb
-from pixelcore.scenes._sprites import sprite_path
-from pixelcore.viewer._camera import Camera
-from pixelcore.viewer._drawing import TEXT, Picture, Shape, faded, ring
-from pixelcore.viewer._panel import Button, Section
-from pixelcore.world import World
+from pixelcore.scenes.placing import sprite_path
+from pixelcore.viewer.camera import Camera
+from pixelcore.viewer.drawing import TEXT, Picture, Shape, faded, ring
+from pixelcore.viewer.panel import Button, Section
 
 # Each tool, and what the status bar says of it.
 TOOLS = {

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore._checks import Point
-from pixelcore.regions import Rect
-from pixelcore.viewer._mode import Stage
+from pixelcore.core.checks import Point
+from pixelcore.core.regions import Rect
+from pixelcore.viewer.mode import Stage
 
 _ZOOMS = (*(2.0**-n for n in range(5, 0, -1)), 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48)
 _STREAMED_ZOOM = 2

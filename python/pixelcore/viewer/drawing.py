@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pixelcore.media.frames import Frame
 from pixelcore.rendering.canvas import Box
-from pixelcore.rendering.frames import Frame
 
 Colour: TypeAlias = tuple[int, int, int, int]
 

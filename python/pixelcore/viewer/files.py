@@ -7,12 +7,12 @@ from itertools import count
 from pathlib import Path
 from queue import Full, Queue
 
-from pixelcore.regions import Rect
-from pixelcore.rendering import recording
-from pixelcore.rendering.frames import Frame
+from pixelcore.api.world import World
+from pixelcore.core.regions import Rect
+from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.media import writing
+from pixelcore.media.frames import Frame
 from pixelcore.rendering.painter import enlarged
-from pixelcore.units import TICKS_PER_SECOND
-from pixelcore.world import World
 
 _FPS = 30
 _WAITING_FRAMES = 120
@@ -26,7 +26,7 @@ def unused_path(name: str, suffix: str) -> Path:
 
 def screenshot(name: str, picture: Frame) -> Path:
     path = unused_path(name, ".png")
-    recording.write_picture(path, picture)
+    writing.write_picture(path, picture)
     return path
 
 
@@ -34,14 +34,14 @@ class Recorder:
     """Films the world's time, forward or back. Another thread does the compressing."""
 
     def __init__(self, name: str, view: Rect, zoom: float) -> None:
-        self.path = recording.check(unused_path(name, ".gif"))
+        self.path = writing.check(unused_path(name, ".gif"))
         self._size = view.width, view.height
         scale = max(int(min(zoom, _GIF_SIDE // max(self._size))), 1)
         self._tick: int | None = None
         self._frames: Queue[Frame | None] = Queue(_WAITING_FRAMES)
         frames = (enlarged(frame, scale) for frame in _until_none(self._frames))
         pool = ThreadPoolExecutor(1)
-        self._writing = pool.submit(recording.write_animation, self.path, frames, fps=_FPS)
+        self._writing = pool.submit(writing.write_animation, self.path, frames, fps=_FPS)
         pool.shutdown(wait=False)
 
     @property

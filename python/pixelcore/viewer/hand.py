@@ -7,18 +7,18 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from pixelcore._checks import Point
-from pixelcore.handles.body import Body
-from pixelcore.handles.event import Event
-from pixelcore.handles.hand import Hand
-from pixelcore.regions import Circle
-from pixelcore.viewer import _text
-from pixelcore.viewer._brush import swatches
-from pixelcore.viewer._camera import Camera
-from pixelcore.viewer._drawing import ACCENT, TEXT, Area, Shape, box, boxes, faded, ring
-from pixelcore.viewer._mode import RIGHT, Control, Stage
-from pixelcore.viewer._panel import Button, Section
-from pixelcore.world import World
+from pixelcore.api.events import Event
+from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.hand import Hand
+from pixelcore.api.world import World
+from pixelcore.core.checks import Point
+from pixelcore.core.regions import Circle
+from pixelcore.viewer import text
+from pixelcore.viewer.brush import swatches
+from pixelcore.viewer.camera import Camera
+from pixelcore.viewer.drawing import ACCENT, TEXT, Area, Shape, box, boxes, faded, ring
+from pixelcore.viewer.mode import RIGHT, Control, Stage
+from pixelcore.viewer.panel import Button, Section
 
 _SOURCES = ("cells", "stores", "bodies")
 _NEAR = 4  # Cells within which the pointer is on a body, or has not moved.
@@ -160,7 +160,7 @@ class HandTool:
             colour = ACCENT if body == selected else faded(TEXT, 150)
             left, top = camera.on_screen(*body.position)
             radius = (math.hypot(*body.mask.shape) / 2 + 1) * camera.zoom
-            order = _text.label(str(number), scale, colour)
+            order = text.label(str(number), scale, colour)
             shapes.append(ring(left, top, radius, 1.5 * scale, colour))
             shapes.append(order.at(left - order.width / 2, top - radius - order.height))
         held = hand.held
@@ -174,7 +174,7 @@ class HandTool:
             )
             shapes += [box(bar, (0, 0, 0, 170)), box(bar._replace(width=bar.width * power), ACCENT)]
         if carried := sum(hand.carried.values()):
-            shapes.append(_text.label(f"{carried:,}", scale).at(x + 14 * scale, y - 24 * scale))
+            shapes.append(text.label(f"{carried:,}", scale).at(x + 14 * scale, y - 24 * scale))
         return shapes
 
     @property

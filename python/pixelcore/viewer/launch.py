@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from pixelcore.api.world import World
 from pixelcore.diorama import Diorama
 from pixelcore.errors import NoDisplayError
-from pixelcore.viewer._app import App
-from pixelcore.world import World
+from pixelcore.viewer.app import App
 
 if TYPE_CHECKING:
-    from pixelcore.viewer._window import Window
+    from pixelcore.viewer.window import Window
 
 
 def show(subject: World | Diorama, name: str) -> None:
@@ -17,7 +17,7 @@ def show(subject: World | Diorama, name: str) -> None:
 
 def open_window(app: App) -> "Window":
     try:
-        from pixelcore.viewer._window import Window
+        from pixelcore.viewer.window import Window
 
         return Window(app)
     # What pyglet raises depends on the platform and on what is missing, and shares no base class.

@@ -8,8 +8,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from pixelcore.errors import BadValueError
-from pixelcore.viewer._drawing import Area, Shape
-from pixelcore.viewer._panel import Section
+from pixelcore.viewer.drawing import Area, Shape
+from pixelcore.viewer.panel import Section
 
 LEFT, MIDDLE, RIGHT = "left", "middle", "right"
 _NOTICE_SECONDS = 4

@@ -6,15 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from pixelcore.diorama import Diorama, _camera, _picture
+from pixelcore.api.world import World
+from pixelcore.diorama import Diorama, picture
+from pixelcore.diorama.camera import Camera
 from pixelcore.errors import BadValueError
 from pixelcore.rendering.painter import enlarged
-from pixelcore.viewer import _files
-from pixelcore.viewer._drawing import ACCENT, TEXT, Picture, Shape, box, faded, ring, strokes
-from pixelcore.viewer._mode import LEFT, RIGHT, Control, Mode, Stage
-from pixelcore.viewer._panel import Button, Section
-from pixelcore.viewer._time import HISTORY
-from pixelcore.world import World
+from pixelcore.viewer import files
+from pixelcore.viewer.drawing import ACCENT, TEXT, Picture, Shape, box, faded, ring, strokes
+from pixelcore.viewer.mode import LEFT, RIGHT, Control, Mode, Stage
+from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.time import HISTORY
 
 _TOOLS = {"orbit": "Drag to turn", "add": "Drag to add ground", "carve": "Drag to carve"}
 _OVERLAYS = ("wireframe", "detail")
@@ -139,7 +140,7 @@ class Orbit(Mode):
         return shapes
 
     def save(self) -> None:
-        path = _files.unused_path(self.name, ".glb")
+        path = files.unused_path(self.name, ".glb")
         self.diorama.mesh().save(path)
         self.stage.say(f"Saved {path}")
 
@@ -150,14 +151,14 @@ class Orbit(Mode):
         self._pixel = max(round(self.stage.scale if fine else area.height / _PICTURE_HEIGHT), 1)
         size = math.ceil(area.width / self._pixel), math.ceil(area.height / self._pixel)
         box_size = self.diorama.size
-        camera = _camera.Camera.fitting(box_size, self.azimuth, self.elevation, size, self.zoom)
+        camera = Camera.fitting(box_size, self.azimuth, self.elevation, size, self.zoom)
         # The eye stands over the near edge, where the rings of detail can all be seen.
         eye = np.multiply(box_size, 0.5 + 0.7 * camera.towards)
         mesh = self.diorama.mesh(viewpoint=eye if "detail" in self.overlays else None)
         wanted = camera, id(mesh), frozenset(self.overlays)
         if wanted != self._drawn:
             self._drawn, self._camera, self._mesh = wanted, camera, mesh
-            self._seen = _picture.Picture(mesh, camera)
+            self._seen = picture.Picture(mesh, camera)
             wireframe, levels = (name in self.overlays for name in _OVERLAYS)
             self._shown = Picture(self._seen.rgba(wireframe=wireframe, levels=levels))
 
@@ -198,5 +199,5 @@ class Orbit(Mode):
         self.turning = not self.turning
 
     def _screenshot(self) -> None:
-        path = _files.screenshot(self.name, enlarged(self._shown.rgba, self._pixel))
+        path = files.screenshot(self.name, enlarged(self._shown.rgba, self._pixel))
         self.stage.say(f"Wrote {path}")

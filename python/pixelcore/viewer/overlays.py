@@ -6,16 +6,16 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from pixelcore.grid.moves import CHUNK
-from pixelcore.grid.planes import TILE, Mark
-from pixelcore.materials.material import ROOM_TEMPERATURE
-from pixelcore.materials.rules import HEAT_PER_DEGREE, MAX_HEAT
-from pixelcore.regions import Rect
-from pixelcore.viewer import _text
-from pixelcore.viewer._camera import Camera
-from pixelcore.viewer._drawing import ACCENT, FAINT, TEXT, Picture, Shape, boxes, faded, strokes
-from pixelcore.viewer._mode import Stage
-from pixelcore.world import World
+from pixelcore.api.world import World
+from pixelcore.core.grid.moves import CHUNK
+from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.materials.material import ROOM_TEMPERATURE
+from pixelcore.core.materials.rules import HEAT_PER_DEGREE, MAX_HEAT
+from pixelcore.core.regions import Rect
+from pixelcore.viewer import text
+from pixelcore.viewer.camera import Camera
+from pixelcore.viewer.drawing import ACCENT, FAINT, TEXT, Picture, Shape, boxes, faded, strokes
+from pixelcore.viewer.mode import Stage
 
 NAMES = ("colliders", "awake", "heat", "chunks", "timings")
 _AWAKE, _ASLEEP, _GROUND = (110, 255, 150, 255), (120, 160, 255, 255), (255, 120, 220, 255)
@@ -111,7 +111,7 @@ class Overlays:
                 ("awake tiles", str(stats.awake_tiles), TEXT),
                 ("awake bodies", str(stats.awake_bodies), TEXT),
             )
-            self._timings, self._readings = _text.card((rows,), self._stage.scale), []
+            self._timings, self._readings = text.card((rows,), self._stage.scale), []
         return [self._timings.at(10 * self._stage.scale, 10 * self._stage.scale)]
 
 

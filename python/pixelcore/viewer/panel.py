@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
-from pixelcore.viewer import _text
-from pixelcore.viewer._drawing import (
+from pixelcore.viewer import text
+from pixelcore.viewer.drawing import (
     ACCENT,
     BUTTON,
     FAINT,
@@ -100,7 +100,7 @@ class Panel:
             top += -(-len(buttons) // columns) * row_height
         image = Image.new("RGBA", (round(WIDTH * scale), round((top + _MARGIN) * scale)), PANEL)
         for title, middle in headings:
-            _text.write(image, title.upper(), _MARGIN * scale, middle * scale, 10 * scale, FAINT)
+            text.write(image, title.upper(), _MARGIN * scale, middle * scale, 10 * scale, FAINT)
         for button, (x, y, width, height) in zip(self._all(), self._places, strict=True):
             live = button.action is not None
             face = _face(button.label, button.icon, live, button.chosen, (width, height), scale)
@@ -135,7 +135,7 @@ def _face(
         )
         left = height + round(scale)
     centred = live and not icon
-    _text.write(
+    text.write(
         image,
         label,
         width / 2 if centred else left,

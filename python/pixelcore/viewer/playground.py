@@ -4,19 +4,21 @@ import math
 from functools import partial
 from pathlib import Path
 
-from pixelcore.materials.material import ROOM_TEMPERATURE
-from pixelcore.regions import Rect
+from pixelcore.api.world import World
+from pixelcore.core.materials.material import ROOM_TEMPERATURE
+from pixelcore.core.regions import Rect
+from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.rendering.canvas import Canvas
-from pixelcore.units import TICKS_PER_SECOND
-from pixelcore.viewer import _files, _overlays
-from pixelcore.viewer._brush import TOOLS, Brush
-from pixelcore.viewer._camera import Camera
-from pixelcore.viewer._drawing import Picture, Shape
-from pixelcore.viewer._hand import HandTool
-from pixelcore.viewer._mode import LEFT, MIDDLE, RIGHT, Control, Mode, Stage
-from pixelcore.viewer._panel import Button, Section
-from pixelcore.viewer._time import Clock
-from pixelcore.world import World
+from pixelcore.viewer import files
+from pixelcore.viewer.brush import TOOLS, Brush
+from pixelcore.viewer.camera import Camera
+from pixelcore.viewer.drawing import Picture, Shape
+from pixelcore.viewer.hand import HandTool
+from pixelcore.viewer.mode import LEFT, MIDDLE, RIGHT, Control, Mode, Stage
+from pixelcore.viewer.overlays import NAMES as OVERLAY_NAMES
+from pixelcore.viewer.overlays import Overlays
+from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.time import Clock
 
 _PAN_PIXELS_PER_SECOND = 700
 _PAN_KEYS = (("arrow_left", "a"), ("arrow_right", "d"), ("arrow_up", "w"), ("arrow_down", "s"))
@@ -33,9 +35,9 @@ class Playground(Mode):
         self.clock = Clock(world, self._tick)
         self.brush = Brush(world)
         self.hand = HandTool(world, self.camera, stage, self._begin_edit)
-        self.overlays = _overlays.Overlays(world, self.camera, stage)
+        self.overlays = Overlays(world, self.camera, stage)
         self._stroke: tuple[str, str] | None = None  # the button that is down, and its tool
-        self._recorder: _files.Recorder | None = None
+        self._recorder: files.Recorder | None = None
         self._edited = False
         self._focus = self.camera.x, self.camera.y
         if world.hands:
@@ -74,7 +76,7 @@ class Playground(Mode):
             "The hand": self.hand.controls(),
             "Overlays": [
                 Control(f"F{key}", name, {f"f{key}": partial(self.overlays.toggle, name)})
-                for key, name in enumerate(_overlays.NAMES, 2)
+                for key, name in enumerate(OVERLAY_NAMES, 2)
             ],
             "Files": [
                 Control("Ctrl+S", "save", {"ctrl+s": self.save}),
@@ -93,7 +95,7 @@ class Playground(Mode):
         ]
         overlays = [
             Button(name, partial(self.overlays.toggle, name), name in shown, hint=f"F{key}")
-            for key, name in enumerate(_overlays.NAMES, 2)
+            for key, name in enumerate(OVERLAY_NAMES, 2)
         ]
         tools, size = self.brush.tool_sections()
         details = (
@@ -192,7 +194,7 @@ class Playground(Mode):
         return self.world.path if self._edited else None
 
     def save(self) -> None:
-        self.world.save(self.world.path or _files.unused_path(self.name, ".pxw"))
+        self.world.save(self.world.path or files.unused_path(self.name, ".pxw"))
         self._edited = False
         self.stage.say(f"Saved {self.world.path}")
 
@@ -244,7 +246,7 @@ class Playground(Mode):
 
     def _screenshot(self) -> None:
         picture = self.world.render(self._view, scale=max(int(self.camera.zoom), 1))
-        self.stage.say(f"Wrote {_files.screenshot(self.name, picture)}")
+        self.stage.say(f"Wrote {files.screenshot(self.name, picture)}")
 
     def _toggle_recording(self) -> None:
         recorder, self._recorder = self._recorder, None
@@ -252,6 +254,6 @@ class Playground(Mode):
             recorder.finish()
             self.stage.say(f"Wrote {recorder.path}")
         else:
-            self._recorder = _files.Recorder(self.name, self._view, self.camera.zoom)
+            self._recorder = files.Recorder(self.name, self._view, self.camera.zoom)
             self._recorder.capture(self.world, self._view)
             self.stage.say("Recording; press G to stop")

@@ -6,7 +6,7 @@ import numpy as np
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from pixelcore.viewer._drawing import BACKGROUND, Picture, Shape
+from pixelcore.viewer.drawing import BACKGROUND, Picture, Shape
 
 _VERTEX = """#version 330 core
 layout(location = 0) in vec4 corner;

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from pixelcore.viewer._drawing import FAINT, PANEL, TEXT, Colour, Picture, faded
+from pixelcore.viewer.drawing import FAINT, PANEL, TEXT, Colour, Picture, faded
 
 Row = tuple[str, str, Colour]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from time import perf_counter
 
+from pixelcore.api.world import World
+from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.errors import BadValueError
-from pixelcore.history.record import Moment
-from pixelcore.units import TICKS_PER_SECOND
-from pixelcore.world import World
+from pixelcore.runtime.history.record import Moment
 
 HISTORY = 120 * TICKS_PER_SECOND
 _SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8)

@@ -9,11 +9,11 @@ pyglet.options.debug_gl = False
 
 from pyglet.window import key, mouse  # noqa: E402
 
-from pixelcore.units import TICKS_PER_SECOND  # noqa: E402
-from pixelcore.viewer._app import SIZE, App  # noqa: E402
-from pixelcore.viewer._drawing import Shape  # noqa: E402
-from pixelcore.viewer._mode import LEFT, MIDDLE, RIGHT  # noqa: E402
-from pixelcore.viewer._screen import Screen  # noqa: E402
+from pixelcore.core.units import TICKS_PER_SECOND  # noqa: E402
+from pixelcore.viewer.app import SIZE, App  # noqa: E402
+from pixelcore.viewer.drawing import Shape  # noqa: E402
+from pixelcore.viewer.mode import LEFT, MIDDLE, RIGHT  # noqa: E402
+from pixelcore.viewer.screen import Screen  # noqa: E402
 
 _SMALLEST = 640, 400
 _BUTTONS = {mouse.LEFT: LEFT, mouse.MIDDLE: MIDDLE, mouse.RIGHT: RIGHT}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from pixelcore.history import record, timeline
+from pixelcore.runtime.history import record, timeline
 
 
 def sandbox(history=200):
@@ -172,7 +172,7 @@ def test_a_world_with_big_planes_rewinds(keyframes):
 
 
 def test_stills_stay_within_their_budget(monkeypatch):
-    monkeypatch.setattr("pixelcore.history.stills.STILL_BYTES", 300_000)
+    monkeypatch.setattr("pixelcore.runtime.history.stills.STILL_BYTES", 300_000)
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
     world = pc.World(400, 300, history=99)
     world.emit(world.window, "sand", rate=20_000)

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from history.scenes import CRATE, commotion, flat, run_on, stir
+from runtime.history.scenes import CRATE, commotion, flat, run_on, stir
 
 ELSEWHERE = """
 import pickle, sys
-from history.scenes import run_on
+from runtime.history.scenes import run_on
 pickle.dump(run_on(pickle.load(sys.stdin.buffer), 600), sys.stdout.buffer)
 """
 
@@ -112,7 +112,7 @@ def test_autosave_changes_nothing_and_goes_on_exactly(tmp_path):
 def test_a_flood_of_edits_among_moving_bodies_empties_history_until_the_next_checkpoint(
     monkeypatch,
 ):
-    monkeypatch.setattr("pixelcore.history.record.LOG_BYTES", 5000)
+    monkeypatch.setattr("pixelcore.runtime.history.record.LOG_BYTES", 5000)
     world = commotion(pc.World(192, 128, history=600))
     for _ in range(30):
         world.heat(pc.Circle(9, 9, 3), 50)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import pixelcore as pc
-from pixelcore.storage.database import FORMAT_VERSION
+from pixelcore.runtime.storage.database import FORMAT_VERSION
 
 FOLDER = Path(__file__).with_name("fixtures")
 # In a streamed world: where it was saved, where it began, and where it has never been.

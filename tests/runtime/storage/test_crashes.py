@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from storage import saver
+from runtime.storage import saver
 
 
 def save_for_ever(path, started):
@@ -105,7 +105,7 @@ def test_a_failed_write_keeps_the_world_and_the_last_save(tmp_path, streamed, ro
 
 def test_a_full_disk_is_named_and_keeps_the_world_open(tmp_path):
     world = noisy(pc.World.infinite(path=tmp_path / "a.pxw", window=(256, 256)), 0)
-    connection = world._session.backing.store.file._db
+    connection = world._session.backing.archive.file._db
     connection.execute("PRAGMA max_page_count = 1")
     with pytest.raises(OSError, match="the disk is full"):
         world.close()

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import pixelcore as pc
-from pixelcore.storage.database import FORMAT_VERSION
-from storage.make_fixtures import FOLDER, tour
+from pixelcore.runtime.storage.database import FORMAT_VERSION
+from runtime.storage.make_fixtures import FOLDER, tour
 
 
 @pytest.mark.parametrize("kind", ["bounded", "streamed"])

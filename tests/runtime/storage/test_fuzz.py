@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 import pixelcore as pc
-from history.scenes import CRATE, commotion, flat
-from pixelcore.grid.grains import GRAIN
-from pixelcore.history.state import checksum
-from pixelcore.storage import blobs, trees
+from pixelcore.core.grid.grains import GRAIN
+from pixelcore.core.state import checksum
+from pixelcore.runtime.storage import blobs, trees
+from runtime.history.scenes import CRATE, commotion, flat
 
 ODD_VALUES = [None, True, -1, 0, 2**31, 2**70, 0.5, 1e300, float("nan"), "", "lava", [], {}, [[]]]
 ODD_VALUES += [np.zeros(0), np.ones((2, 2), np.uint8)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from history.scenes import CRATE, flat
+from runtime.history.scenes import CRATE, flat
 
 GROUND = 40
 

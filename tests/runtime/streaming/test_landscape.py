@@ -3,7 +3,7 @@ import pytest
 
 import pixelcore as pc
 from pixelcore import _native
-from pixelcore.reference import streaming as twin
+from pixelcore.reference.runtime import streaming as twin
 
 
 @pytest.mark.parity

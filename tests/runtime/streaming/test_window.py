@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from pixelcore.grid.grains import GRAIN, SUBCELLS
+from pixelcore.core.grid.grains import GRAIN, SUBCELLS
 
 
 def plain(rect, materials, seed):

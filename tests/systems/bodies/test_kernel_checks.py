@@ -18,9 +18,9 @@ def test_a_damaged_row_is_refused(field, value):
         sim.bodies.table.rows[field] = value
         for kernel in (bodies.blit, bodies.read_back, bodies.refresh, bodies.weigh):
             with pytest.raises(ValueError, match="a body's"):
-                kernel(sim.grid.cells, sim.bodies.table.store, 0)
+                kernel(sim.grid.cells, sim.bodies.table.arrays, 0)
         with pytest.raises(ValueError, match="a body's"):
-            bodies.collider(sim.bodies.table.store, 0)
+            bodies.collider(sim.bodies.table.arrays, 0)
 
 
 @pytest.mark.parametrize("pose", [(np.nan,) * 4, (1e300, -1e300, 1, 0), (20, 20, 1e-3, 1e-3)])

@@ -7,8 +7,8 @@ import pytest
 
 import pixelcore as pc
 from body_rig import blob, block, grounded, settle
-from pixelcore.history.state import detached
-from pixelcore.physics.port import Kind
+from pixelcore.core.state import detached
+from pixelcore.systems.physics.port import BodyKind
 
 
 def busy(**options):
@@ -90,7 +90,7 @@ def test_sleeping_bodies_mark_no_tile_and_call_no_kernel():
         assert not sim.grid.planes.tiles.any()
 
 
-@pytest.mark.parametrize(("kind", "pushes"), [(Kind.KINEMATIC, True), (Kind.GHOST, False)])
+@pytest.mark.parametrize(("kind", "pushes"), [(BodyKind.KINEMATIC, True), (BodyKind.GHOST, False)])
 def test_a_steered_body_ignores_gravity_and_may_ignore_other_bodies(kind, pushes):
     world = grounded()
     held, other = world.spawn(block(8, 8), (30, 103)), world.spawn(block(12, 12), (60, 104))

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from geometry.masks import random_masks
 from pixelcore._native import geometry as native
-from pixelcore.reference import geometry as reference
+from pixelcore.reference.systems import geometry as reference
+from systems.geometry.masks import random_masks
 
 
 def test_components_agree_with_scipy():

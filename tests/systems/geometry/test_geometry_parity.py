@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from geometry.masks import plank_with_a_sliver, random_masks
 from pixelcore._native import geometry as native
-from pixelcore.reference import geometry as reference
+from pixelcore.reference.systems import geometry as reference
+from systems.geometry.masks import plank_with_a_sliver, random_masks
 
 pytestmark = pytest.mark.parity
 

@@ -4,8 +4,8 @@ import pytest
 import shapely
 from scipy import ndimage
 
-from geometry.masks import plank_with_a_sliver, random_masks, split
 from pixelcore._native.geometry import convex_pieces, triangles
+from systems.geometry.masks import plank_with_a_sliver, random_masks, split
 
 CELLS_PER_METRE = 16
 

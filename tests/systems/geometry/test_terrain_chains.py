@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import shapely
 
-from geometry.masks import random_masks, split
 from pixelcore._native import geometry as native
-from pixelcore.reference import geometry as reference
+from pixelcore.reference.systems import geometry as reference
+from systems.geometry.masks import random_masks, split
 
 MARGIN = native.TERRAIN_MARGIN
 

@@ -6,9 +6,9 @@ import numpy as np
 
 import pixelcore as pc
 from hand_rig import holding, prime_crates, yard
-from pixelcore.history.state import detached
-from pixelcore.storage import shapes
-from pixelcore.storage.blobs import DamageError
+from pixelcore.core.state import detached
+from pixelcore.errors import DamageError
+from pixelcore.runtime.storage import shapes
 
 ODD = [None, -1, 0, 7, 2**70, 0.5, float("nan"), 1e300, True, "", "sand", "stow", [], [0, 0], {}]
 

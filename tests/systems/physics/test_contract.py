@@ -7,7 +7,7 @@ import pytest
 
 from physics_rig import Rig, block, motion, outlines
 from pixelcore import PixelcoreError
-from pixelcore.physics.port import GRAVITY, Entry, Kind
+from pixelcore.systems.physics.port import GRAVITY, BodyKind, Entry
 
 
 @pytest.fixture(params=["box2d3", "box2d2", None])
@@ -28,7 +28,7 @@ def rig(choice):
 def test_queries_follow_bodies_of_every_kind(any_rig):
     port = any_rig.floor().port
     assert port.query((0, 0, 999, 999)) == []
-    for body, kind in zip((2**40, 7, np.int64(0)), Kind, strict=True):
+    for body, kind in zip((2**40, 7, np.int64(0)), BodyKind, strict=True):
         any_rig.add(body, block(40, 4), motion(100 * kind, 100), kind, awake=body != 7)
     assert port.query((-1e9, -1e9, 1e9, 1e9)) == [0, 7, 2**40]
     assert port.query((139, 103, 139, 103)) == [7]
@@ -82,12 +82,12 @@ def test_without_physics_nothing_moves():
     assert rig.port.query((1, 1, 2, 2)) == [0]
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", BodyKind)
 def test_a_body_flies_and_turns_about_its_centre_of_mass(rig, kind):
     rig.add(0, block(), motion(0, 0, vx=50, vy=-100, spin=1), kind)
     rig.run(60)
     x, y, cos, sin, *velocity = rig.motions[0]
-    gained = GRAVITY * (kind == Kind.DYNAMIC)
+    gained = GRAVITY * (kind == BodyKind.DYNAMIC)
     assert velocity == pytest.approx([50, gained - 100, 1], abs=0.01)
     assert math.atan2(sin, cos) == pytest.approx(1, abs=0.001)
     fall = gained / 2 * (1 + 1 / (60 * rig.port.substeps))
@@ -163,7 +163,7 @@ def test_a_fast_body_does_not_pass_a_thin_wall(choice, wall, side):
     for start in range(0, 25, 3):
         rig = Rig(choice)
         if wall == "body":
-            rig.add(1, block(1, 800), motion(200, -400), Kind.KINEMATIC)
+            rig.add(1, block(1, 800), motion(200, -400), BodyKind.KINEMATIC)
         else:
             ring = [(0, -400), (1, -400), (1, 400), (0, 400)]
             rig.tile(0, (200, 0), ring + ring[:3])
@@ -181,7 +181,7 @@ def test_speed_and_spin_are_capped(rig):
 
 
 def test_kinematic_bodies_push_and_ghosts_do_not(choice):
-    for kind, pushed in [(Kind.KINEMATIC, True), (Kind.GHOST, False)]:
+    for kind, pushed in [(BodyKind.KINEMATIC, True), (BodyKind.GHOST, False)]:
         rig = Rig(choice).floor().stack(1)
         rig.run(60)
         rig.add(1, block(), motion(60, 184, vx=60), kind)
@@ -192,7 +192,7 @@ def test_kinematic_bodies_push_and_ghosts_do_not(choice):
 
 def test_a_pinned_body_does_not_move_at_all(rig):
     pose = motion(100.1, 100.7, 0.01)
-    rig.add(0, block(60, 4), pose, Kind.KINEMATIC)
+    rig.add(0, block(60, 4), pose, BodyKind.KINEMATIC)
     rig.add(1, block(), motion(120, 60))
     rig.run(200)
     assert (rig.motions[0] == pose).all() and rig.asleep() and rig.motions[1][1] < 90
@@ -254,7 +254,7 @@ def test_a_rebuilt_stack_falls_when_its_support_goes(rig, cause, steps_first):
         "tile": lambda: rig.floor(y=300),
         "removal": lambda: rig.remove(0),
         "move": lambda: rig.port.set_motion(0, motion(300, 184)),
-        "ghost": lambda: rig.add(0, block(), rig.motions[0], Kind.GHOST),
+        "ghost": lambda: rig.add(0, block(), rig.motions[0], BodyKind.GHOST),
         "box": lambda: rig.port.wake_box((105, 195, 106, 196)),
     }[cause]()
     rig.run(2)

@@ -9,7 +9,7 @@ import pytest
 
 from physics_rig import Rig, block, motion
 from pixelcore import PixelcoreError
-from pixelcore.physics import create_physics
+from pixelcore.systems.physics import create_physics
 
 
 def run_python(code):

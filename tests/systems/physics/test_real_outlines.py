@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from physics_rig import Rig, motion
 from pixelcore._native import geometry
-from pixelcore.physics.port import Kind, Solid
+from pixelcore.systems.physics.port import BodyKind, Solid
 
 WIDTH, HEIGHT, TILE = 256, 192, 32
 
@@ -59,7 +59,7 @@ def test_random_calls_give_the_same_finite_history_twice(choice):
             body, action = int(rng.integers(12)), rng.integers(30)
             row = motion(*rng.uniform(20, 160, 3), *rng.normal(0, rng.choice([1, 3000]), 3))
             if body not in rig.solids or action < 6:
-                kind = Kind(rng.choice(3, p=[0.8, 0.1, 0.1]))
+                kind = BodyKind(rng.choice(3, p=[0.8, 0.1, 0.1]))
                 rig.add(body, ragged_solid(rng), row, kind, awake=rng.random() < 0.6)
             elif action < 9:
                 rig.remove(body)

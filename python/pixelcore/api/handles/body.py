@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
-from pixelcore._checks import Point
-from pixelcore.bodies.dynamics import point_at, velocity_at
-from pixelcore.commands import bodies
-from pixelcore.grid.planes import AIR
-from pixelcore.handles.handle import Handle
+from pixelcore.api.handles.handle import Handle
+from pixelcore.core import checks
+from pixelcore.core.checks import Point
+from pixelcore.core.grid.planes import AIR
+from pixelcore.core.resources import Lot
 from pixelcore.rendering.palette import palette_of
-from pixelcore.resources import Lot
-from pixelcore.simulation import Simulation
+from pixelcore.runtime.commands import bodies
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.systems.bodies.dynamics import point_at, velocity_at
 
 if TYPE_CHECKING:
     from shapely import Geometry
@@ -86,7 +86,7 @@ class Body(Handle):
 
     @angle.setter
     def angle(self, value: float) -> None:
-        angle = _checks.number("angle", value)
+        angle = checks.number("angle", value)
         with self._living():
             self._session.submit(bodies.set_rotation, self._id, math.cos(angle), math.sin(angle))
 
@@ -99,7 +99,7 @@ class Body(Handle):
 
     @velocity.setter
     def velocity(self, value: Point) -> None:
-        velocity = _checks.point("velocity", value, math.inf)
+        velocity = checks.point("velocity", value, math.inf)
         with self._living():
             self._session.submit(bodies.set_velocity, self._id, velocity)
 
@@ -110,7 +110,7 @@ class Body(Handle):
 
     @spin.setter
     def spin(self, value: float) -> None:
-        spin = _checks.number("spin", value)
+        spin = checks.number("spin", value)
         with self._living():
             self._session.submit(bodies.set_spin, self._id, spin)
 
@@ -154,7 +154,7 @@ class Body(Handle):
 
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
         """In kg·cells/s, at a point in the world or else at the centre of mass."""
-        impulse = _checks.point("impulse", impulse, MAX_IMPULSE)
+        impulse = checks.point("impulse", impulse, MAX_IMPULSE)
         with self._living() as sim:
             at = None if point is None else in_window(sim, "point", point)
             self._session.submit(bodies.apply_impulse, self._id, impulse, at)
@@ -177,4 +177,4 @@ class Body(Handle):
 
 def in_window(sim: Simulation, name: str, point: Any) -> Point:
     """Checks a user's point, and counts it from the window's corner."""
-    return sim.grid.in_window(_checks.point(name, point))
+    return sim.grid.in_window(checks.point(name, point))

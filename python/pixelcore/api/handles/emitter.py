@@ -1,6 +1,6 @@
-from pixelcore.commands import cells
-from pixelcore.handles.handle import Handle
-from pixelcore.simulation import Simulation
+from pixelcore.api.handles.handle import Handle
+from pixelcore.runtime.commands import cells
+from pixelcore.runtime.simulation import Simulation
 
 
 class Emitter(Handle):

@@ -1,19 +1,19 @@
 import math
 from typing import Any, Literal
 
-from pixelcore import _checks
-from pixelcore._checks import Point
-from pixelcore.commands import hands
+from pixelcore.api.handles.body import MAX_IMPULSE, Body
+from pixelcore.api.handles.handle import Handle
+from pixelcore.api.handles.store import Store
+from pixelcore.core import checks
+from pixelcore.core.checks import Point
+from pixelcore.core.materials import Material
+from pixelcore.core.resources import Lot, checked_resource
 from pixelcore.errors import BadTypeError, BadValueError, DeadHandleError
-from pixelcore.hand.state import GONE, MODES, SOURCES, HandState, Order
-from pixelcore.hand.traits import Traits, checked_traits
-from pixelcore.handles.body import MAX_IMPULSE, Body
-from pixelcore.handles.handle import Handle
-from pixelcore.handles.store import Store
-from pixelcore.materials import Material
-from pixelcore.resources import Lot, checked_resource
-from pixelcore.session import Session
-from pixelcore.simulation import Simulation
+from pixelcore.runtime.commands import hands
+from pixelcore.runtime.session import Session
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.systems.hand.state import GONE, MODES, SOURCES, HandState, Order
+from pixelcore.systems.hand.traits import Traits, checked_traits
 
 _LONGEST_ARC = 3600
 
@@ -83,7 +83,7 @@ class Hand(Handle):
 
     def move_to(self, x: float, y: float) -> None:
         """The hand itself goes anywhere. What it holds follows as far as the ground allows."""
-        to = _checks.coordinate("x", x), _checks.coordinate("y", y)
+        to = checks.coordinate("x", x), checks.coordinate("y", y)
         with self._living():
             self._session.submit(hands.move, self._id, to)
 
@@ -92,7 +92,7 @@ class Hand(Handle):
         if isinstance(target, Store):
             self._give("grab", store=id_in(self._session, "target", target, Store))
         elif isinstance(target, str):
-            self._give("grab", word=_checks.choice("target", target, ("carried",)))
+            self._give("grab", word=checks.choice("target", target, ("carried",)))
         else:
             self._give("grab", body=self._body("target", target))
 
@@ -111,7 +111,7 @@ class Hand(Handle):
             "throw",
             aim=None if aim is None else _aim(aim),
             impulse=_impulse(impulse),
-            point=None if point is None else _checks.point("point", point),
+            point=None if point is None else checks.point("point", point),
         )
 
     def preview_arc(
@@ -129,7 +129,7 @@ class Hand(Handle):
         """
         aim, ticks = (
             None if aim is None else _aim(aim),
-            _checks.integer("ticks", ticks, 0, _LONGEST_ARC),
+            checks.integer("ticks", ticks, 0, _LONGEST_ARC),
         )
         with self._living() as sim:
             order = Order(
@@ -148,10 +148,10 @@ class Hand(Handle):
         """Queues the held body, with its power and spin. It orbits the hand, or hangs "pinned"."""
         self._give(
             "prime",
-            word=_checks.choice("mode", mode, MODES),
+            word=checks.choice("mode", mode, MODES),
             impulse=_impulse(impulse),
-            spin=_checks.number("spin", spin),
-            collide=_checks.flag("collide", collide),
+            spin=checks.number("spin", spin),
+            collide=checks.flag("collide", collide),
         )
 
     def release_next(self, aim: Point) -> None:
@@ -175,7 +175,7 @@ class Hand(Handle):
 
     def siphon(self, source: str | None, *, only: str | Material | None = None) -> None:
         """Draws in "bodies", "stores" or "cells" until told `None`. `only` names one resource."""
-        source = None if source is None else _checks.choice("source", source, SOURCES)
+        source = None if source is None else checks.choice("source", source, SOURCES)
         with self._session as sim:
             materials = sim.settings.materials
             if only is not None:
@@ -217,25 +217,25 @@ def new_hand(session: Session, at: Any, holder: Any, traits: Traits) -> Hand:
             traits = traits._replace(holder=id_in(session, "holder", holder, Body))
             if traits.holder == GONE:
                 raise DeadHandleError(f"the holder, {holder!r}, is gone")
-        at, traits = _checks.point("at", at), checked_traits(traits)
+        at, traits = checks.point("at", at), checked_traits(traits)
         return Hand(session, session.submit(hands.add_hand, at, traits))
 
 
 def id_in(session: Session, name: str, handle: Any, kind: type[Handle]) -> int:
     """A dead handle's id may belong to something else by now, so it gives one that nothing has."""
     if not isinstance(handle, kind):
-        raise BadTypeError(f"{name} must be a {kind.__name__}, not {_checks.shown(handle)}")
+        raise BadTypeError(f"{name} must be a {kind.__name__}, not {checks.shown(handle)}")
     if handle._session is not session:
         raise BadValueError(f"{name} is {handle!r} of another world")
     return handle.id if handle.alive else GONE
 
 
 def _aim(value: Any) -> Point:
-    aim = _checks.point("aim", value, math.inf)
+    aim = checks.point("aim", value, math.inf)
     if not any(aim):
         raise BadValueError("aim is a direction, and cannot be (0, 0)")
     return aim
 
 
 def _impulse(value: Any) -> float | None:
-    return None if value is None else _checks.number("impulse", value, 0, MAX_IMPULSE)
+    return None if value is None else checks.number("impulse", value, 0, MAX_IMPULSE)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar, NoReturn, Self
 
+from pixelcore.core.ids import Ids
 from pixelcore.errors import BadTypeError, BadValueError, DeadHandleError
-from pixelcore.history.ids import Ids
-from pixelcore.session import Session
-from pixelcore.simulation import Simulation
+from pixelcore.runtime.session import Session
+from pixelcore.runtime.simulation import Simulation
 
 
 class Handle:

@@ -1,15 +1,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pixelcore import _checks
-from pixelcore._checks import Point
-from pixelcore.commands import hands
-from pixelcore.errors import BadTypeError
-from pixelcore.hand.stores import MAX_STOREHOUSE_SIDE, UNLIMITED, Depot
-from pixelcore.handles.handle import Handle
-from pixelcore.materials import Material
-from pixelcore.regions import Rect
-from pixelcore.resources import (
+from pixelcore.api.handles.handle import Handle
+from pixelcore.core import checks
+from pixelcore.core.checks import Point
+from pixelcore.core.materials import Material
+from pixelcore.core.regions import Rect
+from pixelcore.core.resources import (
     MAX_TIER,
     MAX_UNITS,
     Load,
@@ -18,8 +15,11 @@ from pixelcore.resources import (
     checked_stack,
     checked_stacks,
 )
-from pixelcore.session import Session
-from pixelcore.simulation import Simulation
+from pixelcore.errors import BadTypeError
+from pixelcore.runtime.commands import hands
+from pixelcore.runtime.session import Session
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.systems.hand.stores import MAX_STOREHOUSE_SIDE, UNLIMITED, Depot
 
 
 class Store(Handle):
@@ -83,8 +83,8 @@ class Store(Handle):
 
     def withdraw(self, resource: str, amount: int, *, tier: int | None = None) -> int:
         """Takes out up to `amount`, at once and lowest tier first, and gives how much that was."""
-        amount = _checks.integer("amount", amount, 0)
-        tier = None if tier is None else _checks.integer("tier", tier, 0, MAX_TIER)
+        amount = checks.integer("amount", amount, 0)
+        tier = None if tier is None else checks.integer("tier", tier, 0, MAX_TIER)
         with self._living() as sim:
             resource = checked_resource(resource, sim.settings.materials)
             return self._session.submit(hands.withdraw, self._id, resource, amount, tier)
@@ -109,21 +109,21 @@ class Store(Handle):
 def new_pile(session: Session, at: Any, contents: Any) -> Store:
     with session as sim:
         stacks = checked_stacks("contents", contents, sim.settings.materials)
-        return Store(session, session.submit(hands.add_pile, _checks.point("at", at), stacks))
+        return Store(session, session.submit(hands.add_pile, checks.point("at", at), stacks))
 
 
 def new_storehouse(session: Session, rect: Any, capacity: Any, accepts: Any) -> Store:
     if not isinstance(rect, Rect):
-        raise BadTypeError(f"rect must be a Rect, not {_checks.shown(rect)}")
+        raise BadTypeError(f"rect must be a Rect, not {checks.shown(rect)}")
     for name in ("width", "height"):
-        _checks.number(f"a storehouse's {name}", getattr(rect, name), 0, MAX_STOREHOUSE_SIDE)
+        checks.number(f"a storehouse's {name}", getattr(rect, name), 0, MAX_STOREHOUSE_SIDE)
     x, y = float(rect.x), float(rect.y)
     box = x, y, x + rect.width, y + rect.height
-    limit = UNLIMITED if capacity is None else _checks.integer("capacity", capacity, 0, MAX_UNITS)
+    limit = UNLIMITED if capacity is None else checks.integer("capacity", capacity, 0, MAX_UNITS)
     if isinstance(accepts, str | Material):
         accepts = [accepts]
     if not isinstance(accepts, Iterable | None) or getattr(accepts, "ndim", 1) == 0:
-        raise BadTypeError(f"accepts must list resource names, not {_checks.shown(accepts)}")
+        raise BadTypeError(f"accepts must list resource names, not {checks.shown(accepts)}")
     with session as sim:
         if accepts is not None:
             accepts = tuple(sorted({checked_resource(n, sim.settings.materials) for n in accepts}))

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.materials import Materials
+from pixelcore.core.regions import Rect
 from pixelcore.errors import BadTypeError, BadValueError
-from pixelcore.grid.grid import Grid
-from pixelcore.materials import Materials
-from pixelcore.regions import Rect
 
 
 def checked_ids(name: str, value: Any, materials: Materials) -> NDArray[np.uint8]:
@@ -20,10 +20,10 @@ def checked_ids(name: str, value: Any, materials: Materials) -> NDArray[np.uint8
     except ValueError as error:
         raise BadValueError(f"{name} must be a rectangular array: {error}") from None
     if ids.dtype.kind not in "biuf":
-        raise BadTypeError(f"{name} must be an array of material ids, not {_checks.shown(value)}")
+        raise BadTypeError(f"{name} must be an array of material ids, not {checks.shown(value)}")
     if ids.ndim != 2:
         raise BadValueError(f"{name} must have two dimensions, [y, x], not the shape {ids.shape}")
-    _checks.area(name, ids.shape[1], ids.shape[0])
+    checks.area(name, ids.shape[1], ids.shape[0])
     valid = (ids >= 0) & (ids < len(materials))
     if ids.dtype.kind == "f":
         valid &= ids == np.floor(ids)
@@ -41,10 +41,10 @@ def whole_cells(name: str, rect: Any, grid: Grid) -> tuple[int, int, int, int]:
     if rect is None:
         return 0, 0, grid.width, grid.height
     if not isinstance(rect, Rect):
-        raise BadTypeError(f"{name} must be a Rect, not {_checks.shown(rect)}")
+        raise BadTypeError(f"{name} must be a Rect, not {checks.shown(rect)}")
     left, top = first_cell(rect.x), first_cell(rect.y)
     width, height = first_cell(rect.x + rect.width) - left, first_cell(rect.y + rect.height) - top
-    _checks.area(name, width, height)
+    checks.area(name, width, height)
     return left - grid.left, top - grid.top, width, height
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.moves import CHUNK, Corner, Parcel, holds
-from pixelcore.history.state import State
-from pixelcore.regions import Rect
+from pixelcore.core.grid.moves import CHUNK, Corner, Parcel, holds
+from pixelcore.core.regions import Rect
+from pixelcore.core.state import State
 
 SUBCELLS = 256
 GRAIN = np.dtype(

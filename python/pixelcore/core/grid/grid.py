@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._checks import Point
-from pixelcore.grid.planes import PLANE_NAMES, Mark, Planes
-from pixelcore.history.state import State
-from pixelcore.kernels import Kernels, chosen_vectors
-from pixelcore.materials import Materials
-from pixelcore.materials.material import ROOM_TEMPERATURE
-from pixelcore.materials.rules import HEAT_PER_DEGREE
-from pixelcore.regions import Rect
+from pixelcore.core.checks import Point
+from pixelcore.core.grid.planes import PLANE_NAMES, Mark, Planes
+from pixelcore.core.kernels import Kernels, chosen_vectors
+from pixelcore.core.materials import Materials
+from pixelcore.core.materials.material import ROOM_TEMPERATURE
+from pixelcore.core.materials.rules import HEAT_PER_DEGREE
+from pixelcore.core.regions import Rect
+from pixelcore.core.state import State
 
 
 class Grid:

@@ -6,8 +6,8 @@ A part that keeps only world coordinates needs nothing from here. Any other has 
 
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from pixelcore.history.state import State
-from pixelcore.regions import Rect
+from pixelcore.core.regions import Rect
+from pixelcore.core.state import State
 
 # The window moves, and files are written, in squares of this side.
 CHUNK = 64

@@ -1,6 +1,6 @@
 """Materials and their reactions, as data."""
 
-from pixelcore.materials.library import Materials
-from pixelcore.materials.material import Material
+from pixelcore.core.materials.library import Materials
+from pixelcore.core.materials.material import Material
 
 __all__ = ["Material", "Materials"]

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from pixelcore import _checks
-from pixelcore._checks import shown
+from pixelcore.core import checks
+from pixelcore.core.checks import shown
+from pixelcore.core.materials.material import MAX_TEMPERATURE, MIN_TEMPERATURE, STATES, TEXTURES
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
-from pixelcore.materials.material import MAX_TEMPERATURE, MIN_TEMPERATURE, STATES, TEXTURES
 
 Check = Callable[[str, Any], Any]
 MAX_NAME_LENGTH = 64
@@ -72,7 +72,7 @@ def _pair(where: str, value: Any) -> list[str]:
 
 
 def _within(low: float, high: float) -> Check:
-    return partial(_checks.number, low=low, high=high)
+    return partial(checks.number, low=low, high=high)
 
 
 def _or_false(check: Check) -> Check:
@@ -85,45 +85,45 @@ _CELSIUS = _within(MIN_TEMPERATURE, MAX_TEMPERATURE)
 
 MATERIAL_KEYS: dict[str, Check] = {
     "like": material_name,
-    "state": partial(_checks.choice, allowed=STATES),
+    "state": partial(checks.choice, allowed=STATES),
     "density": _within(0.001, 100_000),
     "tags": _tags,
     "color": color,
     "accent": _or_false(color),
-    "texture": partial(_checks.choice, allowed=TEXTURES),
+    "texture": partial(checks.choice, allowed=TEXTURES),
     "hardness": _within(0, 100),
     "friction": _within(0, 2),
     "repose": _within(27, 63),
     "temperature": _CELSIUS,
-    "thermal": partial(_checks.choice, allowed=("passive", "source", "stable")),
+    "thermal": partial(checks.choice, allowed=("passive", "source", "stable")),
     "heat_capacity": _within(1, 32),
     "ignites_at": _or_false(_CELSIUS),
     "burn_time": _within(0.01, 3600),
     "burn_temperature": _CELSIUS,
     "blast": _within(0, 16),
-    "critical_mass": partial(_checks.integer, low=1, high=25),
+    "critical_mass": partial(checks.integer, low=1, high=25),
     "lifetime": _or_false(_within(0.01, 3600)),
     **{f"{change}_at": _or_false(_CELSIUS) for change in WARMING + COOLING},
     **dict.fromkeys(PRODUCT_KEYS, material_name),
     **dict.fromkeys(("opacity", "glow", "bounce", "viscosity", "conductivity", "cooling"), _SHARE),
     **dict.fromkeys(("flammability", "burn_yield", "decay_yield", "corrosion"), _SHARE),
-    **dict.fromkeys(FLAG_KEYS, _checks.flag),
+    **dict.fromkeys(FLAG_KEYS, checks.flag),
 }
 REACTION_KEYS: dict[str, Check] = {"between": _pair, "into": _pair, "chance": _SHARE}
 
 
-def checked_table(where: str, table: Any, checks: Mapping[str, Check]) -> dict[str, Any]:
+def checked_table(where: str, table: Any, by_key: Mapping[str, Check]) -> dict[str, Any]:
     if not isinstance(table, Mapping):
         raise BadTypeError(f"{where} must be a table of keys, not {shown(table)}")
     result = {}
     for spelling, value in table.items():
         key = word(f"{where}: a key", spelling)
-        if key not in checks:
-            raise UnknownNameError(f"{where}: unknown key {spelling!r}; {suggestion(key, checks)}")
+        if key not in by_key:
+            raise UnknownNameError(f"{where}: unknown key {spelling!r}; {suggestion(key, by_key)}")
         if key in result:
             raise BadValueError(f"{where}: the key {key!r} is given twice")
         try:
-            result[key] = checks[key](key, value)
+            result[key] = by_key[key](key, value)
         except (BadTypeError, BadValueError, UnknownNameError) as error:
             raise type(error)(f"{where}: {error}") from None
     return result

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageColor
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.materials.library import Materials
+from pixelcore.core.materials.material import Material
 from pixelcore.errors import BadTypeError, BadValueError
-from pixelcore.materials.library import Materials
-from pixelcore.materials.material import Material
 
 Legend: TypeAlias = Mapping[Any, str | Material]
 
@@ -63,7 +63,7 @@ def _nearest(colours: NDArray[np.intp], materials: Materials) -> NDArray[np.uint
 def legend_entries(legend: Any, materials: Materials) -> dict[int, int]:
     """The material id for each colour, as 0xRRGGBB."""
     if not isinstance(legend, Mapping):
-        raise BadTypeError(f"legend must map colours to materials, not {_checks.shown(legend)}")
+        raise BadTypeError(f"legend must map colours to materials, not {checks.shown(legend)}")
     entries: dict[int, int] = {}
     for colour, name in legend.items():
         code, material = _code(colour), materials[name]
@@ -80,9 +80,9 @@ def _code(colour: Any) -> int:
         channels = ImageColor.getrgb(colour.strip()) if isinstance(colour, str) else tuple(colour)
         if len(channels) not in (3, 4):
             raise ValueError
-        return int.from_bytes(bytes(_checks.integer("", value) for value in channels[:3]))
+        return int.from_bytes(bytes(checks.integer("", value) for value in channels[:3]))
     except (TypeError, ValueError):
         raise BadValueError(
             'a legend\'s colour must be like "#8b5a2b" or (139, 90, 43),'
-            f" not {_checks.shown(colour)}"
+            f" not {checks.shown(colour)}"
         ) from None

@@ -7,13 +7,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.materials import keys
+from pixelcore.core.materials.files import read_toml
+from pixelcore.core.materials.material import Material, Reaction
+from pixelcore.core.materials.merging import merge
+from pixelcore.core.materials.rules import Rules, compile_rules
 from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
-from pixelcore.materials import keys
-from pixelcore.materials.files import read_toml
-from pixelcore.materials.material import Material, Reaction
-from pixelcore.materials.merging import merge
-from pixelcore.materials.rules import Rules, compile_rules
 
 
 class Materials:
@@ -38,9 +38,9 @@ class Materials:
         return Materials._from_document(read_toml(path), path.name)
 
     @staticmethod
-    def load(path: _checks.PathLike, *, base: "Materials | None" = None) -> "Materials":
+    def load(path: checks.PathLike, *, base: "Materials | None" = None) -> "Materials":
         """The built-in set, or `base`, extended or overridden by a TOML file."""
-        file = _checks.path("path", path)
+        file = checks.path("path", path)
         return checked_materials("base", base)._extended(read_toml(file), str(file))
 
     def add(self, name: str, /, **properties: Any) -> "Materials":
@@ -62,13 +62,13 @@ class Materials:
             found = self._by_name.get(key) or self._by_name.get(keys.fold(key))
             if found is None:
                 hint = suggestion(key[: keys.MAX_NAME_LENGTH], self._by_name)
-                raise UnknownNameError(f"unknown material {_checks.shown(key)}; {hint}")
+                raise UnknownNameError(f"unknown material {checks.shown(key)}; {hint}")
             return found
         if not isinstance(key, numbers.Integral) or isinstance(key, bool):
-            raise BadTypeError(f"a material is given by its name, not {_checks.shown(key)}")
+            raise BadTypeError(f"a material is given by its name, not {checks.shown(key)}")
         if not 0 <= key < len(self):
             raise UnknownNameError(
-                f"unknown material id {_checks.shown(int(key))}; ids run from 0 to {len(self) - 1}"
+                f"unknown material id {checks.shown(int(key))}; ids run from 0 to {len(self) - 1}"
             )
         return self._by_id[key]
 
@@ -146,4 +146,4 @@ def checked_materials(name: str, value: Any) -> Materials:
         return value
     if isinstance(value, str | Path):
         return Materials.load(value)
-    raise BadTypeError(f"{name} must be a Materials or a TOML file, not {_checks.shown(value)}")
+    raise BadTypeError(f"{name} must be a Materials or a TOML file, not {checks.shown(value)}")

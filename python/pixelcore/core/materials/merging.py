@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pixelcore._checks import shown
-from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
-from pixelcore.materials import keys
-from pixelcore.materials.material import (
+from pixelcore.core.checks import shown
+from pixelcore.core.materials import keys
+from pixelcore.core.materials.material import (
     MAX_TEMPERATURE,
     MIN_TEMPERATURE,
     STATES,
@@ -15,6 +14,7 @@ from pixelcore.materials.material import (
     Reaction,
     all_tags,
 )
+from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
 
 MAX_MATERIALS = 256
 _OPPOSITE = {"melts": "freezes", "freezes": "melts", "boils": "condenses", "condenses": "boils"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.materials.material import Material, Reaction, all_tags
+from pixelcore.core.materials.material import Material, Reaction, all_tags
 
 CERTAIN = 1 << 24
 _GROUPS = 8

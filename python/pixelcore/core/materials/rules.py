@@ -9,7 +9,7 @@ from enum import IntFlag
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.materials.material import (
+from pixelcore.core.materials.material import (
     MAX_TEMPERATURE,
     MIN_TEMPERATURE,
     ROOM_TEMPERATURE,
@@ -18,8 +18,8 @@ from pixelcore.materials.material import (
     Material,
     Reaction,
 )
-from pixelcore.materials.reactions import agent_groups, reaction_tables
-from pixelcore.materials.textures import texture_sheets
+from pixelcore.core.materials.reactions import agent_groups, reaction_tables
+from pixelcore.core.materials.textures import texture_sheets
 
 SOLID, POWDER, LIQUID, GAS = range(len(STATES))
 HEAT_PER_DEGREE = 8

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.materials.material import TEXTURES
+from pixelcore.core.materials.material import TEXTURES
 
 SIDE = 128
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.grid.planes import (
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.planes import (
     AIR,
     BORDER_COLUMNS,
     BORDER_ROWS,
@@ -22,9 +22,9 @@ from pixelcore.grid.planes import (
     Mark,
     Planes,
 )
-from pixelcore.materials.rules import GAS, LIQUID, SOLID, Rules
-from pixelcore.materials.textures import SIDE
-from pixelcore.reference.dice import Dice, Purpose
+from pixelcore.core.materials.rules import GAS, LIQUID, SOLID, Rules
+from pixelcore.core.materials.textures import SIDE
+from pixelcore.reference.core.dice import Dice, Purpose
 
 Spot = tuple[int, int]
 GrainFields = tuple[int, ...]

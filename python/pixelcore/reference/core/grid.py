@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import BODY, SPEED, TERRAIN, Mark
-from pixelcore.materials.rules import MAX_HEAT, MIN_HEAT, Trait
-from pixelcore.reference.cells import SIDES, Cells, Spot, spot_array, spots
-from pixelcore.reference.dice import Purpose
+from pixelcore.core.grid.planes import BODY, SPEED, TERRAIN, Mark
+from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT, Trait
+from pixelcore.reference.core.cells import SIDES, Cells, Spot, spot_array, spots
+from pixelcore.reference.core.dice import Purpose
 
 __all__ = ["Cells", "census", "ignite", "paint", "set_heat", "sprinkle"]
 

@@ -1,5 +1,5 @@
-"""The twin of cpp/render."""
+"""The twin of cpp/rendering."""
 
-from pixelcore.reference.render.drawing import draw
+from pixelcore.reference.rendering.drawing import draw
 
 __all__ = ["draw"]

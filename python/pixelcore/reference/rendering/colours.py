@@ -1,11 +1,11 @@
-"""The twin of cpp/render/palette.hpp, for whole arrays of cells."""
+"""The twin of cpp/rendering/palette.hpp, for whole arrays of cells."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import AGE_SHIFT, SHADE
+from pixelcore.core.grid.planes import AGE_SHIFT, SHADE
 from pixelcore.rendering.palette import EMBER_SHIFT, FIRST_GLOW, Palette
 
 Numbers = NDArray[np.int64]

@@ -1,12 +1,13 @@
-"""The twin of cpp/render/draw.cpp. It draws the whole window, and keeps the part asked for."""
+"""The twin of cpp/rendering/draw.cpp. It draws the whole window, and keeps the part asked for."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.grid.planes import BODY, FLUID, TERRAIN, TILE
-from pixelcore.reference.cells import Cells
-from pixelcore.reference.render.colours import (
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.planes import BODY, FLUID, TERRAIN, TILE
+from pixelcore.media.frames import Frame
+from pixelcore.reference.core.cells import Cells
+from pixelcore.reference.rendering.colours import (
     REFLECTANCE,
     Matter,
     Numbers,
@@ -14,9 +15,8 @@ from pixelcore.reference.render.colours import (
     mixed,
     with_alpha,
 )
-from pixelcore.reference.render.lighting import light_map
-from pixelcore.reference.render.plumes import plume_map
-from pixelcore.rendering.frames import Frame
+from pixelcore.reference.rendering.lighting import light_map
+from pixelcore.reference.rendering.plumes import plume_map
 from pixelcore.rendering.palette import Palette
 from pixelcore.rendering.scenery import REPEAT
 

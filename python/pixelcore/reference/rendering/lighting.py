@@ -1,12 +1,12 @@
-"""The twin of cpp/render/lighting.cpp."""
+"""The twin of cpp/rendering/lighting.cpp."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.grid.planes import TERRAIN
-from pixelcore.reference.cells import Cells
-from pixelcore.reference.render.colours import Matter, Numbers, lights_of
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.planes import TERRAIN
+from pixelcore.reference.core.cells import Cells
+from pixelcore.reference.rendering.colours import Matter, Numbers, lights_of
 from pixelcore.rendering.palette import Palette
 
 _BLOCK = 4

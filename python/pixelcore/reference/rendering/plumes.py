@@ -1,9 +1,9 @@
-"""The twin of cpp/render/plumes.cpp."""
+"""The twin of cpp/rendering/plumes.cpp."""
 
 import numpy as np
 
-from pixelcore.reference.cells import Cells
-from pixelcore.reference.render.colours import SHINES, Matter, Numbers, ages_of
+from pixelcore.reference.core.cells import Cells
+from pixelcore.reference.rendering.colours import SHINES, Matter, Numbers, ages_of
 from pixelcore.rendering.palette import Palette
 
 _FLAME_FLOOR = 10

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.reference.dice import mix
+from pixelcore.reference.core.dice import mix
 
 # Whole numbers, or arrays of int64 that broadcast against each other.
 Values: TypeAlias = Any

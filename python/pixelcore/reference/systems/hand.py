@@ -7,10 +7,10 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import GRAIN, SUBCELLS, GrainArray
-from pixelcore.grid.planes import TERRAIN, ground_mask
-from pixelcore.reference.cells import SIDES, Cells, Spot, grain_of, toward_zero
-from pixelcore.reference.dice import Purpose
+from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
+from pixelcore.core.grid.planes import TERRAIN, ground_mask
+from pixelcore.reference.core.cells import SIDES, Cells, Spot, grain_of, toward_zero
+from pixelcore.reference.core.dice import Purpose
 
 Mask = NDArray[np.bool_]
 

@@ -1,10 +1,10 @@
 """Commands on bodies. Points are in cells from the window's corner."""
 
-from pixelcore._checks import Point
-from pixelcore.bodies.table import Pixels
-from pixelcore.commands.hands import require_room
-from pixelcore.resources import Load, Stack
-from pixelcore.simulation import Simulation
+from pixelcore.core.checks import Point
+from pixelcore.core.resources import Load, Stack
+from pixelcore.runtime.commands.hands import require_room
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.systems.bodies.table import Pixels
 
 
 def spawn(

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.bodies.bodies import Edit
-from pixelcore.grid.emitters import Source
-from pixelcore.grid.planes import AIR
-from pixelcore.materials.rules import heat_of
-from pixelcore.simulation import Simulation
+from pixelcore.core.grid.planes import AIR
+from pixelcore.core.materials.rules import heat_of
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.systems.bodies.bodies import Edit
+from pixelcore.systems.emitters.emitters import Source
 
 Mask = NDArray[np.bool_]
 _NO_CUTS = np.zeros((0, 2), np.int32)
@@ -28,7 +28,7 @@ def write(sim: Simulation, x: int, y: int, ids: NDArray[np.uint8]) -> None:
 def paint(sim: Simulation, x: int, y: int, mask: Mask, ids: NDArray[np.uint8]) -> None:
     cut_bodies = sim.bodies.edit(x, y, mask, Edit.ERASE)
     cuts = sim.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids)
-    sim.bodies.mend(sim.tick, cut_bodies)
+    sim.bodies.break_up(sim.tick, cut_bodies)
     sim.after_change(cuts)
 
 

@@ -1,12 +1,12 @@
 """Commands on hands and stores. Places are in world coordinates."""
 
-from pixelcore._checks import Point
+from pixelcore.core.checks import Point
+from pixelcore.core.resources import MAX_UNITS, Load, Stack, units
 from pixelcore.errors import BadValueError
-from pixelcore.hand.boxes import Box
-from pixelcore.hand.state import HandState, Order
-from pixelcore.hand.traits import Traits
-from pixelcore.resources import MAX_UNITS, Load, Stack, units
-from pixelcore.simulation import Simulation
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.systems.hand.boxes import Box
+from pixelcore.systems.hand.state import HandState, Order
+from pixelcore.systems.hand.traits import Traits
 
 
 def add_hand(sim: Simulation, at: Point, traits: Traits) -> int:

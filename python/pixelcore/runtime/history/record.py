@@ -11,8 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pixelcore.history.packing import PackedState, Shelf
-from pixelcore.history.state import State
+from pixelcore.core.state import State
+from pixelcore.runtime.history.packing import PackedState, Shelf
 
 LOG_BYTES = 64 * 2**20
 KEYFRAME_BYTES = 128 * 2**20

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from pixelcore.core.ids import Branches
+from pixelcore.core.settings import Settings
+from pixelcore.core.state import State
 from pixelcore.errors import BadValueError
-from pixelcore.history.ids import Branches
-from pixelcore.history.state import State
-from pixelcore.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

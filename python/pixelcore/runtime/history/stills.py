@@ -1,7 +1,7 @@
 """The states of the ticks just behind the present, kept while the user is stepping backwards."""
 
-from pixelcore.history.packing import PackedState, Shelf
-from pixelcore.history.state import State
+from pixelcore.core.state import State
+from pixelcore.runtime.history.packing import PackedState, Shelf
 
 STILL_BYTES = 64 * 2**20
 MAX_STILLS = 150

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
+from pixelcore.core.ids import Ids
+from pixelcore.core.state import Stateful
 from pixelcore.errors import BadValueError
-from pixelcore.history.ids import Ids
-from pixelcore.history.packing import packed, unpacked
-from pixelcore.history.record import LOG_BYTES, Input, Moment, Record
-from pixelcore.history.state import Stateful
-from pixelcore.history.stills import MAX_STILLS, Stills
+from pixelcore.runtime.history.packing import packed, unpacked
+from pixelcore.runtime.history.record import LOG_BYTES, Input, Moment, Record
+from pixelcore.runtime.history.stills import MAX_STILLS, Stills
 
 # A keyframe is due after this much work, and after this many times the cost of the last one.
 KEYFRAME_SECONDS = 0.03

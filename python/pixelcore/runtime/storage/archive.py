@@ -7,26 +7,26 @@ just a part of it.
 
 from collections.abc import Iterable, Iterator
 
-from pixelcore.errors import DamagedFileError
-from pixelcore.grid.moves import Corner
-from pixelcore.materials import Materials
-from pixelcore.storage import chunks
-from pixelcore.storage.blobs import Blob, DamageError
-from pixelcore.storage.chunks import Chunk
-from pixelcore.storage.database import Database
-from pixelcore.storage.palette import Palette
+from pixelcore.core.grid.moves import Corner
+from pixelcore.core.materials import Materials
+from pixelcore.errors import DamagedFileError, DamageError
+from pixelcore.runtime.storage import chunks
+from pixelcore.runtime.storage.blobs import Blob
+from pixelcore.runtime.storage.chunks import Chunk
+from pixelcore.runtime.storage.database import Database
+from pixelcore.runtime.storage.material_map import MaterialMap
 
 _SCRATCH_NAME = "the temporary file that holds the world outside the window"
 
 Rows = Iterable[tuple[Corner, Blob]]
 
 
-class ChunkStore:
+class ChunkArchive:
     def __init__(self, materials: Materials) -> None:
         self.file: Database | None = None
         self._scratch: Database | None = None
         self._recent: dict[Corner, Blob] = {}
-        self._palette = Palette(materials, materials)
+        self._material_map = MaterialMap(materials, materials)
 
     def get(self, corner: Corner) -> tuple[Chunk, int] | None:
         """The chunk and its digest, if it was ever put away."""
@@ -37,7 +37,7 @@ class ChunkStore:
         if not blob:
             return None
         try:
-            return chunks.unpack_outside(corner, blob, self._palette), blob.digest
+            return chunks.unpack_outside(corner, blob, self._material_map), blob.digest
         except DamageError as error:
             raise DamagedFileError(f"{source} is damaged: {error}") from None
 

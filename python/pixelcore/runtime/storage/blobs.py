@@ -5,15 +5,11 @@ from typing import NamedTuple
 import lz4.block
 import xxhash
 
-from pixelcore.errors import FileError
+from pixelcore.errors import DamageError, FileError
 
 MAX_RECORD_BYTES = 900 * 2**20
 DIGESTS = 2**63
 _BEST_LZ4_RATIO = 255
-
-
-class DamageError(Exception):
-    """What is wrong with a record. Whoever knows the file's name turns it into a public error."""
 
 
 class Blob(NamedTuple):

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._checks import MAX_COORDINATE
-from pixelcore.bodies.table import LARGEST_BODY, PIXEL, ROW, words
-from pixelcore.grid.planes import AIR
-from pixelcore.history.state import State
-from pixelcore.physics.port import Kind
-from pixelcore.storage.expect import array, check, number, optional, require, whole
-from pixelcore.storage.hand_shapes import LOAD
+from pixelcore.core.checks import MAX_COORDINATE
+from pixelcore.core.forms import array, check, number, optional, require, whole
+from pixelcore.core.grid.planes import AIR
+from pixelcore.core.state import State
+from pixelcore.runtime.storage.hand_shapes import LOAD
+from pixelcore.systems.bodies.table import LARGEST_BODY, PIXEL, ROW, words
+from pixelcore.systems.physics.port import BodyKind
 
 _FARTHEST = 4 * MAX_COORDINATE
 _PARCEL = {
@@ -29,7 +29,7 @@ _RANGES = {
     "lift": (-(2**60), 2**60),
     "box": (1 - 2**24, 2**24 - 1),
     "wear": (0, 2**30),
-    "kind": (0, max(Kind)),
+    "kind": (0, max(BodyKind)),
     "awake": (0, 1),
     "buried": (0, 1),
 }

@@ -6,13 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import CHUNK, Corner
-from pixelcore.grid.planes import BODY, BORDER_COLUMNS, BORDER_ROWS, FLUID, PLANE_NAMES, TERRAIN
-from pixelcore.history.state import State
-from pixelcore.storage import blobs, shapes, trees
-from pixelcore.storage.blobs import Blob, DamageError
-from pixelcore.storage.palette import FIXED, IN_BODY, Palette, check_heat
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import CHUNK, Corner
+from pixelcore.core.grid.planes import (
+    BODY,
+    BORDER_COLUMNS,
+    BORDER_ROWS,
+    FLUID,
+    PLANE_NAMES,
+    TERRAIN,
+)
+from pixelcore.core.state import State
+from pixelcore.errors import DamageError
+from pixelcore.runtime.storage import blobs, shapes, trees
+from pixelcore.runtime.storage.blobs import Blob
+from pixelcore.runtime.storage.material_map import FIXED, IN_BODY, MaterialMap, check_heat
 
 _BYTES_PER_CELL = 6
 _NOT_FLUID = np.uint8(0xFF ^ FLUID)
@@ -45,26 +53,30 @@ def pack(corner: Corner, chunk: Chunk) -> Blob:
     return blobs.pack(name_of(corner), b"".join((*(part.data for part in parts), parcels)))
 
 
-def unpack_inside(corner: Corner, blob: Blob, shape: tuple[int, ...], palette: Palette) -> Block:
+def unpack_inside(
+    corner: Corner, blob: Blob, shape: tuple[int, ...], material_map: MaterialMap
+) -> Block:
     """A chunk of the saved window: it may show bodies, and has no parcels."""
     name = name_of(corner)
     raw = blobs.unpack(name, blob, limit=shape[0] * shape[1] * _BYTES_PER_CELL)
-    return _planes(name, raw, shape, palette, IN_BODY)
+    return _planes(name, raw, shape, material_map, IN_BODY)
 
 
-def unpack_outside(corner: Corner, blob: Blob, palette: Palette) -> Chunk:
+def unpack_outside(corner: Corner, blob: Blob, material_map: MaterialMap) -> Chunk:
     name = name_of(corner)
     raw = blobs.unpack(name, blob)
-    planes = _planes(name, raw, (CHUNK, CHUNK), palette, FIXED)
+    planes = _planes(name, raw, (CHUNK, CHUNK), material_map, FIXED)
     rest = raw[CHUNK * CHUNK * _BYTES_PER_CELL :]
     if not rest:
         return Chunk(planes, [])
-    parcels = palette.tree(name, trees.decode(name, rest))
+    parcels = material_map.tree(name, trees.decode(name, rest))
     shapes.check_parcels(name, parcels)
     return Chunk(planes, parcels)
 
 
-def _planes(name: str, raw: bytes, shape: tuple[int, ...], palette: Palette, firmest: int) -> Block:
+def _planes(
+    name: str, raw: bytes, shape: tuple[int, ...], material_map: MaterialMap, firmest: int
+) -> Block:
     cells = shape[0] * shape[1]
     if len(raw) < cells * _BYTES_PER_CELL:
         raise DamageError(f"{name} has too few cells")
@@ -73,7 +85,7 @@ def _planes(name: str, raw: bytes, shape: tuple[int, ...], palette: Palette, fir
     if hold.max() > firmest:
         raise DamageError(f"{name} has a cell that is held in an impossible way")
     check_heat(name, heat)
-    material = palette.ids(name, saved)
-    rank, fluid = palette.rank_and_fluid(material, hold)
+    material = material_map.ids(name, saved)
+    rank, fluid = material_map.rank_and_fluid(material, hold)
     motion = motion & _NOT_FLUID | fluid
     return {"material": material, "look": look, "rank": rank, "motion": motion, "heat": heat}

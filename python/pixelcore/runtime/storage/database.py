@@ -13,9 +13,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from pixelcore.errors import DamagedFileError, FileError, MissingFileError
-from pixelcore.grid.moves import Corner
-from pixelcore.storage.blobs import Blob, DamageError
+from pixelcore.core.grid.moves import Corner
+from pixelcore.errors import DamagedFileError, DamageError, FileError, MissingFileError
+from pixelcore.runtime.storage.blobs import Blob
 
 APPLICATION_ID = int.from_bytes(b"PXLW", "big")
 FORMAT_VERSION = 1

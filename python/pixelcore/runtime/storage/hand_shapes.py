@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from pixelcore._checks import MAX_COORDINATE
+from pixelcore.core.checks import MAX_COORDINATE
+from pixelcore.core.forms import COUNT, FINITE, array, check, number, optional, require, whole
+from pixelcore.core.resources import MAX_NAME_LENGTH, MAX_QUALITY, MAX_TIER, MAX_UNITS, THOUSANDTHS
+from pixelcore.core.state import State
 from pixelcore.errors import PixelcoreError
-from pixelcore.hand.siphon import CHUNK_TICKS
-from pixelcore.hand.state import SOURCES, Order, tuples
-from pixelcore.hand.stores import MAX_STOREHOUSE_SIDE, PLACE, STACK, UNLIMITED
-from pixelcore.hand.traits import Traits, checked_traits
-from pixelcore.history.state import State
-from pixelcore.physics.port import MAX_GROUP
-from pixelcore.resources import MAX_NAME_LENGTH, MAX_QUALITY, MAX_TIER, MAX_UNITS, THOUSANDTHS
-from pixelcore.storage.expect import COUNT, FINITE, array, check, number, optional, require, whole
+from pixelcore.systems.hand.siphon import MORSEL_TICKS
+from pixelcore.systems.hand.state import SOURCES, Order, tuples
+from pixelcore.systems.hand.stores import MAX_STOREHOUSE_SIDE, PLACE, STACK, UNLIMITED
+from pixelcore.systems.hand.traits import Traits, checked_traits
+from pixelcore.systems.physics.port import MAX_GROUP
 
 _IMPULSE = number(0, 1e100)
 _POINT = (number(-256 * MAX_COORDINATE, 256 * MAX_COORDINATE),) * 2
@@ -59,7 +59,7 @@ _HAND = {
     "source": lambda source: source in (None, *SOURCES),
     "only": optional(_name),
     "pouring": optional(_name),
-    "chunks": [(COUNT, _POINT, _name, whole(0, CHUNK_TICKS))],
+    "chunks": [(COUNT, _POINT, _name, whole(0, MORSEL_TICKS))],
 }
 _ORDER = (
     *(COUNT, lambda verb: verb in _VERBS.split(), optional(COUNT), optional(COUNT)),

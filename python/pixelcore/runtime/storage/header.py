@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from pixelcore._checks import MAX_CELLS, MAX_SIDE
-from pixelcore.grid.moves import CHUNK
-from pixelcore.settings import PHYSICS
-from pixelcore.storage import blobs, trees
-from pixelcore.storage.database import Database
-from pixelcore.storage.expect import check, optional, require, whole
+from pixelcore.core.checks import MAX_CELLS, MAX_SIDE
+from pixelcore.core.forms import check, optional, require, whole
+from pixelcore.core.grid.moves import CHUNK
+from pixelcore.core.settings import PHYSICS
+from pixelcore.runtime.storage import blobs, trees
+from pixelcore.runtime.storage.database import Database
 
 USERS_GENERATOR = 0
 

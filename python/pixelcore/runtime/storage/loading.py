@@ -7,24 +7,24 @@ from pathlib import Path
 
 import numpy as np
 
-from pixelcore.errors import PixelcoreError
-from pixelcore.grid.moves import CHUNK, Corner, corners, holds
-from pixelcore.grid.planes import PLANE_NAMES
-from pixelcore.history.state import State
-from pixelcore.materials import Materials
-from pixelcore.regions import Rect
-from pixelcore.storage import chunks, shapes, trees
-from pixelcore.storage.blobs import DIGESTS, Blob, DamageError, unpack
-from pixelcore.storage.chunks import Chunk
-from pixelcore.storage.database import Database, ForeignFileError
-from pixelcore.storage.expect import require
-from pixelcore.storage.header import Header, read_tree
-from pixelcore.storage.palette import Palette
-from pixelcore.storage.store import ChunkStore
+from pixelcore.core.forms import require
+from pixelcore.core.grid.moves import CHUNK, Corner, corners, holds
+from pixelcore.core.grid.planes import PLANE_NAMES
+from pixelcore.core.materials import Materials
+from pixelcore.core.regions import Rect
+from pixelcore.core.state import State
+from pixelcore.errors import DamageError, PixelcoreError
+from pixelcore.runtime.storage import chunks, shapes, trees
+from pixelcore.runtime.storage.archive import ChunkArchive
+from pixelcore.runtime.storage.blobs import DIGESTS, Blob, unpack
+from pixelcore.runtime.storage.chunks import Chunk
+from pixelcore.runtime.storage.database import Database, ForeignFileError
+from pixelcore.runtime.storage.header import Header, read_tree
+from pixelcore.runtime.storage.material_map import MaterialMap
 
 
 class SavedWorld:
-    """An open file. Whoever makes one closes `file`, or hands it to a store."""
+    """An open file. Whoever makes one closes `file`, or hands it to a archive."""
 
     def __init__(self, path: Path, *, to_play: bool) -> None:
         self.file = file = Database.open(path)
@@ -39,7 +39,7 @@ class SavedWorld:
             shapes.check_window(place)
             self.window = Rect(place["left"], place["top"], self.header.width, self.header.height)
 
-    def state(self, fresh: State, palette: Palette) -> State:
+    def state(self, fresh: State, material_map: MaterialMap) -> State:
         """`fresh` is a new world's state, which stands in for the parts that the file predates."""
         with self.file.errors("read"):
             if unknown := [name for name in self.header.parts if name not in fresh]:
@@ -47,11 +47,11 @@ class SavedWorld:
                     f"{self.file.name} was saved by a newer pixelcore: it holds {unknown[0]!r}"
                 )
             state = fresh | {
-                name: palette.tree(name, read_tree(self.file, f"state/{name}"))
+                name: material_map.tree(name, read_tree(self.file, f"state/{name}"))
                 for name in self.header.parts
             }
             planes = {name: np.empty_like(fresh["grid"][name]) for name in PLANE_NAMES}
-            for corner, block in self.inside(palette):
+            for corner, block in self.inside(material_map):
                 x, y = corner[0] - int(self.window.x), corner[1] - int(self.window.y)
                 for name, plane in planes.items():
                     plane[y : y + CHUNK, x : x + CHUNK] = block[name]
@@ -61,19 +61,19 @@ class SavedWorld:
             self.check_index(state["outside"]["digest"])
         return state
 
-    def inside(self, palette: Palette) -> Iterator[tuple[Corner, chunks.Block]]:
+    def inside(self, material_map: MaterialMap) -> Iterator[tuple[Corner, chunks.Block]]:
         right, bottom = self.window.x + self.window.width, self.window.y + self.window.height
         for x, y in corners(self.window):
             blob = self.file.chunk((x, y))
             if blob is None:
                 raise DamageError(f"{chunks.name_of((x, y))} is missing")
             shape = min(CHUNK, int(bottom) - y), min(CHUNK, int(right) - x)
-            yield (x, y), chunks.unpack_inside((x, y), blob, shape, palette)
+            yield (x, y), chunks.unpack_inside((x, y), blob, shape, material_map)
 
-    def outside(self, palette: Palette) -> Iterator[tuple[Corner, Chunk]]:
+    def outside(self, material_map: MaterialMap) -> Iterator[tuple[Corner, Chunk]]:
         for corner, blob in self.file.chunks():
             if not holds(self.window, corner):
-                yield corner, chunks.unpack_outside(corner, blob, palette)
+                yield corner, chunks.unpack_outside(corner, blob, material_map)
 
     def check_index(self, expected: int) -> None:
         """A chunk that went missing would otherwise be made afresh, with no word."""
@@ -81,19 +81,19 @@ class SavedWorld:
         if sum(away) % DIGESTS != expected:
             raise DamageError("the chunks outside the window are not those that were saved")
 
-    def translate_outside(self, palette: Palette, store: ChunkStore) -> int:
-        """Gives the store every outer chunk under the new ids, and returns their digest."""
+    def translate_outside(self, material_map: MaterialMap, archive: ChunkArchive) -> int:
+        """Gives the archive every outer chunk under the new ids, and returns their digest."""
         total = 0
 
         def rows() -> Iterator[tuple[Corner, Blob]]:
             nonlocal total
             with self.file.errors("read"):
-                for corner, chunk in self.outside(palette):
+                for corner, chunk in self.outside(material_map):
                     blob = chunks.pack(corner, chunk)
                     total += blob.digest
                     yield corner, blob
 
-        store.take(rows())
+        archive.take(rows())
         return total % DIGESTS
 
 

@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.bodies.table import PIXEL
-from pixelcore.errors import BadValueError, UnknownNameError
-from pixelcore.grid.planes import BODY, FLUID, TERRAIN
-from pixelcore.materials import Materials
-from pixelcore.materials.rules import LIQUID, MAX_HEAT, MIN_HEAT, SOLID
-from pixelcore.storage.blobs import DamageError
+from pixelcore.core.grid.planes import BODY, FLUID, TERRAIN
+from pixelcore.core.materials import Materials
+from pixelcore.core.materials.rules import LIQUID, MAX_HEAT, MIN_HEAT, SOLID
+from pixelcore.errors import BadValueError, DamageError, UnknownNameError
+from pixelcore.systems.bodies.table import PIXEL
 
 # How a cell is held, which with its material gives its rank.
 MOVABLE, FIXED, IN_BODY = HOLDS = range(3)
 
 
-class Palette:
+class MaterialMap:
     def __init__(self, saved: Materials, present: Materials) -> None:
         self._saved, self._present = saved, present
         self._missing = [material.id for material in saved if material.name not in present]

@@ -13,18 +13,18 @@ from pathlib import Path
 
 import numpy as np
 
-from pixelcore._files import check_destination, replacing
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import CHUNK, Corner, corners, holds
+from pixelcore.core.grid.planes import PLANE_NAMES, TILE, Mark
+from pixelcore.core.settings import Settings
+from pixelcore.core.state import State
 from pixelcore.errors import BadValueError, DamagedFileError, FileError
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import CHUNK, Corner, corners, holds
-from pixelcore.grid.planes import PLANE_NAMES, TILE, Mark
-from pixelcore.history.state import State
-from pixelcore.settings import Settings
-from pixelcore.storage import chunks
-from pixelcore.storage.blobs import Blob
-from pixelcore.storage.database import Database, ForeignFileError
-from pixelcore.storage.header import Header, write_tree
-from pixelcore.storage.store import ChunkStore, Rows
+from pixelcore.media.files import check_destination, replacing
+from pixelcore.runtime.storage import chunks
+from pixelcore.runtime.storage.archive import ChunkArchive, Rows
+from pixelcore.runtime.storage.blobs import Blob
+from pixelcore.runtime.storage.database import Database, ForeignFileError
+from pixelcore.runtime.storage.header import Header, write_tree
 
 
 def resolved(path: Path) -> Path:
@@ -36,9 +36,14 @@ class Saver:
     """A streamed world owns its file until it is closed; a bounded one, only while it saves."""
 
     def __init__(
-        self, settings: Settings, grid: Grid, store: ChunkStore, generator: int | None
+        self, settings: Settings, grid: Grid, archive: ChunkArchive, generator: int | None
     ) -> None:
-        self._settings, self._grid, self._store, self._generator = settings, grid, store, generator
+        self._settings, self._grid, self._archive, self._generator = (
+            settings,
+            grid,
+            archive,
+            generator,
+        )
         self.path: Path | None = None
         self._stamp = ""
         self._materials_saved = False
@@ -65,26 +70,26 @@ class Saver:
 
     def _update(self, path: Path, state: State, stamp: str, *, insist: bool) -> bool:
         """Says whether the last save was there to be updated."""
-        file = _claimed(path) if self._store.file is None else self._store.file
+        file = _claimed(path) if self._archive.file is None else self._archive.file
         if file is None:
             return False
         try:
-            if self._store.file and not self._store.file.is_at(path):
+            if self._archive.file and not self._archive.file.is_at(path):
                 return self._superseded(path, insist=insist)
             with file.writing():
                 if Header.read(file).stamp != self._stamp:
                     return self._superseded(path, insist=insist)
-                self._write(file, state, stamp, self._store.unsaved(), self._unsaved_corners())
+                self._write(file, state, stamp, self._archive.unsaved(), self._unsaved_corners())
                 if not self._materials_saved:
                     write_tree(file, "materials", self._settings.materials._document)
         except DamagedFileError:
-            if self._store.file:
+            if self._archive.file:
                 raise
             return False
         finally:
-            if file is not self._store.file:
+            if file is not self._archive.file:
                 file.close()
-        self._store.saved_to(self._store.file)
+        self._archive.saved_to(self._archive.file)
         return True
 
     def _superseded(self, path: Path, *, insist: bool) -> bool:
@@ -101,7 +106,7 @@ class Saver:
             with replacing(path) as scratch:
                 with closing(Database.create(scratch, str(path))) as file, file.writing():
                     everywhere = corners(self._grid.window)
-                    self._write(file, state, stamp, self._store.everything(), everywhere)
+                    self._write(file, state, stamp, self._archive.everything(), everywhere)
                     write_tree(file, "materials", self._settings.materials._document)
                 if old:
                     old.close()
@@ -115,7 +120,7 @@ class Saver:
             file = Database.open(path)
             with file.closed_on_error():
                 file.own()
-            self._store.saved_to(file)
+            self._archive.saved_to(file)
 
     def _write(
         self, file: Database, state: State, stamp: str, stored: Rows, inside: list[Corner]

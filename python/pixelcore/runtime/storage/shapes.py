@@ -8,24 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from pixelcore._checks import MAX_COORDINATE
-from pixelcore.grid.grains import GRAIN, SUBCELLS
-from pixelcore.grid.moves import CHUNK
-from pixelcore.grid.planes import BODY, TILE
-from pixelcore.history.state import State
-from pixelcore.storage import body_shapes, hand_shapes
-from pixelcore.storage.blobs import DIGESTS
-from pixelcore.storage.expect import (
-    COUNT,
-    FINITE,
-    array,
-    check,
-    like,
-    number,
-    optional,
-    require,
-    whole,
-)
+from pixelcore.core.checks import MAX_COORDINATE
+from pixelcore.core.forms import COUNT, FINITE, array, check, like, number, optional, require, whole
+from pixelcore.core.grid.grains import GRAIN, SUBCELLS
+from pixelcore.core.grid.moves import CHUNK
+from pixelcore.core.grid.planes import BODY, TILE
+from pixelcore.core.state import State
+from pixelcore.runtime.storage import body_shapes, hand_shapes
+from pixelcore.runtime.storage.blobs import DIGESTS
 
 _CELL = whole(-4 * MAX_COORDINATE, 4 * MAX_COORDINATE)
 _GRAINS = {"flying": array(GRAIN, 1), "reserve": array(GRAIN, 1)}

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.storage.blobs import DamageError
+from pixelcore.errors import DamageError
 
 _NUMBERS = {
     code: np.dtype(f"<{code}")

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.moves import CHUNK, Corner, corners
-from pixelcore.regions import Rect
-from pixelcore.streaming.generators import ChunkSource
-from pixelcore.streaming.window import following
+from pixelcore.core.grid.moves import CHUNK, Corner, corners
+from pixelcore.core.regions import Rect
+from pixelcore.runtime.streaming.generators import ChunkSource
+from pixelcore.runtime.streaming.window import following
 
 _CHUNKS_PER_CALL = 5
 

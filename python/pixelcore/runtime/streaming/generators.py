@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.grid.blocks import checked_ids
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import CHUNK, Corner
+from pixelcore.core.materials import Materials
+from pixelcore.core.regions import Rect
 from pixelcore.errors import BadTypeError, BadValueError
-from pixelcore.grid.blocks import checked_ids
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import CHUNK, Corner
-from pixelcore.materials import Materials
-from pixelcore.regions import Rect
 
 Generator = Callable[[Rect, Materials, int], ArrayLike]
 ChunkSource = Callable[[Corner], NDArray[np.uint8]]
@@ -35,7 +35,7 @@ class GeneratorError(BadValueError, RuntimeError):
 def checked_generator(value: Any) -> Generator | None:
     if value is not None and not callable(value):
         raise BadTypeError(
-            f"generator must be a function of (rect, materials, seed), not {_checks.shown(value)}"
+            f"generator must be a function of (rect, materials, seed), not {checks.shown(value)}"
         )
     generator: Generator | None = value
     return generator

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pixelcore.grid.moves import Parcel
-from pixelcore.history.state import State
+from pixelcore.core.grid.moves import Parcel
+from pixelcore.core.state import State
 
 
 class Outside:

@@ -11,18 +11,18 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import CHUNK, Corner, Movable, Parcel, corners
-from pixelcore.grid.planes import AIR
-from pixelcore.history.state import State
-from pixelcore.regions import Rect
-from pixelcore.storage import chunks
-from pixelcore.storage.blobs import DIGESTS
-from pixelcore.storage.chunks import Chunk
-from pixelcore.storage.store import ChunkStore
-from pixelcore.streaming.generators import ChunkSource
-from pixelcore.streaming.outside import Outside
-from pixelcore.streaming.window import slide
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import CHUNK, Corner, Movable, Parcel, corners
+from pixelcore.core.grid.planes import AIR
+from pixelcore.core.regions import Rect
+from pixelcore.core.state import State
+from pixelcore.runtime.storage import chunks
+from pixelcore.runtime.storage.archive import ChunkArchive
+from pixelcore.runtime.storage.blobs import DIGESTS
+from pixelcore.runtime.storage.chunks import Chunk
+from pixelcore.runtime.streaming.generators import ChunkSource
+from pixelcore.runtime.streaming.outside import Outside
+from pixelcore.runtime.streaming.window import slide
 
 # A stored chunk and its digest, or the ids of a new one.
 Arrivals = dict[Corner, tuple[Chunk, int] | NDArray[np.uint8]]
@@ -36,11 +36,11 @@ class Streamer:
         grid: Grid,
         outside: Outside,
         parts: Mapping[str, Movable],
-        store: ChunkStore,
+        archive: ChunkArchive,
         source: ChunkSource,
     ) -> None:
         self._grid, self._outside, self._parts = grid, outside, parts
-        self._store, self._source = store, source
+        self._archive, self._source = archive, source
 
     def begin(self) -> None:
         """Fills a new world's window, around the origin."""
@@ -50,9 +50,9 @@ class Streamer:
             self._paint(corner, self._source(corner))
 
     def fetch(self, new: Rect) -> Arrivals:
-        self._store.spill()
+        self._archive.spill()
         return {
-            corner: self._store.get(corner) or self._source(corner)
+            corner: self._archive.get(corner) or self._source(corner)
             for corner in corners(new, apart_from=self._grid.window)
         }
 
@@ -82,7 +82,7 @@ class Streamer:
             by_home[_home(entry["box"], old)].append(entry)
         for corner in corners(old, apart_from=new):
             chunk = Chunk(chunks.view(self._grid, corner), by_home.pop(corner, []))
-            self._count(self._store.put(corner, chunk))
+            self._count(self._archive.put(corner, chunk))
         return [entry for entries in by_home.values() for entry in entries]
 
     def _bring_in(self, arrivals: Arrivals) -> list[State]:

@@ -5,19 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import CHUNK
+from pixelcore.core.grid.planes import BORDER_COLUMNS, BORDER_ROWS, PLANE_NAMES, TERRAIN, TILE, Mark
+from pixelcore.core.regions import Rect
 from pixelcore.errors import BadTypeError
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import CHUNK
-from pixelcore.grid.planes import (
-    BORDER_COLUMNS,
-    BORDER_ROWS,
-    PLANE_NAMES,
-    TERRAIN,
-    TILE,
-    Mark,
-)
-from pixelcore.regions import Rect
 
 MIN_SIDE = 2 * CHUNK
 _SLACK = CHUNK * 3 // 4
@@ -30,9 +23,9 @@ def checked_size(window: Any) -> tuple[int, int]:
     try:
         width, height = window
     except (TypeError, ValueError):
-        shown = _checks.shown(window)
+        shown = checks.shown(window)
         raise BadTypeError(f"window must be a width and a height, not {shown}") from None
-    width, height = _checks.integer("window[0]", width, 1), _checks.integer("window[1]", height, 1)
+    width, height = checks.integer("window[0]", width, 1), checks.integer("window[1]", height, 1)
     return max(-(-width // CHUNK) * CHUNK, MIN_SIDE), max(-(-height // CHUNK) * CHUNK, MIN_SIDE)
 
 
@@ -46,8 +39,8 @@ def _edge(start: float, length: float, focus: float) -> int:
     offset = focus - start - length / 2
     if abs(offset) <= _SLACK:
         return int(start)
-    lowest = -((start + _checks.MAX_COORDINATE) // CHUNK)
-    highest = (_checks.MAX_COORDINATE - start - length) // CHUNK + 1
+    lowest = -((start + checks.MAX_COORDINATE) // CHUNK)
+    highest = (checks.MAX_COORDINATE - start - length) // CHUNK + 1
     return int(start + min(max(round(offset / CHUNK), lowest), highest) * CHUNK)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.events import EventQueue, Happening
-from pixelcore.grid.grains import Grains
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import TILE, Mark
+from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.grid.grains import Grains
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import TILE, Mark
 
 
 class Automaton:

@@ -11,19 +11,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._checks import Point
-from pixelcore.bodies.dynamics import Dynamics, point_at
-from pixelcore.bodies.fracture import Piece, cut_fragments, cut_terrain
-from pixelcore.bodies.rays import BLAST_REACH, blast_impulses, shattered_cells
-from pixelcore.bodies.table import Pixels, Table
-from pixelcore.events import EventQueue, Happening
-from pixelcore.grid.grains import GrainArray, Grains
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import Mark
-from pixelcore.history.ids import Ids
-from pixelcore.history.state import State
-from pixelcore.physics.port import Impact, Kind, Motion
-from pixelcore.resources import Load
+from pixelcore.core.checks import Point
+from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.grid.grains import GrainArray, Grains
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import Mark
+from pixelcore.core.ids import Ids
+from pixelcore.core.resources import Load
+from pixelcore.core.state import State
+from pixelcore.systems.bodies.dynamics import Dynamics, point_at
+from pixelcore.systems.bodies.fracture import Piece, cut_fragments, cut_terrain
+from pixelcore.systems.bodies.rays import BLAST_REACH, blast_impulses, shattered_cells
+from pixelcore.systems.bodies.table import Pixels, Table
+from pixelcore.systems.physics.port import BodyKind, Impact, Motion
 
 # A collider that is replaced more often than this lets a stack on it fall.
 _RESHAPE_TICKS = 4
@@ -36,11 +36,10 @@ _INHERITED = ("inert", "pickable", "persist", "sheltered_until")
 
 
 class Edit(IntEnum):
-    FIND = 0
-    ERASE = 1
-    HEAT = 2
-    IGNITE = 3
-    SHATTER = 4
+    ERASE = 0
+    HEAT = 1
+    IGNITE = 2
+    SHATTER = 3
 
 
 class Split(NamedTuple):
@@ -165,7 +164,7 @@ class Bodies:
     def discard(self, body: int) -> None:
         """Takes a body out of the world, and tells nobody."""
         grid, table = self._grid, self.table
-        grid.kernels.bodies.lift(grid.cells, table.store, table.row_of(body))
+        grid.kernels.bodies.unblit(grid.cells, table.arrays, table.row_of(body))
         self.dynamics.remove(body)
         table.remove(body)
         self._worn.discard(body)
@@ -176,7 +175,7 @@ class Bodies:
 
     def blit(self, tick: int) -> None:
         grid = self._grid
-        held, thrown = grid.kernels.bodies.blit(grid.cells, self.table.store, tick)
+        held, thrown = grid.kernels.bodies.blit(grid.cells, self.table.arrays, tick)
         self._hold(held)
         if thrown is not None:
             self._grains.throw(thrown)
@@ -197,7 +196,7 @@ class Bodies:
     def apply_impulse(self, body: int, impulse: Point, point: Point | None = None) -> None:
         self.reshape(body)
         record = self.table.record(body)
-        if record["kind"] != Kind.DYNAMIC:
+        if record["kind"] != BodyKind.DYNAMIC:
             return
         x, y, cos, sin, vx, vy, spin = record["motion"].tolist()
         mass, inertia = float(record["mass"]), float(record["inertia"])
@@ -212,7 +211,7 @@ class Bodies:
         table = self.table
         if radius <= 0 or not len(table.rows_near((x, y, x, y), int(BLAST_REACH * radius) + 1)):
             return
-        self.mend(tick, self.edit(*shattered_cells(self._grid, x, y, radius), Edit.SHATTER))
+        self.break_up(tick, self.edit(*shattered_cells(self._grid, x, y, radius), Edit.SHATTER))
         impulses = blast_impulses(self._grid, table, x, y, radius)
         for row in np.flatnonzero(impulses.any(axis=1)).tolist():
             push_x, push_y = impulses[row].tolist()
@@ -220,21 +219,29 @@ class Bodies:
             share = min(_FASTEST_BLAST / speed, 1)
             self.apply_impulse(table.ids[row], (push_x * share, push_y * share), (x, y))
 
+    def find_in(self, x: int, y: int, mask: NDArray[np.bool_]) -> list[int]:
+        """The bodies that have a pixel in a mask, shown or not."""
+        grid, table = self._grid, self.table
+        return [
+            table.ids[row]
+            for row in grid.kernels.bodies.find_in(grid.cells, table.arrays, x, y, mask)
+        ]
+
     def edit(
         self, x: int, y: int, mask: NDArray[np.bool_], action: Edit, heat: int = 0
     ) -> list[int]:
         """Acts on the pixels in a mask, shown or not, and gives the bodies that had any.
 
-        Those that lost pixels must then be given to `mend`, once the cells have been edited too.
+        Give those that lost pixels to `break_up`, once the cells have been edited too.
         """
         grid, table = self._grid, self.table
         if not table.ids:
             return []
-        rows, held = grid.kernels.bodies.edit(grid.cells, table.store, x, y, mask, action, heat)
+        rows, held = grid.kernels.bodies.edit(grid.cells, table.arrays, x, y, mask, action, heat)
         self._hold(held)
         return [table.ids[row] for row in rows]
 
-    def mend(self, tick: int, bodies: list[int]) -> None:
+    def break_up(self, tick: int, bodies: list[int]) -> None:
         """Splits, destroys or reshapes bodies whose pixels were erased."""
         if bodies:
             self._break_up([self.table.row_of(body) for body in bodies], tick)
@@ -242,7 +249,7 @@ class Bodies:
 
     def paint_colors(self, image: NDArray[np.uint8], x: int, y: int) -> None:
         """Writes pixels' own colours to an RGBA image whose corner is at the cell (x, y)."""
-        self._grid.kernels.bodies.paint_colors(self.table.store, x, y, image)
+        self._grid.kernels.bodies.paint_colors(self.table.arrays, x, y, image)
 
     # State
 
@@ -286,14 +293,14 @@ class Bodies:
 
     def _read_back(self, tick: int) -> None:
         grid = self._grid
-        rows, held = grid.kernels.bodies.read_back(grid.cells, self.table.store, tick)
+        rows, held = grid.kernels.bodies.read_back(grid.cells, self.table.arrays, tick)
         self._hold(held)
         if rows:
             self._break_up(rows, tick)
 
     def _break_up(self, rows: list[int], tick: int, *, undamaged: bool = False) -> None:
         grid, table = self._grid, self.table
-        parts, held = grid.kernels.bodies.crumble(grid.cells, table.store, rows, undamaged)
+        parts, held = grid.kernels.bodies.crumble(grid.cells, table.arrays, rows, undamaged)
         self._hold(held)
         chosen, counts = (
             table.rows[["id", "wear", "awake", "kind", "buried"]][rows],
@@ -303,7 +310,7 @@ class Bodies:
         worn = (chosen["wear"] > 0) | (counts > 1)
         self._worn.update(chosen["id"][worn].tolist())
         at_rest = (
-            (chosen["awake"] == 0) | (chosen["kind"] != Kind.DYNAMIC) | (chosen["buried"] != 0)
+            (chosen["awake"] == 0) | (chosen["kind"] != BodyKind.DYNAMIC) | (chosen["buried"] != 0)
         )
         # Most bodies of a fire have only worn, and need nothing more.
         notable = (counts != 1) | (worn & at_rest)
@@ -323,7 +330,7 @@ class Bodies:
         grid, table = self._grid, self.table
         pixels = table.pixels(body)
         pieces = cut_fragments(grid, pixels)
-        grid.kernels.bodies.refresh(grid.cells, table.store, table.row_of(body))
+        grid.kernels.bodies.refresh(grid.cells, table.arrays, table.row_of(body))
         self.reshape(body)
         parent = table.record(body).copy()
         fields = {name: parent[name] for name in _INHERITED}
@@ -340,7 +347,7 @@ class Bodies:
 
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
         grid, loose = self._grid, []
-        for spots in grid.kernels.bodies.find_unsupported(grid.cells, self.table.store, cuts):
+        for spots in grid.kernels.bodies.find_unsupported(grid.cells, self.table.arrays, cuts):
             piece, body = cut_terrain(grid, spots, tick), self._ids.take()
             flags = {"pickable": True, "persist": True}
             self.add(body, piece.pixels, (*piece.middle, 1, 0, 0, 0, 0), flags)

@@ -6,17 +6,26 @@ The table is the truth, and physics is built from it alone, when a body first ha
 
 from typing import Any, NamedTuple
 
-from pixelcore.bodies.buoyancy import liquid_forces
-from pixelcore.bodies.ground import Ground
-from pixelcore.bodies.table import Table
-from pixelcore.grid.grid import Grid
-from pixelcore.physics import create_physics
-from pixelcore.physics.port import Box, Entry, Impact, Kind, Motion, Solid, Starts, Vertices
+from pixelcore.core.grid.grid import Grid
+from pixelcore.systems.bodies.buoyancy import liquid_forces
+from pixelcore.systems.bodies.ground_colliders import GroundColliders
+from pixelcore.systems.bodies.table import Table
+from pixelcore.systems.physics import create_physics
+from pixelcore.systems.physics.port import (
+    BodyKind,
+    Box,
+    Entry,
+    Impact,
+    Motion,
+    Solid,
+    Starts,
+    Vertices,
+)
 
 _WAKE_MARGIN = 2
 # Physics is spared a body whose centre is this far outside the window.
 _FAR = 1024
-_KINDS = tuple(Kind)
+_KINDS = tuple(BodyKind)
 
 
 class Weight(NamedTuple):
@@ -32,7 +41,7 @@ class Dynamics:
         self._materials = tuple(grid.materials)
         self.port = create_physics(physics)
         self.simulated = physics is not None
-        self.ground = Ground(grid, table)
+        self.ground = GroundColliders(grid, table)
         self._solids: dict[int, Solid] = {}
         self._sent: set[int] = set()
         self.groups: dict[int, int] = {}
@@ -60,7 +69,7 @@ class Dynamics:
     def weigh(self, body: int) -> Weight:
         grid, table = self._grid, self._table
         _, commonest, density, x, y, spread = grid.kernels.bodies.weigh(
-            grid.cells, table.store, table.row_of(body)
+            grid.cells, table.arrays, table.row_of(body)
         )
         # Each pixel is a square, which adds a sixth of its mass.
         inertia = (spread * density - x * x - y * y) / (4 * density) + density / 6
@@ -83,7 +92,7 @@ class Dynamics:
     def pieces(self, body: int) -> tuple[Vertices, Starts]:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
         table = self._table
-        vertices, starts = self._grid.kernels.bodies.collider(table.store, table.row_of(body))
+        vertices, starts = self._grid.kernels.bodies.collider(table.arrays, table.row_of(body))
         return vertices, starts
 
     def remove(self, body: int) -> None:
@@ -101,7 +110,7 @@ class Dynamics:
         else:
             self._send(body)
 
-    def set_kind(self, body: int, kind: Kind, *, wake: bool = True) -> None:
+    def set_kind(self, body: int, kind: BodyKind, *, wake: bool = True) -> None:
         record = self._table.record(body)
         if record["kind"] != kind:
             if wake:
@@ -139,7 +148,7 @@ class Dynamics:
         if self.active:
             self._free_or_hold()
         if self.active or liquid_changed:
-            lifted = grid.kernels.bodies.measure_lift(grid.cells, self._table.store)
+            lifted = grid.kernels.bodies.measure_lift(grid.cells, self._table.arrays)
             if len(lifted):
                 self._wake(lifted[rows["awake"][lifted[:, 0]] == 0, 0].tolist())
             moved, self.active = self.active, bool(rows["awake"].any())
@@ -164,7 +173,9 @@ class Dynamics:
     def _free_or_hold(self) -> None:
         """Colliders are only surfaces, and cannot push out a body that is behind them."""
         grid, table = self._grid, self._table
-        for row, stuck, dx, dy in grid.kernels.bodies.find_buried(grid.cells, table.store).tolist():
+        for row, stuck, dx, dy in grid.kernels.bodies.find_buried(
+            grid.cells, table.arrays
+        ).tolist():
             record, body = table.rows[row], table.ids[row]
             motion = record["motion"]
             if stuck:
@@ -208,7 +219,7 @@ class Dynamics:
                 continue
             if body in self.groups:
                 solid = solid._replace(group=self.groups[body])
-            kind = Kind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
+            kind = BodyKind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
             entries.append(Entry(body, solid, motion, bool(record["awake"]), kind))
         self.port.set_bodies(entries)
         self._sent.update(entry.body for entry in entries)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.bodies.table import PIXEL, Pixels, words
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import AIR
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import AIR
+from pixelcore.systems.bodies.table import PIXEL, Pixels, words
 
 
 class Piece(NamedTuple):

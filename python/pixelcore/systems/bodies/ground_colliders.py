@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.bodies.table import Table
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import TILE
-from pixelcore.physics.port import Physics, Starts, Vertices
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import TILE
+from pixelcore.systems.bodies.table import Table
+from pixelcore.systems.physics.port import Physics, Starts, Vertices
 
 MARGIN = 2
 SIDE = TILE + 2 * MARGIN
 
 
-class Ground:
+class GroundColliders:
     def __init__(self, grid: Grid, table: Table) -> None:
         self._grid, self._table = grid, table
         self._watched: NDArray[np.uint8] = np.zeros(grid.planes.tiles.size, np.uint8)
@@ -30,7 +30,7 @@ class Ground:
         """Notes the tiles that changed, and gives the rows of the sleepers beside the changes."""
         grid = self._grid
         changed, dropped, disturbed = grid.kernels.bodies.watch_ground(
-            grid.cells, self._table.store, self._watched, self._bits, moved
+            grid.cells, self._table.arrays, self._watched, self._bits, moved
         )
         self.unsent.update(changed, dropped)
         return list(disturbed)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._checks import Point
-from pixelcore.bodies.table import Table
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import BODY, BORDER_COLUMNS, BORDER_ROWS, TERRAIN
-from pixelcore.materials.rules import GAS, LIQUID, SOLID
-from pixelcore.regions import Circle, Rect, rasterize
+from pixelcore.core.checks import Point
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import BODY, BORDER_COLUMNS, BORDER_ROWS, TERRAIN
+from pixelcore.core.materials.rules import GAS, LIQUID, SOLID
+from pixelcore.core.regions import Circle, Rect, rasterize
+from pixelcore.systems.bodies.table import Table
 
 # A blast pushes out to this many times its radius.
 BLAST_REACH = 2.5

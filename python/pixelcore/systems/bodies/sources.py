@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.bodies.table import LARGEST_BODY, PIXEL, Pixels, words
+from pixelcore.core.grid.planes import AIR, SHADE
+from pixelcore.core.materials import Material, Materials
+from pixelcore.core.materials.legend import SOLID_ALPHA, Legend, legend_entries
+from pixelcore.core.materials.textures import SIDE
 from pixelcore.errors import BadValueError
-from pixelcore.grid.planes import AIR, SHADE
-from pixelcore.images import ImageSource, is_mask, read_rgba
-from pixelcore.materials import Material, Materials
-from pixelcore.materials.legend import SOLID_ALPHA, Legend, legend_entries
-from pixelcore.materials.textures import SIDE
+from pixelcore.media.images import ImageSource, is_mask, read_rgba
+from pixelcore.systems.bodies.table import LARGEST_BODY, PIXEL, Pixels, words
 
 
 def read_pixels(

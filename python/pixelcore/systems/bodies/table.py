@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import BODY
-from pixelcore.history.state import State
-from pixelcore.resources import Load, restored
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import BODY
+from pixelcore.core.resources import Load, restored
+from pixelcore.core.state import State
 
 if TYPE_CHECKING:
-    from pixelcore._native.bodies import Store
+    from pixelcore._native.bodies import BodyArrays
 
 LARGEST_BODY = 768
 _LEAST_ROOM = 1 << 14
@@ -40,7 +40,7 @@ ROW = np.dtype(
         ("width", np.int32),
         ("height", np.int32),
         ("wear", np.int32),  # pixels changed since mass and centre were worked out
-        ("kind", np.uint8),  # a `physics.port.Kind`
+        ("kind", np.uint8),  # a `physics.port.BodyKind`
         ("awake", np.uint8),
         ("buried", np.uint8),  # held still in the ground
         ("inert", np.uint8),  # its pixels are a picture of a payload, not matter
@@ -73,16 +73,16 @@ class Table:
         self.payloads: dict[int, Load] = {}
         self._arena, self._used = np.zeros(1, PIXEL), 1
         self._spare_rows = np.zeros(0, ROW)
-        self._store: Store | None = None
+        self._arrays: BodyArrays | None = None
         self._resize(0)
 
     @property
-    def store(self) -> "Store":
+    def arrays(self) -> "BodyArrays":
         """The arrays as the kernels take them."""
-        if self._store is None:
+        if self._arrays is None:
             arrays = self.rows, self._arena, self._padded_owner
-            self._store = self._grid.kernels.bodies.Store(*arrays, self._grid.width)
-        return self._store
+            self._arrays = self._grid.kernels.bodies.BodyArrays(*arrays, self._grid.width)
+        return self._arrays
 
     def __contains__(self, body: int) -> bool:
         row = self.row_of(body)
@@ -188,7 +188,7 @@ class Table:
             grown.view(np.uint8)[: self._spare_rows.nbytes] = self._spare_rows.view(np.uint8)
             self._spare_rows = grown
         self.rows: NDArray[np.void] = self._spare_rows[:count]
-        self._store = None
+        self._arrays = None
 
     def _make_room(self, needed: int) -> None:
         """Moves to an arena with as much again to spare."""
@@ -197,7 +197,7 @@ class Table:
             self._close_gaps()
         grown = np.zeros(max(2 * (self._used + needed), _LEAST_ROOM), PIXEL)
         words(grown)[: self._used] = words(self._arena)[: self._used]
-        self._arena, self._store = grown, None
+        self._arena, self._arrays = grown, None
 
     def _close_gaps(self) -> None:
         if self.ids:
@@ -212,7 +212,7 @@ class Table:
         self._used = 1 + len(packed)
         self._arena = np.zeros(self._used, PIXEL)
         words(self._arena)[1:] = words(packed)
-        self.rows["offset"], self._store = self._packed_offsets(), None
+        self.rows["offset"], self._arrays = self._packed_offsets(), None
 
     def _areas(self) -> NDArray[np.int32]:
         areas: NDArray[np.int32] = self.rows["width"] * self.rows["height"]

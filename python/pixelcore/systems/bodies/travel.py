@@ -7,14 +7,14 @@ two: the half in the window sleeps on, and the other returns asleep.
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.bodies.bodies import Bodies
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.moves import Parcel
-from pixelcore.history.state import State
-from pixelcore.materials.rules import GAS
-from pixelcore.physics.port import Kind
-from pixelcore.regions import Rect
-from pixelcore.resources import restored
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.moves import Parcel
+from pixelcore.core.materials.rules import GAS
+from pixelcore.core.regions import Rect
+from pixelcore.core.resources import restored
+from pixelcore.core.state import State
+from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.physics.port import BodyKind
 
 STABILISING_TICKS = 10
 _FLAGS = ("inert", "pickable", "persist", "unsplit")
@@ -33,7 +33,7 @@ class Travel:
         bodies, grid, table = self._bodies, self._grid, self._bodies.table
         bodies.checkpoint()
         rows = table.rows
-        at_rest = (rows["awake"] == 0) & (rows["buried"] == 0) & (rows["kind"] == Kind.DYNAMIC)
+        at_rest = (rows["awake"] == 0) & (rows["buried"] == 0) & (rows["kind"] == BodyKind.DYNAMIC)
         asleep = rows["id"][at_rest]
         boxes = _boxes(rows, old).tolist()
         places = [Parcel._make((*box, id_, {})) for id_, box in zip(table.ids, boxes, strict=True)]
@@ -49,7 +49,7 @@ class Travel:
             bodies.remove(body)
         self._by_old_walls = [p.id for p in places if p.id in table and _loses_a_wall(p, old, new)]
         for row in range(len(table.ids)):
-            grid.kernels.bodies.lift(grid.cells, table.store, row)
+            grid.kernels.bodies.unblit(grid.cells, table.arrays, row)
         return parcels
 
     def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:

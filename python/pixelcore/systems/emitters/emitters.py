@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.blocks import overlap
-from pixelcore.grid.grid import Grid
-from pixelcore.history.state import State
-from pixelcore.units import TICKS_PER_SECOND
+from pixelcore.core.grid.blocks import overlap
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.state import State
+from pixelcore.core.units import TICKS_PER_SECOND
 
 
 @dataclass

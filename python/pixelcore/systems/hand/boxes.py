@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from pixelcore._checks import Point
-from pixelcore.hand.vectors import length
+from pixelcore.core.checks import Point
+from pixelcore.systems.hand.vectors import length
 
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 

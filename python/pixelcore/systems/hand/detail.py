@@ -8,13 +8,13 @@ far from every hand or beyond the cap. So it keeps its place, its pixels and wha
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._checks import Point
-from pixelcore.hand.items import Items
-from pixelcore.hand.state import HandState, kept_by
-from pixelcore.hand.stores import Depot
-from pixelcore.hand.vectors import length, minus
-from pixelcore.history.state import State
-from pixelcore.physics.port import Kind
+from pixelcore.core.checks import Point
+from pixelcore.core.state import State
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.state import HandState, kept_by
+from pixelcore.systems.hand.stores import Depot
+from pixelcore.systems.hand.vectors import length, minus
+from pixelcore.systems.physics.port import BodyKind
 
 ACTIVE, NEARBY, FAR, AGGREGATE = range(4)
 DEFAULT_CAP = 50
@@ -40,13 +40,13 @@ class Detail:
         room = max(self.cap - np.count_nonzero(busy), 0)
         simulated = np.zeros(len(ids), np.bool_)
         simulated[resting[nearness[resting].argsort(kind="stable")[:room]]] = True
-        changing = ~busy & (simulated != (table.rows["kind"][rows] == Kind.DYNAMIC))
+        changing = ~busy & (simulated != (table.rows["kind"][rows] == BodyKind.DYNAMIC))
         for body, wanted in zip(ids[changing].tolist(), simulated[changing].tolist(), strict=True):
             if wanted:
                 # The ground may have gone while it was parked.
-                dynamics.set_kind(body, Kind.DYNAMIC, wake=not self._items.is_on_ground(body))
+                dynamics.set_kind(body, BodyKind.DYNAMIC, wake=not self._items.is_on_ground(body))
             else:
-                dynamics.set_kind(body, Kind.KINEMATIC, wake=False)
+                dynamics.set_kind(body, BodyKind.KINEMATIC, wake=False)
         self._reviewed = None if changing.any() else inputs
 
     def has_room(self) -> bool:
@@ -63,11 +63,11 @@ class Detail:
     def rouse(self, body: int) -> None:
         """Gives a parked payload back to physics, whatever the cap."""
         if body in self._table.payloads and body not in kept_by(self._hands.values()):
-            self._items.bodies.dynamics.set_kind(body, Kind.DYNAMIC)
+            self._items.bodies.dynamics.set_kind(body, BodyKind.DYNAMIC)
 
     def of_body(self, body: int) -> int:
         record = self._table.record(body)
-        moving = record["kind"] == Kind.DYNAMIC and record["awake"]
+        moving = record["kind"] == BodyKind.DYNAMIC and record["awake"]
         if body not in self._table.payloads or moving or body in kept_by(self._hands.values()):
             return ACTIVE
         return self._at(self._items.position(body))
@@ -93,7 +93,7 @@ class Detail:
         table = self._table
         ids = np.array(sorted(table.payloads), np.int64)
         rows = table.rows["id"].searchsorted(ids)
-        busy = (table.rows["awake"][rows] != 0) & (table.rows["kind"][rows] == Kind.DYNAMIC)
+        busy = (table.rows["awake"][rows] != 0) & (table.rows["kind"][rows] == BodyKind.DYNAMIC)
         busy[
             ids.searchsorted(
                 [body for body in kept_by(self._hands.values()) if body in table.payloads]

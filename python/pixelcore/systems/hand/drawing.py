@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pixelcore.grid.blocks import first_cell
-from pixelcore.hand import sprites
-from pixelcore.hand.boxes import grown
-from pixelcore.hand.siphon import CHUNK_TICKS
-from pixelcore.hand.state import HandState
-from pixelcore.hand.stores import UNLIMITED, Depot, Stores
-from pixelcore.materials import Materials
-from pixelcore.regions import Rect
+from pixelcore.core.grid.blocks import first_cell
+from pixelcore.core.materials import Materials
+from pixelcore.core.regions import Rect
+from pixelcore.core.resources import Stack
 from pixelcore.rendering.props import Prop
-from pixelcore.resources import Stack
+from pixelcore.systems.hand import sprites
+from pixelcore.systems.hand.boxes import grown
+from pixelcore.systems.hand.siphon import MORSEL_TICKS
+from pixelcore.systems.hand.state import HandState
+from pixelcore.systems.hand.stores import UNLIMITED, Depot, Stores
 
 
 class _Drawn(NamedTuple):
@@ -52,10 +52,10 @@ class StorePictures:
         return _Drawn(load.stacks, look, Prop(left, top, sprites.storehouse(width, height, *look)))
 
 
-def chunk_props(hand: HandState, materials: Materials) -> Iterator[Prop]:
+def morsel_props(hand: HandState, materials: Materials) -> Iterator[Prop]:
     """Chunks speed up on their way to the hand, and swerve to either side."""
     for chunk in hand.chunks:
-        way = (chunk.age / (CHUNK_TICKS + 1)) ** 1.5
+        way = (chunk.age / (MORSEL_TICKS + 1)) ** 1.5
         (x, y), swerve = chunk.start, (chunk.tick * 5 % 11 - 5) / 6 * way * (1 - way)
         dx, dy = hand.position[0] - x, hand.position[1] - y
         picture = sprites.chunk(sprites.colour_of(chunk.resource, materials), 2 if way < 0.7 else 1)

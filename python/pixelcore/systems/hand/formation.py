@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from pixelcore._checks import Point
-from pixelcore.hand.items import Items
-from pixelcore.hand.state import HandState
-from pixelcore.hand.vectors import ZERO, plus, scaled, towards, unit
-from pixelcore.physics.port import Kind
+from pixelcore.core.checks import Point
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.state import HandState
+from pixelcore.systems.hand.vectors import ZERO, plus, scaled, towards, unit
+from pixelcore.systems.physics.port import BodyKind
 
 # In cells a tick. A body that jumped to a new place would bat away what lay there.
 _GLIDE = 3.0
@@ -24,7 +24,7 @@ def follow(tick: int, hand: HandState, items: Items) -> bool:
             offset = towards(offset, ZERO, _GLIDE)
             hand.grip = hand.grip._replace(offset=offset, drawing_in=offset != ZERO)
         settled = not drawing_in
-        settled &= items.keep(tick, body, Kind.KINEMATIC, plus(hand.position, offset))
+        settled &= items.keep(tick, body, BodyKind.KINEMATIC, plus(hand.position, offset))
     loaded = [(slot, entry) for slot, entry in enumerate(hand.queue) if entry.body in items]
     radii = [items.radius(entry.body) for _, entry in loaded if entry.offset]
     places = _places(2 * max(radii, default=0) + _GAP)
@@ -36,7 +36,7 @@ def follow(tick: int, hand: HandState, items: Items) -> bool:
                 hand.queue[slot] = entry._replace(offset=offset)
                 settled = False
             goal = plus(hand.position, offset)
-        kind = Kind.KINEMATIC if entry.collide else Kind.GHOST
+        kind = BodyKind.KINEMATIC if entry.collide else BodyKind.GHOST
         settled &= items.keep(tick, entry.body, kind, goal) and entry.aim is None
     return settled
 

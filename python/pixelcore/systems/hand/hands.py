@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from pixelcore.bodies.bodies import Bodies, Loss, Split
-from pixelcore.events import EventQueue, Happening
-from pixelcore.grid.grid import Grid
-from pixelcore.hand.detail import Detail
-from pixelcore.hand.drawing import StorePictures, chunk_props
-from pixelcore.hand.formation import follow
-from pixelcore.hand.items import Items
-from pixelcore.hand.payloads import Payloads
-from pixelcore.hand.pickup import Pickup
-from pixelcore.hand.siphon import CHUNK_TICKS, Siphon
-from pixelcore.hand.state import HandState, Order, RejectedError, tuples
-from pixelcore.hand.stores import Stores
-from pixelcore.hand.throwing import Throwing
-from pixelcore.hand.vectors import ZERO
-from pixelcore.history.state import State
-from pixelcore.physics.port import MAX_GROUP
-from pixelcore.regions import Rect
+from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.regions import Rect
+from pixelcore.core.resources import Load, tally
+from pixelcore.core.state import State
 from pixelcore.rendering.props import Prop
-from pixelcore.resources import Load, tally
+from pixelcore.systems.bodies.bodies import Bodies, Loss, Split
+from pixelcore.systems.hand.detail import Detail
+from pixelcore.systems.hand.drawing import StorePictures, morsel_props
+from pixelcore.systems.hand.formation import follow
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.payloads import Payloads
+from pixelcore.systems.hand.pickup import Pickup
+from pixelcore.systems.hand.siphon import MORSEL_TICKS, Siphon
+from pixelcore.systems.hand.state import HandState, Order, RejectedError, tuples
+from pixelcore.systems.hand.stores import Stores
+from pixelcore.systems.hand.throwing import Throwing
+from pixelcore.systems.hand.vectors import ZERO
+from pixelcore.systems.physics.port import MAX_GROUP
 
 # For this long, a thrown body passes through the hand's holder and its other bodies.
 CLEARING_TICKS = 20
@@ -87,7 +87,7 @@ class Hands:
     def props(self, rect: Rect) -> Iterator[Prop]:
         yield from self._pictures.props(rect)
         for hand in self.all.values():
-            yield from chunk_props(hand, self._items.grid.materials)
+            yield from morsel_props(hand, self._items.grid.materials)
 
     def capture(self) -> State:
         return {
@@ -140,7 +140,7 @@ class Hands:
         if hand.thrown:
             hand.thrown = {b: at for b, at in hand.thrown.items() if tick < at + CLEARING_TICKS}
         if hand.chunks:
-            hand.chunks = [c._replace(age=c.age + 1) for c in hand.chunks if c.age < CHUNK_TICKS]
+            hand.chunks = [c._replace(age=c.age + 1) for c in hand.chunks if c.age < MORSEL_TICKS]
 
     def _carry_out(self, tick: int) -> None:
         orders, self.orders = self.orders, []

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._checks import Point
-from pixelcore.bodies.bodies import Bodies
-from pixelcore.bodies.dynamics import point_at
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.grid.grid import Grid
-from pixelcore.grid.planes import ground_mask
-from pixelcore.hand.boxes import around
-from pixelcore.hand.vectors import ZERO, length, minus, plus, scaled
-from pixelcore.physics.port import Kind
-from pixelcore.units import TICKS_PER_SECOND
+from pixelcore.core.checks import Point
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import ground_mask
+from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.bodies.dynamics import point_at
+from pixelcore.systems.hand.boxes import around
+from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled
+from pixelcore.systems.physics.port import BodyKind
 
 # Physics rounds to float32, so a body this near its place has arrived.
 _ARRIVED = 0.02
@@ -85,7 +85,7 @@ class Items:
             return None
         return goal if end == target else self.grid.in_world(scaled(end, 1 / SUBCELLS))
 
-    def keep(self, tick: int, body: int, kind: Kind, goal: Point | None) -> bool:
+    def keep(self, tick: int, body: int, kind: BodyKind, goal: Point | None) -> bool:
         """Has a body make for `goal` in this tick, or stay put. Gives whether it was there."""
         dynamics = self.bodies.dynamics
         dynamics.set_kind(body, kind)
@@ -121,7 +121,7 @@ class Items:
 
     def free(self, body: int, velocity: Point, spin: float = 0) -> None:
         self.bodies.reshape(body)
-        self.bodies.dynamics.set_kind(body, Kind.DYNAMIC)
+        self.bodies.dynamics.set_kind(body, BodyKind.DYNAMIC)
         self.bodies.dynamics.set_motion(body, (*self._motion(body)[:4], *velocity, spin))
 
     def is_on_ground(self, body: int) -> bool:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from pixelcore._checks import Point
-from pixelcore.bodies.bodies import Loss
-from pixelcore.bodies.sources import fresh_pixels
+from pixelcore.core.checks import Point
+from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.resources import Load
 from pixelcore.errors import PixelcoreError
-from pixelcore.events import EventQueue, Happening
-from pixelcore.hand import sprites
-from pixelcore.hand.boxes import distance_to, entry, grown
-from pixelcore.hand.detail import Detail
-from pixelcore.hand.items import Items
-from pixelcore.hand.state import RejectedError
-from pixelcore.hand.stores import Depot, Stores
-from pixelcore.hand.vectors import length, minus, plus, scaled
-from pixelcore.physics.port import IMPACT_SPEED, TIME_STEP, Kind
-from pixelcore.resources import Load
+from pixelcore.systems.bodies.bodies import Loss
+from pixelcore.systems.bodies.sources import fresh_pixels
+from pixelcore.systems.hand import sprites
+from pixelcore.systems.hand.boxes import distance_to, entry, grown
+from pixelcore.systems.hand.detail import Detail
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.state import RejectedError
+from pixelcore.systems.hand.stores import Depot, Stores
+from pixelcore.systems.hand.vectors import length, minus, plus, scaled
+from pixelcore.systems.physics.port import IMPACT_SPEED, TIME_STEP, BodyKind
 
 # A payload that lands this close to a storehouse is waiting at its door.
 _DOORSTEP = 3.0
@@ -68,7 +68,9 @@ class Payloads:
             or (other in table and other not in table.payloads and not table.record(other)["kind"])
         }
         rows = table.rows
-        moving = rows["id"][(rows["inert"] & rows["awake"] != 0) & (rows["kind"] == Kind.DYNAMIC)]
+        moving = rows["id"][
+            (rows["inert"] & rows["awake"] != 0) & (rows["kind"] == BodyKind.DYNAMIC)
+        ]
         for body in moving.tolist():
             if table.payloads.get(body):
                 self._arrive(tick, body, struck=body in struck)

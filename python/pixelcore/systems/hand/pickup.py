@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pixelcore.bodies.bodies import Split
-from pixelcore.events import EventQueue, Happening
-from pixelcore.hand.boxes import distance_to
-from pixelcore.hand.items import Items
-from pixelcore.hand.payloads import Payloads
-from pixelcore.hand.state import Grip, HandState, Order, Primed, RejectedError, kept_by
-from pixelcore.hand.stores import Depot, Stores
-from pixelcore.hand.vectors import minus, plus
-from pixelcore.resources import Load, plain
+from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.resources import Load, plain
+from pixelcore.systems.bodies.bodies import Split
+from pixelcore.systems.hand.boxes import distance_to
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.payloads import Payloads
+from pixelcore.systems.hand.state import Grip, HandState, Order, Primed, RejectedError, kept_by
+from pixelcore.systems.hand.stores import Depot, Stores
+from pixelcore.systems.hand.vectors import minus, plus
 
 
 class Pickup:

@@ -5,19 +5,19 @@ from itertools import islice
 
 import numpy as np
 
-from pixelcore._checks import MAX_SIDE
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.hand.detail import Detail
-from pixelcore.hand.items import Items
-from pixelcore.hand.pickup import Pickup
-from pixelcore.hand.state import Chunk, HandState, Order, RejectedError
-from pixelcore.hand.stores import Stores
-from pixelcore.hand.vectors import ZERO, minus, scaled, towards, unit
-from pixelcore.materials.rules import GAS
-from pixelcore.resources import MAX_UNITS, plain, units
+from pixelcore.core.checks import MAX_SIDE
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.materials.rules import GAS
+from pixelcore.core.resources import MAX_UNITS, plain, units
+from pixelcore.systems.hand.detail import Detail
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.pickup import Pickup
+from pixelcore.systems.hand.state import HandState, Morsel, Order, RejectedError
+from pixelcore.systems.hand.stores import Stores
+from pixelcore.systems.hand.vectors import ZERO, minus, scaled, towards, unit
 
-CHUNK_TICKS = 14
-_CHUNKS_PER_TICK = 2
+MORSEL_TICKS = 14
+_MORSELS_PER_TICK = 2
 # Bodies feel the pull from this many times the reach.
 _PULL_RANGE = 2
 # A body is steered towards this speed, and gains at most four ticks of gravity in one.
@@ -63,12 +63,12 @@ class Siphon:
             stacks = self._stores.withdraw(depot, budget, resources)
             hand.load.add(stacks)
             budget -= units(stacks)
-            chunks += [Chunk(tick, depot.center, stack.resource) for stack in stacks]
+            chunks += [Morsel(tick, depot.center, stack.resource) for stack in stacks]
             if stacks and depot.is_pile and not depot.load:
                 self._stores.remove(depot)
             if not budget:
                 break
-        hand.chunks += chunks[:_CHUNKS_PER_TICK]
+        hand.chunks += chunks[:_MORSELS_PER_TICK]
 
     def suck_cells(self, tick: int, hand: HandState) -> None:
         grid, materials = self._grid, self._grid.materials
@@ -85,9 +85,9 @@ class Siphon:
             return
         counts = enumerate(np.bincount(taken["material"]).tolist())
         hand.load.add(plain(materials[id_].name, count) for id_, count in counts if count)
-        for x, y, id_ in taken[["x", "y", "material"]][-_CHUNKS_PER_TICK:].tolist():
+        for x, y, id_ in taken[["x", "y", "material"]][-_MORSELS_PER_TICK:].tolist():
             start = self._grid.in_world((x / SUBCELLS, y / SUBCELLS))
-            hand.chunks.append(Chunk(tick, start, materials[id_].name))
+            hand.chunks.append(Morsel(tick, start, materials[id_].name))
 
     def pour_cells(self, tick: int, hand: HandState) -> None:
         """What finds no free cell stays in the hand. It stops when none is left."""

@@ -7,10 +7,10 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from pixelcore.materials import Materials
-from pixelcore.materials.textures import scatter
+from pixelcore.core.materials import Materials
+from pixelcore.core.materials.textures import scatter
+from pixelcore.core.resources import Load
 from pixelcore.rendering.palette import rgb
-from pixelcore.resources import Load
 
 Picture = NDArray[np.uint8]
 Colour = tuple[int, ...]

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pixelcore._checks import Point
-from pixelcore.hand.traits import Traits
-from pixelcore.hand.vectors import minus, scaled
-from pixelcore.history.state import State
-from pixelcore.materials import Materials
-from pixelcore.resources import Load, restored, spelling
-from pixelcore.units import TICKS_PER_SECOND
+from pixelcore.core.checks import Point
+from pixelcore.core.materials import Materials
+from pixelcore.core.resources import Load, restored, spelling
+from pixelcore.core.state import State
+from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.systems.hand.traits import Traits
+from pixelcore.systems.hand.vectors import minus, scaled
 
 SOURCES = ("bodies", "stores", "cells")
 MODES = ("orbit", "pinned")
@@ -59,7 +59,7 @@ class Primed(NamedTuple):
     aim: Point | None = None
 
 
-class Chunk(NamedTuple):
+class Morsel(NamedTuple):
     """A morsel on its way to a siphoning hand. It is only drawn."""
 
     tick: int
@@ -84,7 +84,7 @@ class HandState:
     source: str | None = None
     only: str | None = None
     pouring: str | None = None
-    chunks: list[Chunk] = field(default_factory=list)
+    chunks: list[Morsel] = field(default_factory=list)
 
     def kept(self) -> list[int]:
         """The held body and the primed ones."""
@@ -128,7 +128,7 @@ class HandState:
         hand.thrown = dict(plain["thrown"])
         hand.load = restored(plain["load"], materials)
         hand.only = hand.only and spelling(hand.only, materials)
-        hand.chunks = [Chunk(*chunk) for chunk in plain["chunks"]]
+        hand.chunks = [Morsel(*chunk) for chunk in plain["chunks"]]
         return hand
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pixelcore._checks import Point
-from pixelcore.hand.boxes import Box, BoxIndex
-from pixelcore.history.ids import Ids
-from pixelcore.history.state import State
-from pixelcore.materials import Materials
-from pixelcore.resources import Load, Stack, spelling, units
+from pixelcore.core.checks import Point
+from pixelcore.core.ids import Ids
+from pixelcore.core.materials import Materials
+from pixelcore.core.resources import Load, Stack, spelling, units
+from pixelcore.core.state import State
+from pixelcore.systems.hand.boxes import Box, BoxIndex
 
 # What lands this close to a pile joins it.
 JOINING_DISTANCE = 12.0

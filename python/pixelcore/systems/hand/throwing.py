@@ -4,13 +4,13 @@ from itertools import islice
 
 import numpy as np
 
-from pixelcore._checks import Point
-from pixelcore.events import EventQueue, Happening
-from pixelcore.hand.items import Items
-from pixelcore.hand.pickup import held, primed
-from pixelcore.hand.state import HandState, Order, Primed, RejectedError
-from pixelcore.hand.vectors import ZERO, length, minus, plus, scaled, unit
-from pixelcore.physics.port import GRAVITY, TIME_STEP
+from pixelcore.core.checks import Point
+from pixelcore.core.events import EventQueue, Happening
+from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.pickup import held, primed
+from pixelcore.systems.hand.state import HandState, Order, Primed, RejectedError
+from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled, unit
+from pixelcore.systems.physics.port import GRAVITY, TIME_STEP
 
 LAUNCHES_PER_TICK = 8
 # A throw with no aim goes a little higher than the swing.

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from pixelcore import _checks
+from pixelcore.core import checks
+from pixelcore.core.resources import MAX_UNITS
 from pixelcore.errors import BadValueError
-from pixelcore.resources import MAX_UNITS
 
 MAX_QUEUE = 1024
 MAX_BUDGET = 2**30
@@ -28,20 +28,20 @@ class Traits(NamedTuple):
 
 
 def checked_traits(given: Any) -> Traits:
-    base, full = _checks.point("throw_speed", given.throw_speed, MAX_SPEED)
+    base, full = checks.point("throw_speed", given.throw_speed, MAX_SPEED)
     if not 0 <= base <= full:
         raise BadValueError(f"throw_speed must rise from a base of 0 or more, not {(base, full)}")
     capacity = given.capacity
     return Traits(
-        _checks.number("reach", given.reach, 0, _checks.MAX_SIDE),
+        checks.number("reach", given.reach, 0, checks.MAX_SIDE),
         given.holder,
         (base, full),
-        _checks.integer("charge_ticks", given.charge_ticks, 1, MAX_BUDGET),
-        _checks.number("strength", given.strength, 0, MAX_UNITS),
-        _checks.integer("queue_size", given.queue_size, 0, MAX_QUEUE),
-        None if capacity is None else _checks.integer("capacity", capacity, 0, MAX_UNITS),
-        _checks.integer("body_budget", given.body_budget, 0, MAX_BUDGET),
-        _checks.integer("store_budget", given.store_budget, 0, MAX_BUDGET),
-        _checks.integer("cell_budget", given.cell_budget, 0, MAX_BUDGET),
-        _checks.number("interaction_radius", given.interaction_radius, 1, _checks.MAX_COORDINATE),
+        checks.integer("charge_ticks", given.charge_ticks, 1, MAX_BUDGET),
+        checks.number("strength", given.strength, 0, MAX_UNITS),
+        checks.integer("queue_size", given.queue_size, 0, MAX_QUEUE),
+        None if capacity is None else checks.integer("capacity", capacity, 0, MAX_UNITS),
+        checks.integer("body_budget", given.body_budget, 0, MAX_BUDGET),
+        checks.integer("store_budget", given.store_budget, 0, MAX_BUDGET),
+        checks.integer("cell_budget", given.cell_budget, 0, MAX_BUDGET),
+        checks.number("interaction_radius", given.interaction_radius, 1, checks.MAX_COORDINATE),
     )

@@ -2,7 +2,7 @@
 
 import math
 
-from pixelcore._checks import Point
+from pixelcore.core.checks import Point
 
 ZERO = (0.0, 0.0)
 

@@ -1,10 +1,10 @@
 """Rigid-body physics behind one port. Nothing outside this package imports Box2D."""
 
-from pixelcore import _checks
+from pixelcore.core import checks
 from pixelcore.errors import BadTypeError, MissingPackageError
-from pixelcore.physics.port import Physics
-from pixelcore.physics.simulated import SimulatedPhysics
-from pixelcore.physics.still import StillPhysics
+from pixelcore.systems.physics.port import Physics
+from pixelcore.systems.physics.simulated import SimulatedPhysics
+from pixelcore.systems.physics.still import StillPhysics
 
 
 def create_physics(choice: str | None, *, sleeping: bool = True) -> Physics:
@@ -13,14 +13,14 @@ def create_physics(choice: str | None, *, sleeping: bool = True) -> Physics:
         return StillPhysics()
     if not isinstance(choice, str):
         raise BadTypeError(
-            f'physics must be "box2d3", "box2d2" or None, not {_checks.shown(choice)}'
+            f'physics must be "box2d3", "box2d2" or None, not {checks.shown(choice)}'
         )
-    if _checks.choice("physics", choice, ("box2d3", "box2d2")) == "box2d3":
-        from pixelcore.physics.box2d3 import Box2d3
+    if checks.choice("physics", choice, ("box2d3", "box2d2")) == "box2d3":
+        from pixelcore.systems.physics.box2d3 import Box2d3
 
         return SimulatedPhysics(Box2d3, sleeping=sleeping)
     try:
-        from pixelcore.physics.box2d2 import Box2d2
+        from pixelcore.systems.physics.box2d2 import Box2d2
     except ImportError as error:
         raise MissingPackageError(
             f'physics="box2d2" needs the Box2D module ({error}); install the box2d2 extra,'

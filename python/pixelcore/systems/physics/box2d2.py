@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pixelcore.physics.engine import (
+from pixelcore.systems.physics.engine import (
     CELLS_PER_METRE,
     ONE_CELL,
     TERRAIN,
@@ -21,7 +21,15 @@ from pixelcore.physics.engine import (
     Moved,
     Numbers,
 )
-from pixelcore.physics.port import GRAVITY, IMPACT_SPEED, TIME_STEP, Box, Kind, Solid, Vertices
+from pixelcore.systems.physics.port import (
+    GRAVITY,
+    IMPACT_SPEED,
+    TIME_STEP,
+    BodyKind,
+    Box,
+    Solid,
+    Vertices,
+)
 
 # Its import warns, and crashes if warnings are errors.
 with warnings.catch_warnings(action="ignore"):
@@ -96,15 +104,15 @@ class Box2d2:
         self._world = None
 
     def add_body(
-        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
+        self, body: int, pieces: list[Vertices], solid: Solid, kind: BodyKind, motion: Numbers
     ) -> None:
         polygons = [polygon for piece in pieces if (polygon := _welded(piece))]
         with _lock:
             # Fixtures have no density, so that the centre of mass stays at the origin.
-            _body.type = b2.b2_dynamicBody if kind == Kind.DYNAMIC else b2.b2_kinematicBody
+            _body.type = b2.b2_dynamicBody if kind == BodyKind.DYNAMIC else b2.b2_kinematicBody
             _body.position, _body.angle = motion[:2], math.atan2(motion[3], motion[2])
             handle = self._world.CreateBody(_body)
-            _prepare_fixture(_polygon, solid.friction, solid.restitution, kind != Kind.GHOST)
+            _prepare_fixture(_polygon, solid.friction, solid.restitution, kind != BodyKind.GHOST)
             _fixture.filter.groupIndex = -solid.group
             for polygon in polygons or [ONE_CELL.tolist()]:
                 _polygon.vertices = polygon

@@ -16,7 +16,7 @@ import numpy as np
 import pyb2d3 as b2
 
 from pixelcore.errors import BadValueError
-from pixelcore.physics.engine import (
+from pixelcore.systems.physics.engine import (
     CELLS_PER_METRE,
     ONE_CELL,
     TERRAIN_FRICTION,
@@ -24,7 +24,15 @@ from pixelcore.physics.engine import (
     Moved,
     Numbers,
 )
-from pixelcore.physics.port import GRAVITY, IMPACT_SPEED, TIME_STEP, Box, Kind, Solid, Vertices
+from pixelcore.systems.physics.port import (
+    GRAVITY,
+    IMPACT_SPEED,
+    TIME_STEP,
+    BodyKind,
+    Box,
+    Solid,
+    Vertices,
+)
 
 _MAX_WORLDS = 128
 _COLLECTION_ATTEMPTS = 8
@@ -88,9 +96,9 @@ class Box2d3:
         self._finalizer()
 
     def add_body(
-        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
+        self, body: int, pieces: list[Vertices], solid: Solid, kind: BodyKind, motion: Numbers
     ) -> None:
-        dynamic = kind == Kind.DYNAMIC
+        dynamic = kind == BodyKind.DYNAMIC
         definition = b2.BodyDef()
         definition.type = b2.BodyType.DYNAMIC if dynamic else b2.BodyType.KINEMATIC
         definition.position, definition.rotation = motion[:2], _rotation(motion)
@@ -112,14 +120,14 @@ class Box2d3:
         self._bodies[body], self._raw_ids[body], self._batch = handle, handle.id, None
         self._awake.add(body)
 
-    def _shape_definition(self, solid: Solid, kind: Kind) -> Any:
+    def _shape_definition(self, solid: Solid, kind: BodyKind) -> Any:
         """Bodies mostly come in runs of one kind, so the last definition is kept."""
         key = solid.friction, solid.restitution, solid.group, kind
         if key != self._shape_key:
             shape, self._shape_key = self._shape, key
             shape.material.friction, shape.material.restitution = solid.friction, solid.restitution
             shape.filter.category_bits, shape.filter.group_index = _BODY, -solid.group
-            shape.filter.mask_bits = _QUERY if kind == Kind.GHOST else _QUERY | _BODY | _TERRAIN
+            shape.filter.mask_bits = _QUERY if kind == BodyKind.GHOST else _QUERY | _BODY | _TERRAIN
         return self._shape
 
     def remove_body(self, body: int) -> None:

@@ -10,7 +10,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.physics.port import Box, Kind, Solid, Vertices
+from pixelcore.systems.physics.port import BodyKind, Box, Solid, Vertices
 
 CELLS_PER_METRE = 16  # A power of two, so that converting is exact.
 TERRAIN = -1  # Its id in a hit.
@@ -34,7 +34,7 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
     def add_body(
-        self, body: int, pieces: list[Vertices], solid: Solid, kind: Kind, motion: Numbers
+        self, body: int, pieces: list[Vertices], solid: Solid, kind: BodyKind, motion: Numbers
     ) -> None:
         """Adds it awake. Only the mass, inertia, surface and group of `solid` are read."""
 

@@ -29,7 +29,7 @@ Vertices: TypeAlias = NDArray[np.float32]
 Starts: TypeAlias = NDArray[np.int32]
 
 
-class Kind(enum.IntEnum):
+class BodyKind(enum.IntEnum):
     DYNAMIC = 0
     KINEMATIC = 1  # Keeps its velocity, pushes dynamic bodies and passes through all else.
     GHOST = 2  # Kinematic, and touches nothing. Queries still find it.
@@ -60,7 +60,7 @@ class Entry(NamedTuple):
     solid: Solid
     motion: Motion
     awake: bool = True
-    kind: Kind = Kind.DYNAMIC
+    kind: BodyKind = BodyKind.DYNAMIC
 
 
 class Impact(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from pixelcore.errors import BadValueError
-from pixelcore.physics.port import Box, Solid, Starts, Vertices
+from pixelcore.systems.physics.port import Box, Solid, Starts, Vertices
 
 _Record = TypeVar("_Record")
 

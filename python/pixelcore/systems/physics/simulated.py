@@ -11,9 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.errors import BadValueError
-from pixelcore.physics import port, shapes
-from pixelcore.physics.engine import CELLS_PER_METRE, TERRAIN, Engine, Hit, Numbers
-from pixelcore.physics.port import Box, Entry, Impact, Kind, Motion, Starts, Step, Vertices
+from pixelcore.systems.physics import port, shapes
+from pixelcore.systems.physics.engine import CELLS_PER_METRE, TERRAIN, Engine, Hit, Numbers
+from pixelcore.systems.physics.port import (
+    BodyKind,
+    Box,
+    Entry,
+    Impact,
+    Motion,
+    Starts,
+    Step,
+    Vertices,
+)
 
 _METRES = 1 / CELLS_PER_METRE
 _BULLET_SPEED = 120  # Two cells a step: any faster, and a small body could cross a thin one.
@@ -22,7 +31,7 @@ _WAKE_MARGIN = 1
 
 class _Body(NamedTuple):
     vertices: Vertices
-    kind: Kind
+    kind: BodyKind
 
 
 class _Tile(NamedTuple):
@@ -185,9 +194,13 @@ class SimulatedPhysics(port.Physics):
     def _wake_neighbours(self, body: int) -> None:
         record = shapes.lookup(self._bodies, body)
         # Whatever touches an awake dynamic body is awake with it.
-        if record.kind == Kind.DYNAMIC and not self._new_sleepers and body in self._known_awake():
+        if (
+            record.kind == BodyKind.DYNAMIC
+            and not self._new_sleepers
+            and body in self._known_awake()
+        ):
             return
-        if record.kind != Kind.GHOST:
+        if record.kind != BodyKind.GHOST:
             x, y, cos, sin = self._claimed().pose(body)
             pose = x * CELLS_PER_METRE, y * CELLS_PER_METRE, cos, sin
             center = self._centers[body]
@@ -197,7 +210,7 @@ class SimulatedPhysics(port.Physics):
     def _note_motion(self, body: int, row: list[float]) -> None:
         self._at_rest = False
         self._pinned.pop(body, None)
-        if self._bodies[body].kind != Kind.DYNAMIC and not any(row[4:]):
+        if self._bodies[body].kind != BodyKind.DYNAMIC and not any(row[4:]):
             self._pinned[body] = row
         if math.hypot(row[4], row[5]) > _BULLET_SPEED and body not in self._bullets:
             self._bullets.add(body)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.physics import port, shapes
-from pixelcore.physics.port import Box, Entry, Motion, Starts, Step, Vertices
+from pixelcore.systems.physics import port, shapes
+from pixelcore.systems.physics.port import Box, Entry, Motion, Starts, Step, Vertices
 
 _BUCKET_SIDE = 64
 

@@ -5,13 +5,13 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import GRAIN, GrainArray
-from pixelcore.grid.planes import AIR, TERRAIN
-from pixelcore.materials.rules import Trait
-from pixelcore.reference.automaton.transmute import Transmuter
-from pixelcore.reference.cells import SIDES, Cells, Spot, grain_of, spot_array, toward_zero
-from pixelcore.reference.dice import Purpose
-from pixelcore.reference.grid import cuts_beside_terrain
+from pixelcore.core.grid.grains import GRAIN, GrainArray
+from pixelcore.core.grid.planes import AIR, TERRAIN
+from pixelcore.core.materials.rules import Trait
+from pixelcore.reference.core.cells import SIDES, Cells, Spot, grain_of, spot_array, toward_zero
+from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.core.grid import cuts_beside_terrain
+from pixelcore.reference.systems.automaton.transmute import Transmuter
 
 _CHARGE_REACH = 5
 _LEAST_RESISTANCE = 30

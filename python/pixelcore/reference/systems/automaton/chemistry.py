@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import AIR, TILE
-from pixelcore.reference.automaton.heat import spread_heat
-from pixelcore.reference.automaton.transmute import Transmuter
-from pixelcore.reference.cells import Cells, Spot, spot_array, spots
-from pixelcore.reference.dice import Purpose
+from pixelcore.core.grid.planes import AIR, TILE
+from pixelcore.reference.core.cells import Cells, Spot, spot_array, spots
+from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.systems.automaton.heat import spread_heat
+from pixelcore.reference.systems.automaton.transmute import Transmuter
 
 _FLAME_WAYS = ((0, -1), (0, -1), (0, -1), (-1, 0), (-1, 0), (1, 0), (1, 0), (0, 1))
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pixelcore.grid.planes import FLUID, RESTING, SPEED, TERRAIN
-from pixelcore.reference.cells import Cells, Spot, spots
-from pixelcore.reference.dice import Purpose
+from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN
+from pixelcore.reference.core.cells import Cells, Spot, spots
+from pixelcore.reference.core.dice import Purpose
 
 _LONGEST_FALL = 8
 _SPLASH_SPEED = 22

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import FLUID, RESTING, SPEED, TERRAIN
-from pixelcore.materials.rules import LIQUID
-from pixelcore.reference.cells import Cells, spots
-from pixelcore.reference.dice import Purpose, mix
+from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN
+from pixelcore.core.materials.rules import LIQUID
+from pixelcore.reference.core.cells import Cells, spots
+from pixelcore.reference.core.dice import Purpose, mix
 
 HEADS_RIGHT = 1
 _LEAST_RUNNING_SPEED = 8

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import AGE_SHIFT, TERRAIN
-from pixelcore.materials.rules import AGE_STEPS, MAX_HEAT, MIN_HEAT, Trait
-from pixelcore.reference.cells import SIDES, Cells, toward_zero
-from pixelcore.reference.dice import Purpose
+from pixelcore.core.grid.planes import AGE_SHIFT, TERRAIN
+from pixelcore.core.materials.rules import AGE_STEPS, MAX_HEAT, MIN_HEAT, Trait
+from pixelcore.reference.core.cells import SIDES, Cells, toward_zero
+from pixelcore.reference.core.dice import Purpose
 
 _DOUSED_HEAT = 480
 _AIR_REACH = 8

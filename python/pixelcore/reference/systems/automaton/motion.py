@@ -1,12 +1,12 @@
 import numpy as np
 
-from pixelcore.grid.grains import GRAIN, GrainArray
-from pixelcore.grid.planes import FLUID
-from pixelcore.reference.automaton.fall import fall
-from pixelcore.reference.automaton.flow import flow
-from pixelcore.reference.automaton.pressure import press
-from pixelcore.reference.cells import Cells, GrainFields, Spot, grain_of
-from pixelcore.reference.dice import Purpose
+from pixelcore.core.grid.grains import GRAIN, GrainArray
+from pixelcore.core.grid.planes import FLUID
+from pixelcore.reference.core.cells import Cells, GrainFields, Spot, grain_of
+from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.systems.automaton.fall import fall
+from pixelcore.reference.systems.automaton.flow import flow
+from pixelcore.reference.systems.automaton.pressure import press
 
 _GRAIN_BOUNCE = 512
 

@@ -4,11 +4,11 @@ from collections import deque
 
 import numpy as np
 
-from pixelcore.grid.grains import GRAIN, SUBCELLS, GrainArray
-from pixelcore.grid.planes import BODY, FLUID, SPEED, TERRAIN
-from pixelcore.materials.rules import GAS, LIQUID
-from pixelcore.reference.automaton.flow import heading
-from pixelcore.reference.cells import Cells, Spot, toward_zero
+from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
+from pixelcore.core.grid.planes import BODY, FLUID, SPEED, TERRAIN
+from pixelcore.core.materials.rules import GAS, LIQUID
+from pixelcore.reference.core.cells import Cells, Spot, toward_zero
+from pixelcore.reference.systems.automaton.flow import heading
 
 _TOP_SPEED = 24 * SUBCELLS
 _LEAST_BOUNCE = 280

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.grid.planes import FLUID, RESTING, SPEED
-from pixelcore.reference.automaton.flow import heading
-from pixelcore.reference.cells import Cell, Cells, GrainFields, Spot, grain_of, spots
-from pixelcore.reference.dice import Dice, Purpose
-from pixelcore.reference.geometry import components
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.planes import FLUID, RESTING, SPEED
+from pixelcore.reference.core.cells import Cell, Cells, GrainFields, Spot, grain_of, spots
+from pixelcore.reference.core.dice import Dice, Purpose
+from pixelcore.reference.systems.automaton.flow import heading
+from pixelcore.reference.systems.geometry import components
 
 _LEAST_DROP = 128
 _COVERED_MARGIN = 192

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import RESTING, TERRAIN
-from pixelcore.materials.rules import MAX_HEAT, MIN_HEAT, SOLID
-from pixelcore.reference.cells import Cells, Spot
-from pixelcore.reference.dice import Purpose
-from pixelcore.reference.grid import cuts_beside_terrain
+from pixelcore.core.grid.planes import RESTING, TERRAIN
+from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT, SOLID
+from pixelcore.reference.core.cells import Cells, Spot
+from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.core.grid import cuts_beside_terrain
 
 
 class Transmuter:

@@ -4,33 +4,35 @@ import math
 from itertools import product
 from typing import Any
 
-from pixelcore.grid.grains import GrainArray
-from pixelcore.grid.planes import FLUID, RESTING, TERRAIN, TILE
-from pixelcore.reference.bodies.displacement import Wake
-from pixelcore.reference.bodies.pixels import lift
-from pixelcore.reference.bodies.placement import Placement, bounded_pose, placement
-from pixelcore.reference.bodies.store import (
+from pixelcore.core.grid.grains import GrainArray
+from pixelcore.core.grid.planes import FLUID, RESTING, TERRAIN, TILE
+from pixelcore.reference.core.cells import Cells
+from pixelcore.reference.systems.bodies.body_arrays import (
     DYNAMIC,
     LIFT_PER_KG,
+    BodyArrays,
     Box,
     Grains,
-    Store,
     cell_of,
     grains_or_none,
     is_air,
     is_blocked,
     tiles_under,
 )
-from pixelcore.reference.cells import Cells
+from pixelcore.reference.systems.bodies.displacement import Wake
+from pixelcore.reference.systems.bodies.pixels import unblit
+from pixelcore.reference.systems.bodies.placement import Placement, bounded_pose, placement
 
 LONGEST_SWEEP = 32
 FLOATING_SLACK = 0.49
 
 
-def blit(cells: Cells, store: Store, tick: int) -> tuple[GrainArray | None, GrainArray | None]:
+def blit(
+    cells: Cells, arrays: BodyArrays, tick: int
+) -> tuple[GrainArray | None, GrainArray | None]:
     held: Grains = []
     thrown: Grains = []
-    for row, body in enumerate(store.rows):
+    for row, body in enumerate(arrays.rows):
         start, end = bounded_pose(body["shown"]), bounded_pose(body["motion"][:4])
         turn = _length(end[2] - start[2], end[3] - start[3])
         distance = _length(end[0] - start[0], end[1] - start[1])
@@ -43,21 +45,21 @@ def blit(cells: Cells, store: Store, tick: int) -> tuple[GrainArray | None, Grai
         if body["unplaced"] or before == last:
             continue
         if distance > LONGEST_SWEEP or turn > 1:
-            lift(cells, store, row)
+            unblit(cells, arrays, row)
             continue
-        ploughs = _has_loose_matter(cells, store, before.box().joined(last.box()).grown(1, 1))
+        ploughs = _has_loose_matter(cells, arrays, before.box().joined(last.box()).grown(1, 1))
         steps = max(math.ceil(distance), 1) if ploughs else 1
         for step in range(1, steps + 1):
             after = last if step == steps else placement(body, _between(start, end, step / steps))
-            wake = Wake(cells, store, tick, held, thrown)
+            wake = Wake(cells, arrays, tick, held, thrown)
             if ploughs:
                 wake.lift_riders(body, before, after)
-            _paint(cells, store, body, after, wake)
+            _paint(cells, arrays, body, after, wake)
             wake.settle(body, after.box())
             before = after
-    for body in store.rows:
-        wake = Wake(cells, store, tick, held, thrown)
-        _paint(cells, store, body, placement(body), wake)
+    for body in arrays.rows:
+        wake = Wake(cells, arrays, tick, held, thrown)
+        _paint(cells, arrays, body, placement(body), wake)
         wake.hold_all()
     return grains_or_none(held), grains_or_none(thrown)
 
@@ -71,25 +73,25 @@ def _between(start: list[float], end: list[float], share: float) -> list[float]:
     return [x, y, cos / _length(cos, sin), sin / _length(cos, sin)]
 
 
-def _has_loose_matter(cells: Cells, store: Store, box: Box) -> bool:
-    part = Box(*(side * TILE for side in tiles_under(store, box))).slices
+def _has_loose_matter(cells: Cells, arrays: BodyArrays, box: Box) -> bool:
+    part = Box(*(side * TILE for side in tiles_under(arrays, box))).slices
     rank, resting_powder = cells.rank[part], cells.motion[part] & (FLUID | RESTING) == RESTING
     return bool(((rank > cells.top_gas_rank) & (rank < TERRAIN) & ~resting_powder).any())
 
 
-def _paint(cells: Cells, store: Store, body: Any, place: Placement, wake: Wake) -> None:
-    pixels, offset = store.pixels_of(body), int(body["offset"])
+def _paint(cells: Cells, arrays: BodyArrays, body: Any, place: Placement, wake: Wake) -> None:
+    pixels, offset = arrays.pixels_of(body), int(body["offset"])
     solid = [*pixels["material"].tolist(), 0]  # The last is for -1, which is no pixel.
-    box = place.box().within(store.window)
+    box = place.box().within(arrays.window)
     wanted = {
         (x, y): pixel
         for y, x in product(range(box.top, box.bottom), range(box.left, box.right))
         if solid[pixel := place.sample(x, y)]
     }
-    owned = {(x, y): pixel for x, y, pixel in store.owned(body)}
+    owned = {(x, y): pixel for x, y, pixel in arrays.owned(body)}
     for x, y in owned.keys() - wanted.keys():
         cells.put(x, y, cells.air)
-        store.owner[y, x] = 0
+        arrays.owner[y, x] = 0
         wake.vacated.add((x, y))
     for (x, y), pixel in wanted.items():
         if owned.get((x, y)) == pixel:
@@ -100,5 +102,5 @@ def _paint(cells: Cells, store: Store, body: Any, place: Placement, wake: Wake) 
             if not is_air(cells, x, y):
                 wake.displace((x, y))
         cells.put(x, y, cell_of(pixels[pixel]))
-        store.owner[y, x] = offset + pixel
+        arrays.owner[y, x] = offset + pixel
     body["box"], body["unplaced"] = place.box(), False

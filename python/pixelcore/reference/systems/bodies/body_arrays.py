@@ -1,14 +1,14 @@
-"""The twin of cpp/bodies/store.hpp."""
+"""The twin of cpp/bodies/body_arrays.hpp."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import GRAIN, GrainArray
-from pixelcore.grid.planes import BODY, FLUID, RESTING, TERRAIN, TILE
-from pixelcore.materials.rules import Trait
-from pixelcore.reference.cells import Cell, Cells
+from pixelcore.core.grid.grains import GRAIN, GrainArray
+from pixelcore.core.grid.planes import BODY, FLUID, RESTING, TERRAIN, TILE
+from pixelcore.core.materials.rules import Trait
+from pixelcore.reference.core.cells import Cell, Cells
 
 LARGEST_BODY = 768
 SMALLEST_FRAGMENT = 5
@@ -47,7 +47,7 @@ class Box(NamedTuple):
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
 
-class Store:
+class BodyArrays:
     def __init__(
         self,
         rows: NDArray[np.void],
@@ -81,8 +81,8 @@ def cell_box(x: int, y: int) -> Box:
     return Box(x, y, x + 1, y + 1)
 
 
-def tiles_under(store: Store, box: Box) -> Box:
-    box = box.within(store.window)
+def tiles_under(arrays: BodyArrays, box: Box) -> Box:
+    box = box.within(arrays.window)
     if box.empty:
         return Box(0, 0, 0, 0)
     return Box(box.left // TILE, box.top // TILE, -(-box.right // TILE), -(-box.bottom // TILE))

@@ -7,10 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN
-from pixelcore.reference.bodies.placement import ONE, bounded_pose, fixed, placement
-from pixelcore.reference.bodies.store import DYNAMIC, LIFT_PER_KG, Box, Store, bounds, is_ground
-from pixelcore.reference.cells import Cell, Cells
+from pixelcore.core.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN
+from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.systems.bodies.body_arrays import (
+    DYNAMIC,
+    LIFT_PER_KG,
+    BodyArrays,
+    Box,
+    bounds,
+    is_ground,
+)
+from pixelcore.reference.systems.bodies.placement import ONE, bounded_pose, fixed, placement
 
 SAMPLES = 32
 REACH = 28
@@ -28,12 +35,12 @@ class Line:
     viscosity: int = 0
 
 
-def measure_lift(cells: Cells, store: Store) -> NDArray[np.int64]:
+def measure_lift(cells: Cells, arrays: BodyArrays) -> NDArray[np.int64]:
     found = []
-    for row, body in enumerate(store.rows):
+    for row, body in enumerate(arrays.rows):
         if body["kind"] != DYNAMIC or body["buried"]:
             continue
-        sums = _displaced(cells, store, body)
+        sums = _displaced(cells, arrays, body)
         if body["awake"] or abs(sums[0] - body["lift"]) > body["mass"] * WAKING_LIFT:
             body["lift"] = sums[0]
             if sums[0] or not body["awake"]:
@@ -60,9 +67,9 @@ def _sample(cells: Cells, line: Line, y: int, reach: int) -> list[Cell]:
     return found
 
 
-def _lines_beside(cells: Cells, store: Store, body: Any, box: Box) -> dict[int, Line]:
+def _lines_beside(cells: Cells, arrays: BodyArrays, body: Any, box: Box) -> dict[int, Line]:
     lines: dict[int, Line] = {}
-    for x, y, _ in store.owned(body):
+    for x, y, _ in arrays.owned(body):
         lines.setdefault(y, Line(x, x)).right = x
     if not lines:
         return lines
@@ -99,9 +106,9 @@ def _missing_rise(cells: Cells, body: Any, line: Line, y: int) -> int:
     return lag * (256 * width // max(open_cells, width // 4 + 1)) >> 16
 
 
-def _displaced(cells: Cells, store: Store, body: Any) -> list[int]:
-    box, sums = bounds(body).grown(0, 1).within(store.window), [0] * 7
-    lines = _lines_beside(cells, store, body, box)
+def _displaced(cells: Cells, arrays: BodyArrays, body: Any) -> list[int]:
+    box, sums = bounds(body).grown(0, 1).within(arrays.window), [0] * 7
+    lines = _lines_beside(cells, arrays, body, box)
     surface = min((y for y, line in lines.items() if line.density), default=None)
     if surface is None:
         return sums
@@ -114,11 +121,11 @@ def _displaced(cells: Cells, store: Store, body: Any) -> list[int]:
             return None
         cell = cells.get(x, y)
         if cell.rank == BODY:
-            return None if lines[y].flooded or store.owns(body, x, y) else 0
+            return None if lines[y].flooded or arrays.owns(body, x, y) else 0
         return 0 if cell.rank <= cells.top_gas_rank else cells.rule[cell.material].density
 
     _, middle, cos, sin = map(fixed, bounded_pose(body["motion"][:4]))
-    solid = store.pixels_of(body)["material"].reshape(place.height, place.width).tolist()
+    solid = arrays.pixels_of(body)["material"].reshape(place.height, place.width).tolist()
     for row, column in product(range(place.height), range(place.width)):
         inside = 0 if solid[row][column] else filling(column, row)
         if inside is None:

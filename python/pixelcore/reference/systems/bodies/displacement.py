@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pixelcore.grid.grains import SUBCELLS
-from pixelcore.grid.planes import FLUID, RESTING, TERRAIN
-from pixelcore.reference.bodies.placement import Placement, bounded
-from pixelcore.reference.bodies.store import (
+from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.planes import FLUID, RESTING, TERRAIN
+from pixelcore.reference.core.cells import SIDES, Cell, Cells, Spot, grain_of
+from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.systems.bodies.body_arrays import (
+    BodyArrays,
     Box,
     Grains,
-    Store,
     cell_box,
     is_air,
     is_blocked,
     is_fixed,
 )
-from pixelcore.reference.cells import SIDES, Cell, Cells, Spot, grain_of
-from pixelcore.reference.dice import Purpose
+from pixelcore.reference.systems.bodies.placement import Placement, bounded
 
 SEARCH_MARGIN = 4
 TALLEST_LOAD = 64
@@ -37,16 +37,18 @@ class Pool:
 class Wake:
     """The loose matter that one step of one body disturbs."""
 
-    def __init__(self, cells: Cells, store: Store, tick: int, held: Grains, thrown: Grains) -> None:
-        self.cells, self.store, self.held, self.thrown = cells, store, held, thrown
+    def __init__(
+        self, cells: Cells, arrays: BodyArrays, tick: int, held: Grains, thrown: Grains
+    ) -> None:
+        self.cells, self.arrays, self.held, self.thrown = cells, arrays, held, thrown
         self.dice = cells.dice(tick, Purpose.DISPLACE)
         self.riders: list[tuple[Cell, Spot, Spot]] = []
         self.displaced: list[tuple[Cell, Spot]] = []
         self.vacated: set[Spot] = set()
-        self.area = store.window
+        self.area = arrays.window
 
     def lift_riders(self, body: Any, before: Placement, after: Placement) -> None:
-        for x, y, pixel in self.store.owned(body):
+        for x, y, pixel in self.arrays.owned(body):
             moves = zip(before.cover_of(pixel), after.cover_of(pixel), strict=True)
             dx, dy = (max(-1, min(end - start, 1)) for start, end in moves)
             for up in range(y - 1, y - 1 - TALLEST_LOAD, -1):
@@ -67,7 +69,7 @@ class Wake:
         self._set_down_riders()
         for _, spot in self.displaced:
             box = box.joined(cell_box(*spot))
-        self.area = box.grown(SEARCH_MARGIN, SEARCH_MARGIN).within(self.store.window)
+        self.area = box.grown(SEARCH_MARGIN, SEARCH_MARGIN).within(self.arrays.window)
         for gas in (False, True):
             kind = [d for d in self.displaced if (d[0].rank <= self.cells.top_gas_rank) == gas]
             covered = {spot for _, spot in kind}

@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import TILE, ground_mask
-from pixelcore.reference.bodies.placement import bounded, placement
-from pixelcore.reference.bodies.store import DYNAMIC, Box, Store, bounds, is_ground, tiles_under
-from pixelcore.reference.cells import Cells, Spot
+from pixelcore.core.grid.planes import TILE, ground_mask
+from pixelcore.reference.core.cells import Cells, Spot
+from pixelcore.reference.systems.bodies.body_arrays import (
+    DYNAMIC,
+    BodyArrays,
+    Box,
+    bounds,
+    is_ground,
+    tiles_under,
+)
+from pixelcore.reference.systems.bodies.placement import bounded, placement
 
 FAR, KEPT, NEEDED = range(3)
 MARGIN, WAKE_MARGIN, GROUND_MARGIN = 8, 2, 2
@@ -22,12 +29,16 @@ ESCAPES = sorted(
 
 
 def watch_ground(
-    cells: Cells, store: Store, watched: NDArray[np.uint8], bits: NDArray[np.uint64], moved: bool
+    cells: Cells,
+    arrays: BodyArrays,
+    watched: NDArray[np.uint8],
+    bits: NDArray[np.uint64],
+    moved: bool,
 ) -> tuple[list[int], list[int], list[int]]:
     ground = np.pad(ground_mask(cells.rank, cells.motion), (GROUND_MARGIN, SIDE), constant_values=1)
     places = np.arange(SIDE, dtype=np.uint64)
     changed, dropped, altered = [], [], []
-    for tile, ((row, column), need) in enumerate(np.ndenumerate(_needs(cells, store))):
+    for tile, ((row, column), need) in enumerate(np.ndenumerate(_needs(cells, arrays))):
         if need == FAR and watched[tile]:
             watched[tile] = False
             dropped.append(tile)
@@ -43,19 +54,19 @@ def watch_ground(
             bits[tile], watched[tile] = (solid.astype(np.uint64) << places).sum(axis=1), True
     disturbed = [
         row
-        for row, body in enumerate(store.rows)
+        for row, body in enumerate(arrays.rows)
         if not body["awake"] and body["kind"] == DYNAMIC
         if any(not box.within(bounds(body)).empty for box in altered)
     ]
     return changed, dropped, disturbed
 
 
-def find_buried(cells: Cells, store: Store) -> NDArray[np.int32]:
+def find_buried(cells: Cells, arrays: BodyArrays) -> NDArray[np.int32]:
     found = []
-    for row, body in enumerate(store.rows):
+    for row, body in enumerate(arrays.rows):
         if not body["awake"] or body["kind"] != DYNAMIC:
             continue
-        place, solid = placement(body), [*store.pixels_of(body)["material"].tolist(), 0]
+        place, solid = placement(body), [*arrays.pixels_of(body)["material"].tolist(), 0]
         left, top, right, bottom = place.box()
         around = product(range(left, right), range(top, bottom))
         spots = [spot for spot in around if solid[place.sample(*spot)]]
@@ -73,15 +84,15 @@ def _travel(body: Any) -> int:
     return int(bounded((vx + vy + spin * int(body["width"] + body["height"]) / 2) / 60, 256))
 
 
-def _needs(cells: Cells, store: Store) -> NDArray[np.uint8]:
-    travels = [(bounds(body), _travel(body)) for body in store.rows]
+def _needs(cells: Cells, arrays: BodyArrays) -> NDArray[np.uint8]:
+    travels = [(bounds(body), _travel(body)) for body in arrays.rows]
     fast = [(box.grown(far, far), far) for box, far in travels if far > MARGIN // 2]
     need = np.full(cells.planes.tiles.shape, FAR, np.uint8)
     for box, own in travels:
         struck = [2 * far for swept, far in fast if not swept.within(box).empty]
         reach = max([own, *struck]) + MARGIN
         for level, margin in ((NEEDED, reach), (KEPT, reach + TILE // 2)):
-            tiles = tiles_under(store, box.grown(margin, margin)).slices
+            tiles = tiles_under(arrays, box.grown(margin, margin)).slices
             need[tiles] = np.maximum(need[tiles], level)
     return need
 

@@ -6,42 +6,42 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.grains import GrainArray
-from pixelcore.grid.planes import AIR, TERRAIN
-from pixelcore.materials.rules import MAX_HEAT, MIN_HEAT, Trait
-from pixelcore.reference.bodies.placement import placement
-from pixelcore.reference.bodies.store import (
+from pixelcore.core.grid.grains import GrainArray
+from pixelcore.core.grid.planes import AIR, TERRAIN
+from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT, Trait
+from pixelcore.reference.core.cells import Cell, Cells, Spot, grain_of
+from pixelcore.reference.systems.bodies.body_arrays import (
     SMALLEST_FRAGMENT,
+    BodyArrays,
     Box,
     Grains,
-    Store,
     cell_of,
     grains_or_none,
     is_air,
     is_twig,
 )
-from pixelcore.reference.cells import Cell, Cells, Spot, grain_of
-from pixelcore.reference.geometry import components, convex_pieces
+from pixelcore.reference.systems.bodies.placement import placement
+from pixelcore.reference.systems.geometry import components, convex_pieces
 
-FIND, ERASE, HEAT, IGNITE, SHATTER = range(5)
+ERASE, HEAT, IGNITE, SHATTER = range(4)
 OVERHANG = 2
 NO_PIXEL = (AIR, 0, 0, (0, 0, 0, 0))
 
 
-def refresh(cells: Cells, store: Store, row: int) -> None:
-    pixels = store.pixels_of(store.rows[row])
-    for x, y, index in store.owned(store.rows[row]):
+def refresh(cells: Cells, arrays: BodyArrays, row: int) -> None:
+    pixels = arrays.pixels_of(arrays.rows[row])
+    for x, y, index in arrays.owned(arrays.rows[row]):
         cell = cell_of(pixels[index])
         if cell.material == AIR:
-            cell, store.owner[y, x] = cells.air, 0
+            cell, arrays.owner[y, x] = cells.air, 0
         if cells.get(x, y) != cell:
             cells.put(x, y, cell)
 
 
-def lift(cells: Cells, store: Store, row: int) -> None:
-    for x, y, _ in store.owned(store.rows[row]):
+def unblit(cells: Cells, arrays: BodyArrays, row: int) -> None:
+    for x, y, _ in arrays.owned(arrays.rows[row]):
         cells.put(x, y, cells.air)
-        store.owner[y, x] = 0
+        arrays.owner[y, x] = 0
 
 
 def drop(cells: Cells, cell: Cell, spot: Spot, held: Grains) -> None:
@@ -58,13 +58,13 @@ def drop(cells: Cells, cell: Cell, spot: Spot, held: Grains) -> None:
 
 
 def crumble(
-    cells: Cells, store: Store, rows: list[int], spare_largest: bool
+    cells: Cells, arrays: BodyArrays, rows: list[int], spare_largest: bool
 ) -> tuple[list[int], GrainArray | None]:
     parts: list[int] = []
     held: Grains = []
     for row in rows:
-        body = store.rows[row]
-        pixels, place = store.pixels_of(body), placement(body)
+        body = arrays.rows[row]
+        pixels, place = arrays.pixels_of(body), placement(body)
         labels, _, counts = components(pixels["material"].reshape(place.height, place.width))
         kept = counts >= SMALLEST_FRAGMENT
         for part in range(len(counts)):
@@ -78,7 +78,7 @@ def crumble(
         loose = [cell_of(pixel) for pixel in pixels[crumbs]]
         pixels[crumbs] = NO_PIXEL
         body["wear"] += len(crumbs)
-        refresh(cells, store, row)
+        refresh(cells, arrays, row)
         for index, cell in zip(crumbs.tolist(), loose, strict=True):
             if not body["inert"]:
                 movable = cells.movable(cell.material, cell.look, cell.heat)
@@ -86,19 +86,34 @@ def crumble(
     return parts, grains_or_none(held)
 
 
+def find_in(cells: Cells, arrays: BodyArrays, x: int, y: int, mask: NDArray[np.bool_]) -> list[int]:
+    region = Box(x, y, x + mask.shape[1], y + mask.shape[0])
+    return [
+        row
+        for row, body in enumerate(arrays.rows)
+        if _pixels_in(cells, arrays, body, region, mask, cuts=False)
+    ]
+
+
 def edit(
-    cells: Cells, store: Store, x: int, y: int, mask: NDArray[np.bool_], action: int, heat: int
+    cells: Cells,
+    arrays: BodyArrays,
+    x: int,
+    y: int,
+    mask: NDArray[np.bool_],
+    action: int,
+    heat: int,
 ) -> tuple[list[int], GrainArray | None]:
     region = Box(x, y, x + mask.shape[1], y + mask.shape[0])
     rows: list[int] = []
     held: Grains = []
-    for row, body in enumerate(store.rows):
-        found = _pixels_in(cells, store, body, region, mask, cuts=action == ERASE)
+    for row, body in enumerate(arrays.rows):
+        found = _pixels_in(cells, arrays, body, region, mask, cuts=action == ERASE)
         if found:
             rows.append(row)
-        if action == FIND or (body["inert"] and action in (HEAT, IGNITE)):
+        if body["inert"] and action in (HEAT, IGNITE):
             continue
-        pixels = store.pixels_of(body)
+        pixels = arrays.pixels_of(body)
         for index in sorted(found):
             rule = cells.rule[pixels["material"][index]]
             if action == HEAT:
@@ -109,13 +124,13 @@ def edit(
             elif action == ERASE or _shatters(cells, body, index, cell_of(pixels[index]), held):
                 pixels[index] = NO_PIXEL
                 body["wear"] += 1
-        refresh(cells, store, row)
+        refresh(cells, arrays, row)
     return rows, grains_or_none(held)
 
 
-def weigh(cells: Cells, store: Store, row: int) -> tuple[int, ...]:
-    body = store.rows[row]
-    materials = store.pixels_of(body)["material"].reshape(body["height"], body["width"])
+def weigh(cells: Cells, arrays: BodyArrays, row: int) -> tuple[int, ...]:
+    body = arrays.rows[row]
+    materials = arrays.pixels_of(body)["material"].reshape(body["height"], body["width"])
     rows, columns = np.nonzero(materials)
     x, y = 2 * columns + 1 - body["width"], 2 * rows + 1 - body["height"]
     density = cells.rules.materials["density"][materials[rows, columns]].astype(np.int64)
@@ -124,16 +139,16 @@ def weigh(cells: Cells, store: Store, row: int) -> tuple[int, ...]:
     return len(rows), int(commonest), *sums
 
 
-def collider(store: Store, row: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    body = store.rows[row]
+def collider(arrays: BodyArrays, row: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    body = arrays.rows[row]
     width, height = int(body["width"]), int(body["height"])
-    vertices, starts = convex_pieces(store.pixels_of(body)["material"].reshape(height, width))
+    vertices, starts = convex_pieces(arrays.pixels_of(body)["material"].reshape(height, width))
     return vertices - np.array((width / 2, height / 2), np.float32), starts
 
 
-def paint_colors(store: Store, x: int, y: int, image: NDArray[np.uint8]) -> None:
-    box = Box(x, y, x + image.shape[1], y + image.shape[0]).within(store.window)
-    colors = store.pixels["color"][store.owner[box.slices]]
+def paint_colors(arrays: BodyArrays, x: int, y: int, image: NDArray[np.uint8]) -> None:
+    box = Box(x, y, x + image.shape[1], y + image.shape[0]).within(arrays.window)
+    colors = arrays.pixels["color"][arrays.owner[box.slices]]
     rows, columns = np.nonzero(colors[..., 3])
     image[rows + box.top - y, columns + box.left - x] = colors[rows, columns]
 
@@ -152,11 +167,11 @@ def _shatters(cells: Cells, body: Any, index: int, cell: Cell, held: Grains) -> 
 
 
 def _pixels_in(
-    cells: Cells, store: Store, body: Any, region: Box, mask: NDArray[np.bool_], cuts: bool
+    cells: Cells, arrays: BodyArrays, body: Any, region: Box, mask: NDArray[np.bool_], cuts: bool
 ) -> set[int]:
     def masked(spot: Spot) -> bool:
         x, y = _clamped(cells, spot)
-        near = store.window.grown(OVERHANG, OVERHANG).contains(*spot)
+        near = arrays.window.grown(OVERHANG, OVERHANG).contains(*spot)
         return near and region.contains(x, y) and bool(mask[y - region.top, x - region.left])
 
     def spans_cut(here: Spot, there: Spot) -> bool:
@@ -165,8 +180,8 @@ def _pixels_in(
         return diagonal and all(map(masked, corners)) and not masked(there)
 
     place = placement(body)
-    found = {pixel for x, y, pixel in store.owned(body) if masked((x, y))}
-    for pixel in np.flatnonzero(store.pixels_of(body)["material"]).tolist():
+    found = {pixel for x, y, pixel in arrays.owned(body) if masked((x, y))}
+    for pixel in np.flatnonzero(arrays.pixels_of(body)["material"]).tolist():
         row, column = divmod(pixel, place.width)
         here = place.cover(column, row)
         beside = place.cover(column + 1, row), place.cover(column, row + 1)

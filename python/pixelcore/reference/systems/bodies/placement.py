@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pixelcore.reference.bodies.store import Box, cell_box
-from pixelcore.reference.cells import Spot
+from pixelcore.reference.core.cells import Spot
+from pixelcore.reference.systems.bodies.body_arrays import Box, cell_box
 
 ONE = 1 << 16
 

@@ -4,12 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from pixelcore.grid.grains import GrainArray
-from pixelcore.grid.planes import AIR, BODY, SHADE, TERRAIN
-from pixelcore.reference.bodies.pixels import NO_PIXEL, drop, refresh
-from pixelcore.reference.bodies.placement import placement
-from pixelcore.reference.bodies.store import Grains, Store, cell_of, grains_or_none, is_blocked
-from pixelcore.reference.cells import Cell, Cells
+from pixelcore.core.grid.grains import GrainArray
+from pixelcore.core.grid.planes import AIR, BODY, SHADE, TERRAIN
+from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.systems.bodies.body_arrays import (
+    BodyArrays,
+    Grains,
+    cell_of,
+    grains_or_none,
+    is_blocked,
+)
+from pixelcore.reference.systems.bodies.pixels import NO_PIXEL, drop, refresh
+from pixelcore.reference.systems.bodies.placement import placement
 
 NONE, WARMED, TRANSFORMED, GONE = range(4)
 
@@ -17,13 +23,13 @@ NONE, WARMED, TRANSFORMED, GONE = range(4)
 Fates = dict[int, tuple[int, Cell]]
 
 
-def read_back(cells: Cells, store: Store, tick: int) -> tuple[list[int], GrainArray | None]:
+def read_back(cells: Cells, arrays: BodyArrays, tick: int) -> tuple[list[int], GrainArray | None]:
     rows: list[int] = []
     held: Grains = []
-    for row, body in enumerate(store.rows):
-        pixels, wear = store.pixels_of(body), int(body["wear"])
-        shown = _read_cells(cells, store, body, tick)
-        followers = _follow(cells, store, body, shown)
+    for row, body in enumerate(arrays.rows):
+        pixels, wear = arrays.pixels_of(body), int(body["wear"])
+        shown = _read_cells(cells, arrays, body, tick)
+        followers = _follow(cells, arrays, body, shown)
         for index, (gravity, cell) in (shown | followers).items():
             if gravity == WARMED:
                 pixels["look"][index] = _aged(int(pixels["look"][index]), cell.look)
@@ -32,7 +38,7 @@ def read_back(cells: Cells, store: Store, tick: int) -> tuple[list[int], GrainAr
                 product = cell.material, cell.look, cell.heat, (0, 0, 0, 0)
                 pixels[index] = NO_PIXEL if gravity == GONE else product
                 body["wear"] += 1
-        refresh(cells, store, row)
+        refresh(cells, arrays, row)
         for index, (gravity, cell) in followers.items():
             leaves_matter = cell.material != AIR and cell.rank != TERRAIN and not body["inert"]
             if gravity == GONE and leaves_matter:
@@ -46,10 +52,10 @@ def _aged(look: int, other: int) -> int:
     return max(look, other & ~SHADE | look & SHADE)
 
 
-def _read_cells(cells: Cells, store: Store, body: Any, tick: int) -> Fates:
-    pixels, fates = store.pixels_of(body), Fates()
+def _read_cells(cells: Cells, arrays: BodyArrays, body: Any, tick: int) -> Fates:
+    pixels, fates = arrays.pixels_of(body), Fates()
     sheltered = body["inert"] or tick < body["sheltered_until"]
-    for x, y, index in store.owned(body):
+    for x, y, index in arrays.owned(body):
         own, cell = cell_of(pixels[index]), cells.get(x, y)
         known, told = fates.setdefault(index, (NONE, own))
         same = cell.material == own.material
@@ -60,22 +66,22 @@ def _read_cells(cells: Cells, store: Store, body: Any, tick: int) -> Fates:
         if gravity > known:
             fates[index] = gravity, cell
             if gravity == GONE and not body["inert"]:
-                store.owner[y, x] = 0
+                arrays.owner[y, x] = 0
         elif known == WARMED:
             heat = max(told.heat, cell.heat, key=lambda value: abs(value - own.heat))
             fates[index] = WARMED, told._replace(look=_aged(told.look, cell.look), heat=heat)
     return fates
 
 
-def _follow(cells: Cells, store: Store, body: Any, shown: Fates) -> Fates:
-    place, materials = placement(body), store.pixels_of(body)["material"]
+def _follow(cells: Cells, arrays: BodyArrays, body: Any, shown: Fates) -> Fates:
+    place, materials = placement(body), arrays.pixels_of(body)["material"]
     fates = Fates()
     for index in np.flatnonzero(materials).tolist():
         if index in shown:
             continue
         row, column = divmod(index, place.width)
         x, y = place.cover(column, row)
-        if not cells.contains(x, y) or (is_blocked(cells, x, y) and not store.owns(body, x, y)):
+        if not cells.contains(x, y) or (is_blocked(cells, x, y) and not arrays.owns(body, x, y)):
             continue
         left, right = index - (column > 0), index + (column + 1 < place.width)
         for other in (place.sample(x, y), index - place.width, left, right, index + place.width):

@@ -3,16 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.grid.planes import TERRAIN
-from pixelcore.reference.bodies.store import LARGEST_BODY, SMALLEST_FRAGMENT, Store, is_twig
-from pixelcore.reference.cells import Cells, Spot, spot_array
+from pixelcore.core.grid.planes import TERRAIN
+from pixelcore.reference.core.cells import Cells, Spot, spot_array
+from pixelcore.reference.systems.bodies.body_arrays import (
+    LARGEST_BODY,
+    SMALLEST_FRAGMENT,
+    BodyArrays,
+    is_twig,
+)
 
 LARGEST_PIECE = 1 << 15
 AROUND = ((-1, -1), (1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (1, 1), (0, 1))
 
 
 def find_unsupported(
-    cells: Cells, store: Store, cuts: NDArray[np.int32]
+    cells: Cells, arrays: BodyArrays, cuts: NDArray[np.int32]
 ) -> list[NDArray[np.int32]]:
     pieces: list[NDArray[np.int32]] = []
     seen: set[Spot] = set()
@@ -21,7 +26,7 @@ def find_unsupported(
             if start in seen:
                 continue
             piece = _connected(cells, start, seen)
-            if _is_supported(cells, store, piece):
+            if _is_supported(cells, arrays, piece):
                 continue
             x, y = spot_array(piece).T
             twig = is_twig(cells, cells.material[y, x], cells.heat[y, x])
@@ -52,8 +57,8 @@ def _connected(cells: Cells, start: Spot, seen: set[Spot]) -> list[Spot]:
     return piece
 
 
-def _is_supported(cells: Cells, store: Store, piece: list[Spot]) -> bool:
-    inland, (x, y) = store.window.grown(-1, -1), spot_array(piece).T
+def _is_supported(cells: Cells, arrays: BodyArrays, piece: list[Spot]) -> bool:
+    inland, (x, y) = arrays.window.grown(-1, -1), spot_array(piece).T
     return bool(
         not all(inland.contains(*spot) for spot in piece)
         or cells.rules.materials["anchor"][cells.material[y, x]].any()

@@ -1,0 +1,1 @@
+"""What users hold and call. It checks their arguments, and hands them on."""

@@ -1,0 +1,1 @@
+"""What every system builds on: cells, materials, regions, and the form of state."""

@@ -1,0 +1,1 @@
+"""The twins of the kernels that make an endless world's landscape."""

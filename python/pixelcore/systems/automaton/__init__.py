@@ -1,0 +1,1 @@
+"""Falling, flowing, heat and chemistry: the rules that cells follow."""
