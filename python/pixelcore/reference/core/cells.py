@@ -1,4 +1,8 @@
-"""The twin of cpp/grid/cells.hpp. The twins never sleep, but they mark tiles for other readers."""
+"""The window of cells, and the few ways to change one: the twin of cpp/grid/cells.hpp.
+
+A rank is a place in the order of density: gases come first, then what else can move, then terrain
+and bodies. The twins never sleep, but they mark tiles for other readers.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +12,6 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import (
     AIR,
     BORDER_COLUMNS,
@@ -27,12 +30,14 @@ from pixelcore.core.materials.textures import SIDE
 from pixelcore.reference.core.dice import Dice, Purpose
 
 Spot = tuple[int, int]
-GrainFields = tuple[int, ...]
 Numbers = TypeVar("Numbers", int, NDArray[np.int64])
-SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
+UP, LEFT, RIGHT, DOWN = SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
+SPEED_PER_CELL = 8  # The speed in a motion byte counts eighths of a cell a tick.
 
 
 class Cell(NamedTuple):
+    """One value from each plane."""
+
     material: int
     look: int
     rank: int
@@ -41,6 +46,8 @@ class Cell(NamedTuple):
 
 
 class Cells:
+    """The planes, and the rules of their materials. `threads` and `vectors` matter only to C++."""
+
     def __init__(
         self,
         planes: Planes,
@@ -62,7 +69,7 @@ class Cells:
         ]
         self.air_rank: int = self.rule[AIR].rank
         self.top_gas_rank = int(table["rank"][table["state"] == GAS].max())
-        self.air = Cell(AIR, 0, self.air_rank, FLUID, 0)
+        self.air = Cell(material=AIR, look=0, rank=self.air_rank, motion=FLUID, heat=0)
 
     def contains(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
@@ -71,6 +78,7 @@ class Cells:
         return Dice(self.seed, tick, purpose, self.left, self.top)
 
     def noise(self, tick: int, purpose: Purpose) -> NDArray[np.int32]:
+        """A random byte for every cell."""
         return self.dice(tick, purpose).bytes(self.width, self.height)
 
     def column(self, name: str) -> NDArray[np.int32]:
@@ -88,10 +96,12 @@ class Cells:
         return int(self.planes.rank[y + BORDER_ROWS, x + BORDER_COLUMNS])
 
     def get(self, x: int, y: int) -> Cell:
+        """A cell of the window, or of the wall around it."""
         at = y + BORDER_ROWS, x + BORDER_COLUMNS
         return Cell._make(getattr(self.planes, name).item(at) for name in PLANE_NAMES)
 
     def put(self, x: int, y: int, cell: Cell) -> None:
+        """Writes a cell inside the window, and marks its tile."""
         for window, value in zip(self.windows, cell, strict=True):
             window[y, x] = value
         self.planes.tiles[y // TILE, x // TILE] = Mark.ALL
@@ -102,18 +112,22 @@ class Cells:
         self.put(*second, held)
 
     def movable(self, material: int, look: int, heat: int) -> Cell:
+        """A cell that is free to move: a solid comes out loose."""
         rule = self.rule[material]
+        # A gas's speed is the urge to wander that it has left.
         urge = SPEED if rule.state == GAS and material != AIR else 0
         motion = FLUID | urge if rule.state >= LIQUID else 0
         return Cell(material, 0 if material == AIR else look, rule.rank, motion, heat)
 
     def released(self, material: int, x: int, y: int, shades: Dice) -> Cell:
+        """A new movable cell, shaded by its material's texture or else at random."""
         rule = self.rule[material]
         textured = self.rules.textures[rule.texture, (self.top + y) % SIDE, (self.left + x) % SIDE]
         shade = int(textured) if rule.texture else shades.byte(x, y)
         return self.movable(material, shade & SHADE, rule.start_heat)
 
     def fresh(self, material: int, x: int, y: int, shades: Dice) -> Cell:
+        """A new cell as an edit places it: a solid comes out as terrain."""
         cell = self.released(material, x, y, shades)
         return cell._replace(rank=TERRAIN) if self.rule[material].state == SOLID else cell
 
@@ -136,11 +150,6 @@ def spots(mask: NDArray[np.bool_], x: int = 0, y: int = 0) -> list[Spot]:
 
 def spot_array(found: list[Spot]) -> NDArray[np.int32]:
     return np.array(found, np.int32).reshape(-1, 2)
-
-
-def grain_of(cell: Cell, x: int, y: int, vx: int = 0, vy: int = 0) -> GrainFields:
-    half = SUBCELLS // 2
-    return x * SUBCELLS + half, y * SUBCELLS + half, vx, vy, cell.heat, cell.material, cell.look
 
 
 def toward_zero(dividend: Numbers, divisor: int) -> Numbers:

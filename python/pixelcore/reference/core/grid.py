@@ -1,23 +1,27 @@
-"""The twins of the edits in cpp/grid."""
+"""Changes that come from outside the rules: the twins of cpp/grid/edits.hpp.
+
+Each mask lies inside the window, with its corner at (x, y).
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import BODY, SPEED, TERRAIN, Mark
-from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT, Trait
-from pixelcore.reference.core.cells import SIDES, Cells, Spot, spot_array, spots
+from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT
+from pixelcore.reference.core.cells import SPEED_PER_CELL, Cells, Spot, spot_array, spots
 from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.core.ignition import ignite
 
 __all__ = ["Cells", "census", "ignite", "paint", "set_heat", "sprinkle"]
 
 Mask = NDArray[np.bool_]
-_MAX_SEARCH = 1 << 16
-_EXTRA_STEPS = 2
+_EXTRA_SPEED = 3  # Makes up for what `fall` takes off a speed before it rounds to whole cells.
 
 
 def paint(
     cells: Cells, tick: int, x: int, y: int, mask: Mask, ids: NDArray[np.uint8]
 ) -> NDArray[np.int32]:
+    """Places fresh cells, of one material or of one each. Gives the cuts: where terrain went."""
     shades = cells.dice(tick, Purpose.SHADE)
     cuts = []
     materials = np.broadcast_to(ids, mask.shape)[mask].tolist()
@@ -30,6 +34,8 @@ def paint(
 
 
 def cuts_beside_terrain(cells: Cells, cuts: list[Spot]) -> NDArray[np.int32]:
+    """Drops the cuts with no terrain beside them, since nothing can have hung on those."""
+
     def beside_terrain(x: int, y: int) -> bool:
         return TERRAIN in cells.rank[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
 
@@ -37,6 +43,7 @@ def cuts_beside_terrain(cells: Cells, cuts: list[Spot]) -> NDArray[np.int32]:
 
 
 def set_heat(cells: Cells, x: int, y: int, mask: Mask, heat: int) -> None:
+    """Brings cells to one temperature. Each stores it less its material's bias."""
     box = np.s_[y : y + mask.shape[0], x : x + mask.shape[1]]
     stored = heat - cells.column("heat_bias")[box][mask]
     cells.heat[box][mask] = stored.clip(MIN_HEAT, MAX_HEAT)
@@ -44,11 +51,13 @@ def set_heat(cells: Cells, x: int, y: int, mask: Mask, heat: int) -> None:
 
 
 def sprinkle(cells: Cells, tick: int, x: int, y: int, mask: Mask, material: int, count: int) -> int:
+    """Turns up to `count` air cells, picked at random, into the material. Gives how many."""
     order, shades = cells.dice(tick, Purpose.EMIT), cells.dice(tick, Purpose.SHADE)
     free = [spot for spot in spots(mask, x, y) if cells.rank_at(*spot) == cells.air_rank]
     chosen = sorted(free, key=lambda spot: order.bits(*spot))[:count]
     rows = -(-count // max(mask.shape[1], 1))
-    speed = min(8 * rows + 3, SPEED) if rows > 1 else 0
+    # More than a row a tick has to leave faster than a cell starts to fall.
+    speed = min(SPEED_PER_CELL * rows + _EXTRA_SPEED, SPEED) if rows > 1 else 0
     for spot in chosen:
         cell = cells.released(material, *spot, shades)
         cells.put(*spot, cell._replace(motion=cell.motion | speed))
@@ -56,47 +65,5 @@ def sprinkle(cells: Cells, tick: int, x: int, y: int, mask: Mask, material: int,
 
 
 def census(cells: Cells) -> NDArray[np.int64]:
+    """The number of cells of each material. Those that show a body's pixels are left out."""
     return np.bincount(cells.material[cells.rank != BODY], minlength=len(cells.rule))
-
-
-def ignite(cells: Cells, x: int, y: int, mask: Mask) -> None:
-    fuel = [spot for spot in spots(mask, x, y) if _traits(cells, *spot) & Trait.FUEL]
-    for spot in fuel:
-        _light(cells, spot)
-    if any(_can_burn(cells, *spot) for spot in fuel):
-        return
-    queue = [(spot, 0) for spot in fuel[:_MAX_SEARCH]]
-    came_from: dict[Spot, Spot | None] = {spot: None for spot, _ in queue}
-    nearest = None
-    for number, (spot, distance) in enumerate(queue):
-        if number == _MAX_SEARCH or (nearest is not None and distance > nearest + _EXTRA_STEPS):
-            return
-        if _can_burn(cells, *spot):
-            _light(cells, spot)
-            if nearest is None:
-                nearest, track = distance, came_from[spot]
-                while track:
-                    _light(cells, track)
-                    track = came_from[track]
-        for dx, dy in SIDES:
-            beside = spot[0] + dx, spot[1] + dy
-            if _traits(cells, *beside) & Trait.FUEL and beside not in came_from:
-                came_from[beside] = spot
-                queue.append((beside, distance + 1))
-
-
-def _traits(cells: Cells, x: int, y: int) -> int:
-    return int(cells.rule[cells.material[y, x]].traits) if cells.contains(x, y) else 0
-
-
-def _can_burn(cells: Cells, x: int, y: int) -> bool:
-    return bool(_traits(cells, x, y) & Trait.BURNS_WITHOUT_AIR) or any(
-        _traits(cells, x + dx, y + dy) & Trait.FEEDS_FIRE
-        and cells.rank_at(x + dx, y + dy) < TERRAIN
-        for dx, dy in SIDES
-    )
-
-
-def _light(cells: Cells, spot: Spot) -> None:
-    cell = cells.get(*spot)
-    cells.put(*spot, cell._replace(heat=max(cell.heat, cells.rule[cell.material].burn_heat)))

@@ -3,11 +3,13 @@
 from pixelcore.reference.core.cells import Cells
 from pixelcore.reference.systems.automaton.blast import detonate, scatter, shatter
 from pixelcore.reference.systems.automaton.chemistry import burn, react
+from pixelcore.reference.systems.automaton.flight import fly
 from pixelcore.reference.systems.automaton.motion import move
-from pixelcore.reference.systems.automaton.particles import fly, settle
+from pixelcore.reference.systems.automaton.reserve import settle
 
 __all__ = ["awake", "burn", "detonate", "fly", "move", "react", "scatter", "settle", "shatter"]
 
 
 def awake(cells: Cells) -> bool:
+    """Whether a tick may change anything. The twins never sleep."""
     return True

@@ -1,27 +1,43 @@
-"""Reactions between touching cells, and what heat and age make of a cell."""
+"""Reactions, and what heat and age make of a cell: the twin of cpp/automaton/chemistry.cpp."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import AIR, TILE
-from pixelcore.reference.core.cells import Cells, Spot, spot_array, spots
-from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.core.cells import DOWN, LEFT, RIGHT, UP, Cells, Spot, spot_array, spots
+from pixelcore.reference.core.dice import BYTE_VALUES, Purpose
 from pixelcore.reference.systems.automaton.heat import spread_heat
 from pixelcore.reference.systems.automaton.transmute import Transmuter
 
-_FLAME_WAYS = ((0, -1), (0, -1), (0, -1), (-1, 0), (-1, 0), (1, 0), (1, 0), (0, 1))
+_CHANCE_BITS = 24  # The chance of a reaction is out of 2**24.
+# Each burning cell draws one of these sides for its flame.
+_FLAME_WAYS = (UP, UP, UP, LEFT, LEFT, RIGHT, RIGHT, DOWN)
+_LONGEST_TONGUE = 4
+
+
+class Tongue(NamedTuple):
+    """A new flame, which reaches up from its root."""
+
+    root: Spot
+    material: int
+    length: int
 
 
 def react(cells: Cells, tick: int) -> NDArray[np.int32]:
+    """Each pair of touching cells reacts by chance, unless one has just changed. Gives the cuts."""
     dice, before = cells.dice(tick, Purpose.REACT), cells.material.copy()
+    # A cell may have two partners. Sweeping each way in turn favours neither side.
     way = 1 if tick % 2 else -1
     contacts = []
-    for dx, dy in ((1, 0), (0, 1)):
+    for dx, dy in (RIGHT, DOWN):
         chances = cells.rules.chances[
             before[: cells.height - dy, : cells.width - dx], before[dy:, dx:]
         ]
         for x, y in spots(chances > 0):
-            if dice.bits(x, y) >> 24 * dy & 0xFFFFFF < chances[y, x]:
+            # A cell's two contacts use different bits of its draw.
+            if (dice.bits(x, y) >> _CHANCE_BITS * dy) % 2**_CHANCE_BITS < chances[y, x]:
                 contacts.append(((y, way * (2 * x + dx)), ((x, y), (x + dx, y + dy))))
     transmute = Transmuter(cells, tick)
     for _, pair in sorted(contacts):
@@ -35,6 +51,10 @@ def react(cells: Cells, tick: int) -> NDArray[np.int32]:
 
 
 def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """One heat pass. Gives the cuts, and the fuses: the explosives that burn.
+
+    Expired cells leave their remains, others change phase, and then flames rise into the air.
+    """
     with cells.marking_changes():
         burning, expired = spread_heat(cells, tick)
     fuses = sorted(spots(burning & (cells.column("blast") > 0)), key=_tile_of)
@@ -60,17 +80,19 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
     return transmute.cuts(), spot_array(fuses)
 
 
-def _tongues(cells: Cells, tick: int, burning: NDArray[np.bool_]) -> list[tuple[Spot, int, int]]:
-    """The root, material and length of each new flame."""
+def _tongues(cells: Cells, tick: int, burning: NDArray[np.bool_]) -> list[Tongue]:
+    """The new flames, tile by tile as C++ finds them: of two with one root, the first has it."""
     draws = cells.noise(tick, Purpose.FLAMES).tolist()
-    ways = {(x, y): _FLAME_WAYS[draws[y][x] % 8] for x, y in spots(burning)}
+    ways = {(x, y): _FLAME_WAYS[draws[y][x] % len(_FLAME_WAYS)] for x, y in spots(burning)}
     tongues = []
     for x, y in sorted(ways, key=lambda at: (*_tile_of(at), at[1], _FLAME_WAYS.index(ways[at]))):
         root = x + ways[x, y][0], y + ways[x, y][1]
         if cells.rank_at(*root) == cells.air_rank:
-            tongues.append((root, cells.rule[cells.material[y, x]].flame, draws[y][x] // 64 + 1))
+            length = 1 + draws[y][x] * _LONGEST_TONGUE // BYTE_VALUES
+            tongues.append(Tongue(root, cells.rule[cells.material[y, x]].flame, length))
     return tongues
 
 
 def _tile_of(spot: Spot) -> Spot:
+    """The row and column of a cell's tile, to sort by."""
     return spot[1] // TILE, spot[0] // TILE

@@ -1,24 +1,39 @@
-"""Vertical motion, a row at a time from the bottom."""
+"""Vertical motion: the twin of cpp/automaton/sweeps/fall_rule.hpp.
+
+Heavy matter falls through gas, several cells a tick. Otherwise a cell sinks one cell, by chance,
+into a lighter one, if either is a fluid; that is also how gases rise. What was pushed up blocks the
+next row for this tick, or it would ride the sweep to the top. Air does not, so that a column falls
+in one piece.
+"""
 
 import numpy as np
 
 from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN
-from pixelcore.reference.core.cells import Cells, Spot, spots
+from pixelcore.reference.core.cells import SPEED_PER_CELL, Cells, Spot, spots
 from pixelcore.reference.core.dice import Purpose
 
-_LONGEST_FALL = 8
-_SPLASH_SPEED = 22
+_LONGEST_FALL = 8  # Cells in a tick.
+_SPLASH_SPEED = 22  # A landing at this speed is hard.
+_GRAVITY_CYCLE = 5  # Gravity adds a unit of speed in all but the last of this many ticks.
+_DITHER_STRIDE = 3  # Spreads the fractions of a cell evenly over eight ticks.
+_ROUNDING_BIAS = 3  # Taken off a speed before it is rounded down to whole cells.
+_LEAST_START = 2
+# Each of these bits of the shade adds 1 to a grain's first speed, or streams would fall in stripes.
+_START_BITS = (1, 2)
+_SINKING_SPEED = 1
+_GAS_TIRING_TICKS = 8  # A gas loses a unit of its urge to wander this often.
 
 
 def fall(cells: Cells, tick: int) -> dict[Spot, int]:
-    """Gives the cells that have just landed hard, with the speed that they had."""
+    """Sweeps the rows from the bottom up. Gives the hard landings, each with its speed."""
     rolls = cells.noise(tick, Purpose.SINK)
     flow = cells.rules.materials["flow"]
-    gain, dither = int(tick % 5 != 4), tick * 3 % 8
+    gain = int(tick % _GRAVITY_CYCLE != _GRAVITY_CYCLE - 1)
+    dither = tick * _DITHER_STRIDE % SPEED_PER_CELL
     under = [cells.shifted(name, 0, 1) for name in ("rank", "motion", "material")]
-    ground = cells.shifted("motion", 0, 2)
-    room = np.zeros(cells.width, np.int64)
-    displaced = np.zeros(cells.width, bool)
+    motion_two_below = cells.shifted("motion", 0, 2)
+    room = np.zeros(cells.width, np.int64)  # The cells of gas straight below.
+    displaced = np.zeros(cells.width, bool)  # Whether the cell below has just been pushed up.
     hard_landings = np.zeros((cells.height, cells.width), np.int64)
     for y in reversed(range(cells.height)):
         rank, before = cells.rank[y].copy(), cells.motion[y].astype(np.int64)
@@ -37,7 +52,8 @@ def fall(cells: Cells, tick: int) -> dict[Spot, int]:
         sinks = could_sink & ~displaced & (rolls[y] < chance)
         moves = falls | sinks
 
-        steady_below = (motion_below & RESTING > 0) | (motion_below & SPEED <= 1)
+        # On firm support a powder stops and a liquid slows down.
+        steady_below = (motion_below & RESTING > 0) | (motion_below & SPEED <= _SINKING_SPEED)
         firm = heavy & (rank_below > cells.top_gas_rank) & steady_below
         grounded = (rank_below == TERRAIN) | (motion_below == RESTING)
         landed = (
@@ -45,17 +61,20 @@ def fall(cells: Cells, tick: int) -> dict[Spot, int]:
         )
         hard_landings[y] = speed * (landed & (speed >= _SPLASH_SPEED))
 
-        start = 2 + (cells.look[y] >> 1 & 1) + (cells.look[y] >> 2 & 1)
+        start = _LEAST_START + sum(cells.look[y] >> bit & 1 for bit in _START_BITS)
         quicker = np.minimum(np.maximum(speed, start) + gain, SPEED)
-        step = np.maximum((quicker + dither - 3) >> 3, 1)
+        step = np.maximum((quicker + dither - _ROUNDING_BIAS) // SPEED_PER_CELL, 1)
         distance = np.where(falls, np.minimum(step, room), 1)
-        settles = falls & (distance == 1) & (fluid == 0) & (ground[y] & (FLUID | SPEED) == 0)
+        # A grain that drops one cell onto still ground is free to slide at once.
+        settles = (
+            falls & (distance == 1) & (fluid == 0) & (motion_two_below[y] & (FLUID | SPEED) == 0)
+        )
         motion = before & ~RESTING
         for case, value in (  # Later cases override earlier ones.
             (firm, grounded * RESTING),
             (firm & (fluid > 0), FLUID | RESTING | np.maximum(speed - 1, 0)),
-            (firm & could_sink | sinks, fluid | 1),
-            (gas & (speed > 0) & (tick % 8 == 0), before - 1),
+            (firm & could_sink | sinks, fluid | _SINKING_SPEED),
+            (gas & (speed > 0) & (tick % _GAS_TIRING_TICKS == 0), before - 1),
             (falls, fluid | quicker),
             (settles, 0),
             (sinks & gas, FLUID | SPEED * ~air),
@@ -68,6 +87,7 @@ def fall(cells: Cells, tick: int) -> dict[Spot, int]:
         for plane in cells.windows:
             plane[y, columns], plane[targets, columns] = plane[targets, columns], plane[y, columns]
 
+        # What was pushed up loses its footing, and a gas gets a new urge to wander.
         displaced = moves & (cells.rank[y] != cells.air_rank)
         urge = SPEED * (displaced & (cells.rank[y] <= cells.top_gas_rank))
         cells.motion[y, columns] = (cells.motion[y] & FLUID | urge)[columns]

@@ -1,4 +1,7 @@
-"""Conduction, burning and ageing, for the whole grid at once."""
+"""Conduction, burning and ageing: the twin of cpp/automaton/sweeps/heat.hpp.
+
+Every cell works from the heat as it was before the pass.
+"""
 
 from typing import NamedTuple
 
@@ -10,19 +13,35 @@ from pixelcore.core.materials.rules import AGE_STEPS, MAX_HEAT, MIN_HEAT, Trait
 from pixelcore.reference.core.cells import SIDES, Cells, toward_zero
 from pixelcore.reference.core.dice import Purpose
 
-_DOUSED_HEAT = 480
-_AIR_REACH = 8
+_DOUSED_HEAT = 480  # Wet fuel is no hotter than this, which is 80 °C.
+_AIR_REACH = 8  # Fuel needs open air within this many cells.
+
+# What stands for 1 in these columns of the rules.
+_FULL_CONDUCTIVITY, _FULL_RESPONSIVENESS, _FULL_COOLING = 1024, 256, 2048
+
+# A rate counts 4096ths of an age step. It is rounded to sixteenths by the pass, then by chance.
+_RATE_PER_SIXTEENTH, _SIXTEENTHS = 256, 16
+_GOLDEN_STRIDE = 159  # About 256 over the golden ratio, which spreads the rounding evenly.
+_TICKS_PER_PASS = 2
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
 
 class Findings(NamedTuple):
+    """The cells that burn, and those that have burnt out or decayed."""
+
     burning: Mask
     expired: Mask
 
 
 def spread_heat(cells: Cells, tick: int) -> Findings:
+    """Conducts heat, lights or puts out fuel, and ages what burns or decays.
+
+    Dry fuel with air burns if it is hot enough, or by chance if a neighbour is. Charred fuel
+    without air drops to just below its ignition point.
+    """
+
     def has(trait: Trait, dx: int = 0, dy: int = 0) -> Mask:
         traits: NDArray[np.int32] = cells.rules.materials["traits"][
             cells.shifted("material", dx, dy)
@@ -33,6 +52,7 @@ def spread_heat(cells: Cells, tick: int) -> Findings:
     around = np.array([cells.shifted("heat", *side) for side in SIDES], np.int64)
     heat = _conduct(cells, before, around, has(Trait.SOURCE))
 
+    # Water underneath puts nothing out, or an oil slick could not burn.
     wet = np.any([has(Trait.QUENCHES, dx, dy) for dx, dy in SIDES if dy <= 0], axis=0)
     airy = [
         has(Trait.FEEDS_FIRE, *side) & (cells.shifted("rank", *side) < TERRAIN) for side in SIDES
@@ -48,14 +68,19 @@ def spread_heat(cells: Cells, tick: int) -> Findings:
     cells.heat[:] = np.where(has(Trait.FUEL) & wet, np.minimum(heat, _DOUSED_HEAT), heat)
 
     rate = np.where(burning, cells.column("burn_rate"), cells.column("decay_rate"))
-    sixteenths = (rate + (tick // 2 * 159 & 255)) >> 8
-    steps = (sixteenths + (cells.noise(tick, Purpose.AGE) & 15)) >> 4
+    dither = tick // _TICKS_PER_PASS * _GOLDEN_STRIDE % _RATE_PER_SIXTEENTH
+    sixteenths = (rate + dither) // _RATE_PER_SIXTEENTH
+    steps = (sixteenths + cells.noise(tick, Purpose.AGE) % _SIXTEENTHS) // _SIXTEENTHS
     expired = ((cells.look >> AGE_SHIFT) + steps >= AGE_STEPS) | has(Trait.FLAME) & wet
     cells.look += ((steps << AGE_SHIFT) * ~expired).astype(np.uint8)
     return Findings(burning, expired)
 
 
 def _air_within_reach(cells: Cells) -> Mask:
+    """The cells with a straight way to air that crosses nothing fixed.
+
+    Flames and ash only pass air on, so a fire in a closed space chokes.
+    """
     found = np.zeros(cells.rank.shape, bool)
     for dx, dy in SIDES:
         clear = np.ones_like(found)
@@ -67,16 +92,21 @@ def _air_within_reach(cells: Cells) -> Mask:
 
 
 def _conduct(cells: Cells, heat: Numbers, around: Numbers, source: Mask) -> Numbers:
+    """The heat after it has crossed each edge, at the lower conductivity of the two, and cooled.
+
+    Rounding is toward zero, and a change has more slack than rounding can add, so heat comes to
+    rest and does not flicker. What that leaves is worn away at its peaks, one unit a pass.
+    """
     conductivity = cells.rules.materials["conductivity"]
     edges = np.minimum(
         conductivity[cells.material],
         [conductivity[cells.shifted("material", *side)] for side in SIDES],
     )
-    gained = toward_zero((around - heat) * edges, 1024).sum(axis=0)
-    change = toward_zero(gained * cells.column("responsiveness"), 256) - toward_zero(
-        (heat - cells.column("rest_heat")) * cells.column("cooling"), 2048
-    )
-    slack = 1 + cells.column("responsiveness") // 128
+    gained = toward_zero((around - heat) * edges, _FULL_CONDUCTIVITY).sum(axis=0)
+    change = toward_zero(
+        gained * cells.column("responsiveness"), _FULL_RESPONSIVENESS
+    ) - toward_zero((heat - cells.column("rest_heat")) * cells.column("cooling"), _FULL_COOLING)
+    slack = 1 + cells.column("responsiveness") // (_FULL_RESPONSIVENESS // 2)
     step = change - np.clip(change, -slack, slack)
     peak = (heat > 0) & (heat >= around.max(axis=0)) | (heat < 0) & (heat <= around.min(axis=0))
     wear = np.sign(heat) * (peak & (step == 0) & ~source)

@@ -1,4 +1,4 @@
-"""How a cell becomes another material."""
+"""How a cell becomes another material: the twin of cpp/automaton/transmute.hpp."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +11,24 @@ from pixelcore.reference.core.grid import cuts_beside_terrain
 
 
 class Transmuter:
+    """Changes the material of cells, and notes the cuts: the places where terrain went."""
+
     def __init__(self, cells: Cells, tick: int) -> None:
         self._cells, self._shades = cells, cells.dice(tick, Purpose.SHADE)
         self._cuts: list[Spot] = []
 
     def __call__(self, at: Spot, product: int, *, change_of_phase: bool = False) -> None:
+        """Turns a cell into `product`.
+
+        It keeps its temperature in a change of phase, or if the product has none of its own.
+        """
         cells = self._cells
         old, cell = cells.get(*at), cells.fresh(product, *at, self._shades)
         was, rule = cells.rule[old.material], cells.rule[product]
         if change_of_phase or rule.start_heat == rule.heat_bias == 0:
             heat = old.heat + was.heat_bias - rule.heat_bias
             cell = cell._replace(heat=min(max(heat, MIN_HEAT), MAX_HEAT))
+        # What sets in mid-air, or was rubble already, must not hang there as terrain.
         in_place = was.state != SOLID and old.motion & RESTING
         if rule.state == SOLID and not in_place:
             cell = cell._replace(rank=old.rank if old.rank >= TERRAIN else rule.rank)
@@ -34,4 +41,5 @@ class Transmuter:
         self._cells.put(*at, self._cells.released(material, *at, self._shades))
 
     def cuts(self) -> NDArray[np.int32]:
+        """The cuts that have terrain beside them, row by row."""
         return cuts_beside_terrain(self._cells, sorted(self._cuts, key=lambda cut: cut[::-1]))

@@ -5,8 +5,9 @@ from typing import Any
 
 from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import FLUID, RESTING, TERRAIN
-from pixelcore.reference.core.cells import SIDES, Cell, Cells, Spot, grain_of
+from pixelcore.reference.core.cells import SIDES, Cell, Cells, Spot
 from pixelcore.reference.core.dice import Purpose
+from pixelcore.reference.core.grains import grain_of
 from pixelcore.reference.systems.bodies.body_arrays import (
     BodyArrays,
     Box,

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.planes import AIR, TERRAIN
 from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT, Trait
-from pixelcore.reference.core.cells import Cell, Cells, Spot, grain_of
+from pixelcore.reference.core.cells import Cell, Cells, Spot
+from pixelcore.reference.core.grains import grain_of
 from pixelcore.reference.systems.bodies.body_arrays import (
     SMALLEST_FRAGMENT,
     BodyArrays,
