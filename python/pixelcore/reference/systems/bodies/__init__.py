@@ -1,19 +1,13 @@
-"""The twins of cpp/bodies. They use no hint and no tile mark: each looks at every body."""
+"""The twins of cpp/bodies. Each looks at every body, where C++ skips those at rest."""
 
 from pixelcore.reference.systems.bodies.blitting import blit
 from pixelcore.reference.systems.bodies.body_arrays import BodyArrays
 from pixelcore.reference.systems.bodies.buoyancy import measure_lift
-from pixelcore.reference.systems.bodies.ground import find_buried, watch_ground
-from pixelcore.reference.systems.bodies.pixels import (
-    collider,
-    crumble,
-    edit,
-    find_in,
-    paint_colors,
-    refresh,
-    unblit,
-    weigh,
-)
+from pixelcore.reference.systems.bodies.burial import find_buried
+from pixelcore.reference.systems.bodies.edits import edit, find_in
+from pixelcore.reference.systems.bodies.ground import watch_ground
+from pixelcore.reference.systems.bodies.looking import collider, paint_colors, weigh
+from pixelcore.reference.systems.bodies.pixels import crumble, refresh, unblit
 from pixelcore.reference.systems.bodies.readback import read_back
 from pixelcore.reference.systems.bodies.support import find_unsupported
 

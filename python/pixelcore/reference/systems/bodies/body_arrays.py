@@ -1,4 +1,8 @@
-"""The twin of cpp/bodies/body_arrays.hpp."""
+"""The tie between bodies and the grid: the twin of cpp/bodies/body_arrays.hpp.
+
+A body's own pixels are its matter; cells only show them. Between kernels, a cell has rank BODY
+exactly when it has an owner, and then holds the same material, look and heat as that pixel.
+"""
 
 from typing import Any, NamedTuple
 
@@ -6,20 +10,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import GRAIN, GrainArray
-from pixelcore.core.grid.planes import BODY, FLUID, RESTING, TERRAIN, TILE
+from pixelcore.core.grid.planes import AIR, BODY, FLUID, RESTING, TERRAIN, TILE
 from pixelcore.core.materials.rules import Trait
 from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.core.grains import Grain
 
-LARGEST_BODY = 768
-SMALLEST_FRAGMENT = 5
-LARGEST_TWIG = 64
+LARGEST_BODY = 768  # Cells across.
+SMALLEST_FRAGMENT = 5  # Fewer pixels cannot break off as a body, and become loose cells.
+LARGEST_TWIG = 64  # Nor can this many if they burn. A forest fire sheds thousands of such twigs.
 LIFT_PER_KG = 256_000
 DYNAMIC = 0
+NO_OWNER = 0
+CLEAR = (0, 0, 0, 0)
 
-Grains = list[tuple[int, ...]]
+
+class Pixel(NamedTuple):
+    """A row of the pixels. One whose colour is clear takes that of its material."""
+
+    material: int
+    look: int
+    heat: int
+    color: tuple[int, int, int, int] = CLEAR
+
+
+NO_PIXEL = Pixel(material=AIR, look=0, heat=0)
 
 
 class Box(NamedTuple):
+    """Cells from (left, top) up to, and not including, (right, bottom)."""
+
     left: int
     top: int
     right: int
@@ -41,13 +60,25 @@ class Box(NamedTuple):
         return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
 
     def within(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return Box(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
 
     def joined(self, other: "Box") -> "Box":
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
 
 
 class BodyArrays:
+    """A row for each body, the pixels of all, and for each cell the pixel that it shows."""
+
     def __init__(
         self,
         rows: NDArray[np.void],
@@ -74,7 +105,8 @@ class BodyArrays:
 
 
 def bounds(body: Any) -> Box:
-    return Box(*body["box"].tolist())
+    """A box that holds every cell that the body owns."""
+    return Box._make(body["box"].tolist())
 
 
 def cell_box(x: int, y: int) -> Box:
@@ -82,6 +114,7 @@ def cell_box(x: int, y: int) -> Box:
 
 
 def tiles_under(arrays: BodyArrays, box: Box) -> Box:
+    """The tiles under the part of a box that is inside the window."""
     box = box.within(arrays.window)
     if box.empty:
         return Box(0, 0, 0, 0)
@@ -89,6 +122,7 @@ def tiles_under(arrays: BodyArrays, box: Box) -> Box:
 
 
 def is_ground(cells: Cells, x: int, y: int) -> bool:
+    """Terrain, resting powder or the outside: what bodies collide with, and never write over."""
     if not cells.contains(x, y):
         return True
     rank, motion = cells.rank.item(y, x), cells.motion.item(y, x)
@@ -96,10 +130,12 @@ def is_ground(cells: Cells, x: int, y: int) -> bool:
 
 
 def is_fixed(cells: Cells, x: int, y: int) -> bool:
+    """Terrain, or a body."""
     return cells.rank_at(x, y) >= TERRAIN
 
 
 def is_blocked(cells: Cells, x: int, y: int) -> bool:
+    """Ground, or a body."""
     return is_ground(cells, x, y) or is_fixed(cells, x, y)
 
 
@@ -108,6 +144,7 @@ def is_air(cells: Cells, x: int, y: int) -> bool:
 
 
 def is_twig(cells: Cells, materials: NDArray[np.uint8], heats: NDArray[np.int16]) -> bool:
+    """Whether a piece is small, all fuel, and at least half alight."""
     rules = cells.rules.materials[materials]
     return bool(
         len(materials) <= LARGEST_TWIG
@@ -117,9 +154,10 @@ def is_twig(cells: Cells, materials: NDArray[np.uint8], heats: NDArray[np.int16]
 
 
 def cell_of(pixel: Any) -> Cell:
+    """The cell that shows a pixel."""
     material, look, heat, _ = pixel.item()
-    return Cell(material, look, BODY, 0, heat)
+    return Cell(material, look, rank=BODY, motion=0, heat=heat)
 
 
-def grains_or_none(grains: Grains) -> GrainArray | None:
+def grains_or_none(grains: list[Grain]) -> GrainArray | None:
     return np.array(grains, GRAIN) if grains else None

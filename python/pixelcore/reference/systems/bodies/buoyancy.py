@@ -1,14 +1,20 @@
-"""The twin of cpp/bodies/buoyancy.cpp."""
+"""How liquid bears bodies up: the twin of cpp/bodies/buoyancy.cpp.
 
-from dataclasses import dataclass
+The liquid beside a body, row by row, tells what would be there without it. Each pixel reads that at
+its exact height, so lift changes smoothly with the pose and a floating body can come to rest.
+"""
+
+from dataclasses import astuple, dataclass, fields
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN
 from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.core.fixed_point import FRACTION_BITS, HALF, ONE, fixed
 from pixelcore.reference.systems.bodies.body_arrays import (
     DYNAMIC,
     LIFT_PER_KG,
@@ -17,35 +23,60 @@ from pixelcore.reference.systems.bodies.body_arrays import (
     bounds,
     is_ground,
 )
-from pixelcore.reference.systems.bodies.placement import ONE, bounded_pose, fixed, placement
+from pixelcore.reference.systems.bodies.placement import placement
+from pixelcore.reference.systems.bodies.poses import (
+    pose_of,
+)
 
+# Many cells a side, so that neither a film nor a ripple beside the body counts as the level.
 SAMPLES = 32
-REACH = 28
+REACH = 28  # How far to look through other bodies, when they hem a row in.
 WIDEST_POOL = 256
-FALLING = 16
-WAKING_LIFT = LIFT_PER_KG / 50
+# A pool counts as at least a quarter as wide as the body in it, which bounds the rise.
+MOST_RISE_PER_CELL = 4
+FALLING = 16  # Liquid that falls at this speed bears nothing up.
+THINNEST_FLOW = 255  # The `flow` of a liquid with no viscosity.
+WAKING_LIFT = LIFT_PER_KG / 50  # A sleeper wakes when its lift changes by a fiftieth of its weight.
+FIXED_PER_SUBCELL = ONE // SUBCELLS
 
 
 @dataclass
 class Line:
-    left: int
+    """One row of cells across a body, and the liquid beside it."""
+
+    left: int  # The body's outermost cells.
     right: int
-    flooded: bool = False
+    flooded: bool = False  # Whether liquid lies between them.
     density: int = 0
     viscosity: int = 0
 
 
+@dataclass
+class Lift:
+    """Sums over a body's pixels of the density that each displaces, times what is noted."""
+
+    weight: int = 0  # SUBCELLS.
+    along_x: int = 0  # The offset from the centre of the body's grid, in subcells.
+    along_y: int = 0
+    spread: int = 0  # The squared distance from there, in cells.
+    viscosity: int = 0  # The liquid's viscosity.
+    # These two are no such sums.
+    waterline: int = 0  # The density that sinking by one cell would displace besides.
+    rise: int = 0  # Subcells to add to the level of the liquid.
+
+
 def measure_lift(cells: Cells, arrays: BodyArrays) -> NDArray[np.int64]:
+    """The row and `Lift` of each body that liquid lifts, and each sleeper whose lift changed."""
     found = []
     for row, body in enumerate(arrays.rows):
         if body["kind"] != DYNAMIC or body["buried"]:
             continue
-        sums = _displaced(cells, arrays, body)
-        if body["awake"] or abs(sums[0] - body["lift"]) > body["mass"] * WAKING_LIFT:
-            body["lift"] = sums[0]
-            if sums[0] or not body["awake"]:
-                found.append([row, *sums])
-    return np.array(found, np.int64).reshape(-1, 8)
+        lift = _displaced(cells, arrays, body)
+        if body["awake"] or abs(lift.weight - body["lift"]) > body["mass"] * WAKING_LIFT:
+            body["lift"] = lift.weight
+            if lift.weight or not body["awake"]:
+                found.append([row, *astuple(lift)])
+    return np.array(found, np.int64).reshape(-1, 1 + len(fields(Lift)))
 
 
 def _is_liquid(cells: Cells, cell: Cell) -> bool:
@@ -68,6 +99,7 @@ def _sample(cells: Cells, line: Line, y: int, reach: int) -> list[Cell]:
 
 
 def _lines_beside(cells: Cells, arrays: BodyArrays, body: Any, box: Box) -> dict[int, Line]:
+    """A line for each row of `box`. One with no fluid beside it takes the liquid of that above."""
     lines: dict[int, Line] = {}
     for x, y, _ in arrays.owned(body):
         lines.setdefault(y, Line(x, x)).right = x
@@ -84,7 +116,7 @@ def _lines_beside(cells: Cells, arrays: BodyArrays, body: Any, box: Box) -> dict
                 and (cell.motion & RESTING or cell.motion & SPEED < FALLING)
             ]
             line.density = sum(rule.density for rule in rules) // len(fluid)
-            line.viscosity = max((255 - rule.flow for rule in rules), default=0)
+            line.viscosity = max((THINNEST_FLOW - rule.flow for rule in rules), default=0)
         else:
             line.density, line.viscosity = above.density, above.viscosity
         between = np.s_[y, line.left : line.right]
@@ -95,27 +127,36 @@ def _lines_beside(cells: Cells, arrays: BodyArrays, body: Any, box: Box) -> dict
 
 
 def _missing_rise(cells: Cells, body: Any, line: Line, y: int) -> int:
+    """How many subcells higher the liquid would stand if the cells followed the body exactly.
+
+    They follow in whole steps, so without this a body in a narrow tank may find no balance.
+    """
     open_cells = 0
     for start, step in ((line.left - 1, -1), (line.right + 1, 1)):
         ends = (n for n in range(WIDEST_POOL) if cells.rank_at(start + n * step, y) >= TERRAIN)
         open_cells += next(ends, WIDEST_POOL)
     place, width = placement(body), line.right - line.left + 1
-    du, dv = place.width * ONE // 2 - place.u, place.height * ONE // 2 - place.v
-    shown = place.y * ONE + ONE // 2 + (du * place.sin + dv * place.cos >> 16)
-    lag = fixed(bounded_pose(body["motion"][:4])[1]) - shown
-    return lag * (256 * width // max(open_cells, width // 4 + 1)) >> 16
+    du, dv = place.width * HALF - place.u, place.height * HALF - place.v
+    shown = place.y * ONE + HALF + (du * place.sin + dv * place.cos >> FRACTION_BITS)
+    lag = fixed(pose_of(body).y) - shown
+    return (
+        lag * (SUBCELLS * width // max(open_cells, width // MOST_RISE_PER_CELL + 1))
+        >> FRACTION_BITS
+    )
 
 
-def _displaced(cells: Cells, arrays: BodyArrays, body: Any) -> list[int]:
-    box, sums = bounds(body).grown(0, 1).within(arrays.window), [0] * 7
+def _displaced(cells: Cells, arrays: BodyArrays, body: Any) -> Lift:
+    """Adds up what the pixels displace, and the hollows between them, as in a boat."""
+    box, lift = bounds(body).grown(0, 1).within(arrays.window), Lift()
     lines = _lines_beside(cells, arrays, body, box)
     surface = min((y for y, line in lines.items() if line.density), default=None)
     if surface is None:
-        return sums
-    sums[6] = _missing_rise(cells, body, lines[surface], surface)
+        return lift
+    lift.rise = _missing_rise(cells, body, lines[surface], surface)
     place = placement(body)
 
     def filling(column: int, row: int) -> int | None:
+        """The density of what fills a gap in the body's grid, or None if it displaces nothing."""
         x, y = place.cover(column, row)
         if y not in lines or not lines[y].left < x < lines[y].right or is_ground(cells, x, y):
             return None
@@ -124,19 +165,23 @@ def _displaced(cells: Cells, arrays: BodyArrays, body: Any) -> list[int]:
             return None if lines[y].flooded or arrays.owns(body, x, y) else 0
         return 0 if cell.rank <= cells.top_gas_rank else cells.rule[cell.material].density
 
-    _, middle, cos, sin = map(fixed, bounded_pose(body["motion"][:4]))
+    _, middle, cos, sin = map(fixed, pose_of(body))
     solid = arrays.pixels_of(body)["material"].reshape(place.height, place.width).tolist()
     for row, column in product(range(place.height), range(place.width)):
         inside = 0 if solid[row][column] else filling(column, row)
         if inside is None:
             continue
-        u, v = 2 * column + 1 - place.width, 2 * row + 1 - place.height
-        x, y = u * cos - v * sin >> 1, u * sin + v * cos >> 1
-        level, share = divmod(middle - ONE // 2 + y >> 8, 256)
+        u, v = 2 * column + 1 - place.width, 2 * row + 1 - place.height  # In half cells.
+        x, y = (u * cos - v * sin) // 2, (u * sin + v * cos) // 2
+        level, share = divmod((middle - HALF + y) // FIXED_PER_SUBCELL, SUBCELLS)
         upper, lower = (lines[min(max(n, box.top), box.bottom - 1)] for n in (level, level + 1))
-        weight = max(upper.density * (256 - share) + lower.density * share - inside * 256, 0)
-        sums[0] += weight
-        sums[5] += lower.density - upper.density
-        for n, factor in enumerate((x >> 8, y >> 8, (u * u + v * v) // 4, lower.viscosity), 1):
-            sums[n] += (weight >> 8) * factor
-    return sums
+        outside = upper.density * (SUBCELLS - share) + lower.density * share
+        weight = max(outside - inside * SUBCELLS, 0)
+        density = weight // SUBCELLS
+        lift.weight += weight
+        lift.along_x += density * (x // FIXED_PER_SUBCELL)
+        lift.along_y += density * (y // FIXED_PER_SUBCELL)
+        lift.spread += density * ((u * u + v * v) // 2**2)
+        lift.viscosity += density * lower.viscosity
+        lift.waterline += lower.density - upper.density
+    return lift

@@ -1,47 +1,70 @@
-"""The twin of cpp/bodies/readback.cpp."""
+"""Brings what happened to a body's cells home to its pixels: the twin of cpp/bodies/readback.cpp.
 
-from typing import Any
+A turned body shows some pixels twice and skips others, yet each must meet one fate. A pixel shown
+twice takes the more severe fate of its cells. A skipped one follows a shown neighbour.
+"""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.planes import AIR, BODY, SHADE, TERRAIN
 from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.core.grains import Grain
 from pixelcore.reference.systems.bodies.body_arrays import (
+    NO_OWNER,
+    NO_PIXEL,
     BodyArrays,
-    Grains,
+    Pixel,
     cell_of,
     grains_or_none,
     is_blocked,
 )
-from pixelcore.reference.systems.bodies.pixels import NO_PIXEL, drop, refresh
+from pixelcore.reference.systems.bodies.pixels import drop, refresh
 from pixelcore.reference.systems.bodies.placement import placement
 
-NONE, WARMED, TRANSFORMED, GONE = range(4)
 
-# For each pixel that is shown or has a leader: how grave its fate is, and the cell that tells it.
-Fates = dict[int, tuple[int, Cell]]
+class Severity(IntEnum):
+    """How much has happened to a pixel's cell."""
+
+    NONE = 0
+    WARMED = 1  # Its heat or its age changed.
+    TRANSFORMED = 2  # It became another solid.
+    GONE = 3  # It became something that is no part of a body.
+
+
+class Fate(NamedTuple):
+    """What happens to a pixel, and the cell that shows it."""
+
+    severity: Severity
+    cell: Cell
+
+
+Fates = dict[int, Fate]  # By the index of the pixel.
 
 
 def read_back(cells: Cells, arrays: BodyArrays, tick: int) -> tuple[list[int], GrainArray | None]:
+    """Gives the bodies that lost or changed matter, and the grains that found no room."""
     rows: list[int] = []
-    held: Grains = []
+    held: list[Grain] = []
     for row, body in enumerate(arrays.rows):
         pixels, wear = arrays.pixels_of(body), int(body["wear"])
         shown = _read_cells(cells, arrays, body, tick)
         followers = _follow(cells, arrays, body, shown)
-        for index, (gravity, cell) in (shown | followers).items():
-            if gravity == WARMED:
+        for index, (severity, cell) in (shown | followers).items():
+            if severity == Severity.WARMED:
                 pixels["look"][index] = _aged(int(pixels["look"][index]), cell.look)
                 pixels["heat"][index] = cell.heat
-            elif gravity != NONE:
-                product = cell.material, cell.look, cell.heat, (0, 0, 0, 0)
-                pixels[index] = NO_PIXEL if gravity == GONE else product
+            elif severity != Severity.NONE:
+                product = Pixel(cell.material, cell.look, cell.heat)
+                pixels[index] = NO_PIXEL if severity == Severity.GONE else product
                 body["wear"] += 1
         refresh(cells, arrays, row)
-        for index, (gravity, cell) in followers.items():
+        for index, (severity, cell) in followers.items():
             leaves_matter = cell.material != AIR and cell.rank != TERRAIN and not body["inert"]
-            if gravity == GONE and leaves_matter:
+            if severity == Severity.GONE and leaves_matter:
                 drop(cells, cell, placement(body).cover_of(index), held)
         if body["wear"] != wear:
             rows.append(row)
@@ -49,31 +72,40 @@ def read_back(cells: Cells, arrays: BodyArrays, tick: int) -> tuple[list[int], G
 
 
 def _aged(look: int, other: int) -> int:
+    """The first look, with the greater age of the two."""
     return max(look, other & ~SHADE | look & SHADE)
 
 
 def _read_cells(cells: Cells, arrays: BodyArrays, body: Any, tick: int) -> Fates:
+    """The fates of the shown pixels. Of two warmed cells, the heat that changed more counts."""
     pixels, fates = arrays.pixels_of(body), Fates()
     sheltered = body["inert"] or tick < body["sheltered_until"]
     for x, y, index in arrays.owned(body):
         own, cell = cell_of(pixels[index]), cells.get(x, y)
-        known, told = fates.setdefault(index, (NONE, own))
+        known, told = fates.setdefault(index, Fate(Severity.NONE, own))
         same = cell.material == own.material
-        gravity = GONE if cell.rank != BODY else WARMED if same else TRANSFORMED
-        ignored = (sheltered and not same) or (body["inert"] and gravity == WARMED)
+        if cell.rank == BODY:
+            severity = Severity.WARMED if same else Severity.TRANSFORMED
+        else:
+            severity = Severity.GONE
+        ignored = (sheltered and not same) or (body["inert"] and severity == Severity.WARMED)
         if ignored or cell._replace(motion=0) == own:
             continue
-        if gravity > known:
-            fates[index] = gravity, cell
-            if gravity == GONE and not body["inert"]:
-                arrays.owner[y, x] = 0
-        elif known == WARMED:
+        if severity > known:
+            fates[index] = Fate(severity, cell)
+            if severity == Severity.GONE and not body["inert"]:
+                arrays.owner[y, x] = NO_OWNER
+        elif known == Severity.WARMED:
             heat = max(told.heat, cell.heat, key=lambda value: abs(value - own.heat))
-            fates[index] = WARMED, told._replace(look=_aged(told.look, cell.look), heat=heat)
+            fates[index] = Fate(known, told._replace(look=_aged(told.look, cell.look), heat=heat))
     return fates
 
 
 def _follow(cells: Cells, arrays: BodyArrays, body: Any, shown: Fates) -> Fates:
+    """The fates of the skipped pixels: each that of a shown neighbour of its own material.
+
+    A pixel that is hidden behind ground or another body follows none.
+    """
     place, materials = placement(body), arrays.pixels_of(body)["material"]
     fates = Fates()
     for index in np.flatnonzero(materials).tolist():

@@ -1,4 +1,4 @@
-"""The twin of cpp/bodies/support.cpp."""
+"""Finds terrain that has been cut loose: the twin of cpp/bodies/support.cpp."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,14 @@ from pixelcore.reference.systems.bodies.body_arrays import (
     is_twig,
 )
 
-LARGEST_PIECE = 1 << 15
+LARGEST_PIECE = 1 << 15  # Terrain of more cells than this never falls.
 AROUND = ((-1, -1), (1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (1, 1), (0, 1))
 
 
 def find_unsupported(
     cells: Cells, arrays: BodyArrays, cuts: NDArray[np.int32]
 ) -> list[NDArray[np.int32]]:
+    """The pieces beside `cuts` that nothing holds up. Tiny ones and twigs become loose cells."""
     pieces: list[NDArray[np.int32]] = []
     seen: set[Spot] = set()
     for cut in cuts.tolist():
@@ -47,6 +48,7 @@ def _terrain_around(cells: Cells, spot: Spot) -> list[Spot]:
 
 
 def _connected(cells: Cells, start: Spot, seen: set[Spot]) -> list[Spot]:
+    """The terrain that is joined to `start`, by sides or corners. Adds it to `seen`."""
     piece, stack = [start], [start]
     seen.add(start)
     while stack:
@@ -58,6 +60,7 @@ def _connected(cells: Cells, start: Spot, seen: set[Spot]) -> list[Spot]:
 
 
 def _is_supported(cells: Cells, arrays: BodyArrays, piece: list[Spot]) -> bool:
+    """A piece stands if it reaches an edge or an anchor, or is too large to be a body."""
     inland, (x, y) = arrays.window.grown(-1, -1), spot_array(piece).T
     return bool(
         not all(inland.contains(*spot) for spot in piece)

@@ -1,4 +1,4 @@
-"""Twins of the geometry kernels."""
+"""The twins of cpp/geometry, which turn masks into parts, polygons and chains."""
 
 from .labelling import components
 from .pieces import convex_pieces, triangles

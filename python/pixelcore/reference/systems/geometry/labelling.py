@@ -21,6 +21,7 @@ def components(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArra
             run = parents[run]
         return run
 
+    # A run's parent is never a later run, so parts are numbered in the order of their first cells.
     touching = solid[:-1] & solid[1:] & (begins[:-1] | begins[1:])
     for above, below in zip(runs[:-1][touching].tolist(), runs[1:][touching].tolist(), strict=True):
         first, second = sorted((root(above), root(below)))

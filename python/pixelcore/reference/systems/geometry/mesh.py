@@ -24,6 +24,7 @@ class Mesh:
         return self.start[self.next[edge]]
 
     def opposite(self, diagonal: int) -> int:
+        """The other half-edge of a diagonal."""
         return self.outline_size + ((diagonal - self.outline_size) ^ 1)
 
     def diagonals(self) -> range:
@@ -31,12 +32,14 @@ class Mesh:
         return range(self.outline_size, len(self.start), 2)
 
     def face(self, first: int) -> list[int]:
+        """The edges round a face, from `first` on."""
         edges = [first]
         while self.next[edges[-1]] != first:
             edges.append(self.next[edges[-1]])
         return edges
 
     def faces(self) -> list[list[Point]]:
+        """The vertices of each face."""
         faces = (self.face(edge) for edge in sorted(self.next))
         return [[self.start[edge] for edge in face] for face in faces if face[0] == min(face)]
 
@@ -48,6 +51,7 @@ class Mesh:
         return diagonal
 
     def remove(self, diagonal: int) -> None:
+        """Join the two faces of a diagonal."""
         back = self.opposite(diagonal)
         self._link(self.previous.pop(diagonal), self.next.pop(back))
         self._link(self.previous.pop(back), self.next.pop(diagonal))
@@ -73,7 +77,11 @@ class Mesh:
 
 @dataclass
 class _Bay:
-    """A stretch of solid on the sweep line, below a front that has no convex corner."""
+    """A stretch of solid on the sweep line.
+
+    Above the line it is cut into triangles up to a front with no convex corner, so the newest
+    vertex of the front can be seen from anywhere in the bay.
+    """
 
     right_top: Point
     right_bottom: Point
@@ -90,6 +98,10 @@ def triangulate(loops: list[list[Point]]) -> Mesh:
 
 
 def _sweep_vertex(mesh: Mesh, bays: list[_Bay], edge: int) -> None:
+    """Moves the sweep past the start of `edge`, where a bay ends, joins, goes on or begins.
+
+    A concave corner with both edges below it splits the bay that it lies in.
+    """
     before, here, after = mesh.start[mesh.previous[edge]], mesh.start[edge], mesh.end(edge)
     from_above, to_above = _is_swept(before, here), _is_swept(after, here)
     convex = turn(before, here, after) > 0
@@ -119,7 +131,7 @@ def _is_swept(point: Point, here: Point) -> bool:
 
 
 def _cut_ears_after(mesh: Mesh, edge: int) -> int:
-    """Return the edge that leaves the start of `edge` afterwards."""
+    """Cut off the triangles that follow `edge`, and return the edge that now leaves its start."""
     apex = mesh.start[edge]
     while True:
         beyond = mesh.next[mesh.next[edge]]
@@ -131,6 +143,7 @@ def _cut_ears_after(mesh: Mesh, edge: int) -> int:
 
 
 def _cut_ears_before(mesh: Mesh, edge: int) -> None:
+    """Cut off the triangles that lead up to the start of `edge`."""
     apex = mesh.start[edge]
     while True:
         beyond = mesh.previous[mesh.previous[edge]]

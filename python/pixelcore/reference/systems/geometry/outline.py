@@ -3,10 +3,19 @@
 import numpy as np
 
 from .points import Mask, Point, check_mask, moved
-from .smoothing import STEPS, Side, cell_ahead, place_stations, simplify_closed
+from .smoothing import (
+    CONCAVE,
+    CONVEX,
+    HEADINGS,
+    STEPS,
+    Side,
+    cell_ahead,
+    place_stations,
+    simplify_closed,
+)
 
-_RAMP = 4
-_SMALLEST_HOLE = 3
+_RAMP = 4  # The cells to either side over which a one-cell step is smoothed.
+_SMALLEST_HOLE = 3  # A hole that is narrower or lower than this is filled.
 
 
 def outlines(mask: Mask) -> list[list[Point]]:
@@ -20,12 +29,15 @@ def outlines(mask: Mask) -> list[list[Point]]:
         if (x, y - 1) not in solid and (x, y) not in traced_tops:
             sides = _trace(solid, (x, y), traced_tops)
             if not _is_small_hole(sides):
-                loops.append(simplify_closed(place_stations(sides, True, _RAMP)))
+                loops.append(simplify_closed(place_stations(sides, closed=True, ramp=_RAMP)))
     return loops
 
 
 def _trace(solid: set[Point], start: Point, traced_tops: set[Point]) -> list[Side]:
-    """At a saddle the loop turns round its own cell, so cells that share a corner stay apart."""
+    """Follows a loop from the left end of one of its top sides.
+
+    At a saddle, where two cells share only a corner, it turns round its own, so they stay apart.
+    """
     sides: list[Side] = []
     corner, heading, last_turn = start, 0, 0
     while not sides or (corner, heading) != (start, 0):
@@ -36,9 +48,12 @@ def _trace(solid: set[Point], start: Point, traced_tops: set[Point]) -> list[Sid
             if heading == 0:
                 traced_tops.add(inner)
             inner, outer, length = moved(inner, step), moved(outer, step), length + 1
-        turn = -1 if inner in solid else 1
-        sides.append(Side(corner, heading, length, last_turn, turn, turn > 0 and outer in solid))
-        corner, heading, last_turn = moved(corner, step, length), (heading + turn) % 4, turn
+        turn = CONCAVE if inner in solid else CONVEX
+        saddle = turn == CONVEX and outer in solid
+        sides.append(
+            Side(corner, heading, length, turn_in=last_turn, turn_out=turn, ends_at_saddle=saddle)
+        )
+        corner, heading, last_turn = moved(corner, step, length), (heading + turn) % HEADINGS, turn
     sides[0].turn_in = last_turn
     return sides
 

@@ -19,11 +19,14 @@ from .points import (
     turn,
 )
 
-_MOST_VERTICES = 8
+_LEAST_VERTICES, _MOST_VERTICES = 3, 8  # What Box2D accepts in a polygon.
 # A piece is the hull of a face, and may cover dents this deep.
 _DEEPEST_DENT = HALF_CELL
-_LONG_FLAT = 4 * CELL
-_LARGEST_FACE = 32
+_LONG_FLAT = 4 * CELL  # A level or upright stretch this long is never covered.
+_LARGEST_FACE = 32  # In vertices.
+# Box2D drops corners within 0.16 cells of a chord, one after another. In quarter cells, a face must
+# be this thick to survive that.
+_THINNEST_TRIANGLE, _THINNEST_POLYGON = 3 / 4, 5 / 4
 # Flips only improve the shapes, so a budget can rule out their quadratic worst case.
 _FLIPS_PER_EDGE = 8
 
@@ -43,6 +46,7 @@ def convex_pieces(mask: Mask) -> Paths:
 
 
 def _in_circle(a: Point, b: Point, c: Point, point: Point) -> bool:
+    """Whether a point lies inside the circle through a, b and c."""
     a, b, c = minus(a, point), minus(b, point), minus(c, point)
     return squared(a) * cross(b, c) + squared(b) * cross(c, a) + squared(c) * cross(a, b) > 0
 
@@ -103,7 +107,8 @@ def _merge_faces(mesh: Mesh, flat_ends: set[Point]) -> None:
         if edge in merged or len(merged) > _LARGEST_FACE:
             continue
         hull = _hull([mesh.start[other] for other in merged])
-        if 3 <= len(hull) <= _MOST_VERTICES and all(_is_shallow(side, flat_ends) for side in hull):
+        fits = _LEAST_VERTICES <= len(hull) <= _MOST_VERTICES
+        if fits and all(_is_shallow(side, flat_ends) for side in hull):
             mesh.remove(edge)
 
 
@@ -113,8 +118,8 @@ def _thickened(face: list[Point]) -> list[Point]:
     chord = minus(end, start)
     heights = [cross(chord, minus(corner, start)) for corner in face]
     low, high = min(heights), max(heights)
-    sixteenths = 3 if len(face) == 3 else 5
-    if (high - low) ** 2 >= sixteenths**2 * squared(chord) // 16:
+    thinnest = _THINNEST_TRIANGLE if len(face) == _LEAST_VERTICES else _THINNEST_POLYGON
+    if (high - low) ** 2 >= int(thinnest**2 * squared(chord)):
         return face
     if abs(chord[0]) >= abs(chord[1]):
         across = (0, 1 if chord[0] > 0 else -1)

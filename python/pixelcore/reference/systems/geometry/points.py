@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 CELL = 4
 HALF_CELL = CELL // 2
-LARGEST_MASK = 4096
+LARGEST_MASK = 4096  # Keeps the products that C++ forms within 64 bits.
 
 Point = tuple[int, int]
 Mask = NDArray[np.uint8]
@@ -49,6 +49,7 @@ def turn(a: Point, b: Point, c: Point) -> int:
 
 
 def in_cells(paths: list[list[Point]]) -> Paths:
+    """The vertices of all paths end to end, in cells, and the index at which each path starts."""
     vertices = np.array([point for path in paths for point in path], np.float32).reshape(-1, 2)
     vertices /= CELL
     return vertices, np.cumsum([0, *map(len, paths)], dtype=np.int32)

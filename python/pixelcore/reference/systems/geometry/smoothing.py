@@ -13,6 +13,8 @@ from .points import CELL, HALF_CELL, Point, cross, dot, in_quarters, minus, move
 
 # Headings count quarter turns from +x. A path has solid cells towards its heading + 1.
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+HEADINGS = len(STEPS)
+CONVEX, CONCAVE = 1, -1  # What a corner adds to the heading.
 _CELLS_AHEAD = ((0, 0), (-1, 0), (-1, -1), (0, -1))
 
 # What is left of a side between its ramps stays exactly in place if it is this long.
@@ -20,16 +22,18 @@ _FLAT_TREAD = 4 * CELL
 _FLAT_SUMMIT = 2 * CELL
 # Longer stretches are split in their middle half, which bounds the work at n log n.
 _LONG_STRETCH = 64
+_QUARTERS = 4
+_NEIGHBOURS = 2  # The sides before and after a side that bear on its stations.
 
 
 def cell_ahead(corner: Point, heading: int) -> Point:
     """The cell ahead of a cell corner, on the solid side of a path with this heading."""
-    return moved(corner, _CELLS_AHEAD[heading % 4])
+    return moved(corner, _CELLS_AHEAD[heading % HEADINGS])
 
 
 @dataclass
 class Side:
-    """A straight stretch of a path. Turns are 1 if convex, -1 if concave and 0 if unknown."""
+    """A straight stretch of a path. Turns are CONVEX, CONCAVE, or 0 if unknown."""
 
     start: Point
     heading: int
@@ -40,6 +44,7 @@ class Side:
 
     @property
     def is_step(self) -> bool:
+        """Whether this is the one-cell riser of a stair."""
         return self.length == 1 and self.turn_in * self.turn_out < 0
 
 
@@ -52,6 +57,8 @@ class Role(IntEnum):
 
 
 class Station(NamedTuple):
+    """A point of the path, at a `distance` along it."""
+
     point: Point
     distance: int
     heading: int
@@ -60,12 +67,16 @@ class Station(NamedTuple):
 
 def place_stations(sides: list[Side], closed: bool, ramp: int) -> list[Station]:
     """A one-cell step becomes a ramp that reaches at most `ramp` cells to either side."""
-    unknown = [Side((0, 0), 0, 2 * ramp, 0, 0)] * 2
-    padded = sides[-2:] + sides + sides[:2] if closed else unknown + sides + unknown
+    unknown = [Side((0, 0), heading=0, length=2 * ramp, turn_in=0, turn_out=0)] * _NEIGHBOURS
+    padded = (
+        [*sides[-_NEIGHBOURS:], *sides, *sides[:_NEIGHBOURS]]
+        if closed
+        else unknown + sides + unknown
+    )
     stations = []
     distance = 0
     for i, side in enumerate(sides):
-        for along, role in _stops(padded[i : i + 5], ramp):
+        for along, role in _stops(padded[i : i + 2 * _NEIGHBOURS + 1], ramp):
             point = moved(in_quarters(side.start), STEPS[side.heading], along)
             stations.append(Station(point, distance + along, side.heading, role))
         distance += side.length * CELL
@@ -79,6 +90,7 @@ def _stops(neighbourhood: list[Side], ramp: int) -> list[tuple[int, Role]]:
         return [(HALF_CELL, Role.OPTIONAL)]
 
     def setback(saddle: bool, neighbour: Side, beyond: Side) -> int:
+        """How far from its corner the outline leaves this side; 0 keeps the corner."""
         if saddle:
             return HALF_CELL
         return HALF_CELL * min(side.length, beyond.length, 2 * ramp) if neighbour.is_step else 0
@@ -108,11 +120,13 @@ def simplify_open(stations: list[Station]) -> list[Point]:
 
 
 def simplify_closed(stations: list[Station]) -> list[Point]:
+    """The vertices of a loop, starting from a station where it must bend if there is one."""
     anchor = max(range(len(stations)), key=lambda i: stations[i].role)
     return simplify_open(stations[anchor:] + stations[: anchor + 1])
 
 
 def _douglas_peucker(stretch: list[Station]) -> list[Point]:
+    """One line if that passes all gates; otherwise the stretch is split where it strays most."""
     split = 0 if _passes_gates(stretch) else _farthest(stretch)
     if split == 0:
         return [stretch[0].point]
@@ -120,6 +134,7 @@ def _douglas_peucker(stretch: list[Station]) -> list[Point]:
 
 
 def _passes_gates(stretch: list[Station]) -> bool:
+    """Whether the chord passes between the solid and the open cell centre at every station."""
     start = stretch[0].point
     line = minus(stretch[-1].point, start)
     return all(
@@ -138,6 +153,6 @@ def _farthest(stretch: list[Station]) -> int:
         return squared(offset) if line == (0, 0) else abs(cross(line, offset))
 
     last = len(stretch) - 1
-    skipped = last // 4 if last > _LONG_STRETCH else 1
+    skipped = last // _QUARTERS if last > _LONG_STRETCH else 1
     choices = (i for i in range(skipped, last - skipped + 1) if stretch[i].role != Role.GATE)
     return max(choices, key=distance, default=0)

@@ -19,6 +19,9 @@ from .points import (
     moved,
 )
 from .smoothing import (
+    CONCAVE,
+    CONVEX,
+    HEADINGS,
     STEPS,
     Role,
     Side,
@@ -31,7 +34,8 @@ from .smoothing import (
 
 TERRAIN_MARGIN = 2
 _TILE = 32
-_RAMP = 8
+_RAMP = 8  # The cells to either side over which a one-cell step is smoothed.
+_LOOP_OVERLAP = 3  # A loop repeats its first vertex to close, and two more for the ghosts.
 
 
 def terrain_chains(solid: Mask, margin: int) -> Paths:
@@ -60,11 +64,14 @@ class _Edge(NamedTuple):
 
     @property
     def is_owned(self) -> bool:
+        """Whether the open cell beside this edge lies in the tile."""
         x, y = cell_ahead(self.start, self.heading - 1)
         return 0 <= x < _TILE and 0 <= y < _TILE
 
 
 class _Joint(NamedTuple):
+    """Where the chains of two tiles meet. Ghosts tell Box2D how the surface goes on from there."""
+
     point: Point
     shift: int  # along the path, from the corner where the tiles' edges meet
     ghost_before: Point
@@ -72,19 +79,22 @@ class _Joint(NamedTuple):
 
 
 class _Tile:
+    """Traces the surfaces of one tile."""
+
     def __init__(self, solid: Mask, margin: int) -> None:
         self._rows: list[list[int]] = solid.tolist()
         self._margin = margin
         self._traced: set[_Edge] = set()
 
     def chains(self) -> list[list[Point]]:
+        """First the chains that enter from another tile, then the loops that lie wholly inside."""
         edges = [
             _Edge(minus((x, y), cell_ahead((0, 0), heading - 1)), heading)
             for y in range(_TILE)
             for x in range(_TILE)
             if not self._is_solid((x, y))
-            for heading in range(4)
-            if self._is_solid(moved((x, y), STEPS[(heading + 1) % 4]))
+            for heading in range(HEADINGS)
+            if self._is_solid(moved((x, y), STEPS[(heading + 1) % HEADINGS]))
         ]
         chains = [self._open_chain(edge) for edge in edges if not self._previous(edge).is_owned]
         chains += [self._loop(e) for e in edges if e not in self._traced and self._turn_in(e)]
@@ -95,7 +105,7 @@ class _Tile:
 
     def _turn_between(self, outer: Point, inner: Point) -> int:
         """Concave turns come first, so that cells which share only a corner form one wall."""
-        return -1 if self._is_solid(outer) else 0 if self._is_solid(inner) else 1
+        return CONCAVE if self._is_solid(outer) else 0 if self._is_solid(inner) else CONVEX
 
     def _turn_out(self, edge: _Edge) -> int:
         corner, heading = edge.end, edge.heading
@@ -106,16 +116,17 @@ class _Tile:
         return self._turn_between(cell_ahead(corner, heading + 2), cell_ahead(corner, heading + 1))
 
     def _next(self, edge: _Edge) -> _Edge:
-        return _Edge(edge.end, (edge.heading + self._turn_out(edge)) % 4)
+        return _Edge(edge.end, (edge.heading + self._turn_out(edge)) % HEADINGS)
 
     def _previous(self, edge: _Edge) -> _Edge:
-        heading = (edge.heading - self._turn_in(edge)) % 4
+        heading = (edge.heading - self._turn_in(edge)) % HEADINGS
         return _Edge(minus(edge.start, STEPS[heading]), heading)
 
     def _is_step(self, edge: _Edge) -> bool:
         return self._turn_in(edge) * self._turn_out(edge) < 0
 
     def _joint(self, into: _Edge, out: _Edge) -> _Joint:
+        """The joint between two edges. Beside a one-cell step, it lies on the ramp."""
         before, after = self._previous(into), self._next(out)
         point = in_quarters(out.start)
         if into.heading == out.heading:
@@ -123,7 +134,7 @@ class _Tile:
             bends = (self._turn_in(into), before), (self._turn_out(out), after)
             lean = sum(turn for turn, edge in bends if turn and self._is_step(edge))
             if abs(lean) == 1:
-                point = moved(point, STEPS[(into.heading + lean) % 4])
+                point = moved(point, STEPS[(into.heading + lean) % HEADINGS])
             step = STEPS[into.heading]
             return _Joint(point, 0, moved(point, step, -CELL), moved(point, step, CELL))
         if self._is_step(into):
@@ -133,6 +144,7 @@ class _Tile:
         return _Joint(point, 0, in_quarters(into.start), in_quarters(out.end))
 
     def _follow(self, edge: _Edge) -> list[_Edge]:
+        """The edges from this one on, until the surface leaves the tile or closes."""
         path = []
         while edge.is_owned and edge not in self._traced:
             self._traced.add(edge)
@@ -141,15 +153,21 @@ class _Tile:
         return path
 
     def _sides(self, path: list[_Edge]) -> list[Side]:
+        """Joins the edges that run straight on."""
         sides: list[Side] = []
         for edge in path:
             if not sides or sides[-1].heading != edge.heading:
-                sides.append(Side(edge.start, edge.heading, 0, self._turn_in(edge), 0))
+                sides.append(
+                    Side(
+                        edge.start, edge.heading, length=0, turn_in=self._turn_in(edge), turn_out=0
+                    )
+                )
             sides[-1].length += 1
             sides[-1].turn_out = self._turn_out(edge)
         return sides
 
     def _open_chain(self, first: _Edge) -> list[Point]:
+        """The smoothed chain from the joint before `first` to that where it leaves the tile."""
         path = self._follow(first)
         before, beyond = self._previous(first), self._next(path[-1])
         sides = self._sides([before, *path, beyond])
@@ -166,12 +184,17 @@ class _Tile:
         if begin >= end:
             return []
         stations = [
-            Station(head.point, begin, 0, Role.PINNED),
-            *(s for s in place_stations(sides, False, _RAMP) if begin < s.distance < end),
-            Station(tail.point, end, 0, Role.PINNED),
+            Station(head.point, begin, heading=0, role=Role.PINNED),
+            *(
+                s
+                for s in place_stations(sides, closed=False, ramp=_RAMP)
+                if begin < s.distance < end
+            ),
+            Station(tail.point, end, heading=0, role=Role.PINNED),
         ]
         return [head.ghost_before, *simplify_open(stations), tail.point, tail.ghost_after]
 
     def _loop(self, first: _Edge) -> list[Point]:
-        loop = simplify_closed(place_stations(self._sides(self._follow(first)), True, _RAMP))
-        return loop + loop[:3]
+        sides = self._sides(self._follow(first))
+        loop = simplify_closed(place_stations(sides, closed=True, ramp=_RAMP))
+        return loop + loop[:_LOOP_OVERLAP]
