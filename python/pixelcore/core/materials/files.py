@@ -1,6 +1,6 @@
 """Reads a materials file, however an editor saved it."""
 
-import codecs
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -25,7 +25,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(data) > MAX_FILE_BYTES:
         raise DamagedFileError(f"{path} is over the limit of 4 MiB for a materials file")
     try:
-        text = data.decode(_encoding(data))
+        # TOML starts with an ASCII character, as JSON does, so the same detection serves.
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise DamagedFileError(
@@ -36,14 +37,3 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(_BARE_NAME.sub(r'\1"\2"]', text))
     except (ValueError, RecursionError) as error:
         raise DamagedFileError(f"{path} is not valid TOML: {error}") from None
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # TOML starts with an ASCII character, so a zero byte gives UTF-16 away even with no mark.
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
