@@ -1,5 +1,6 @@
 #include <pybind11/stl.h>
 
+#include <bit>
 #include <map>
 
 #include "cells.hpp"
@@ -41,12 +42,29 @@ T* plane(const py::handle& planes, const char* name, const Cells& cells, py::lis
   return &whole.at(kBorderColumns, kBorderRows);
 }
 
+// Matches columns by name, so the two languages need not agree on an order.
+std::vector<Rule> rules_by_material(const py::object& table) {
+  const py::list names = py::str(Rule::kColumnNames).attr("replace")(",", " ").attr("split")();
+  require(py::set(names).equal(py::set(table.attr("dtype").attr("names"))),
+          "the columns of rules.py are not those of rules.hpp");
+  using Row = std::array<std::int32_t, sizeof(Rule) / sizeof(std::int32_t)>;
+  std::vector<Row> rows(py::len(table));
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const py::array_t<std::int32_t> array(table[names[column]]);
+    const auto values = array.unchecked<1>();
+    for (std::size_t id = 0; id < rows.size(); ++id) rows[id][column] = values(id);
+  }
+  std::vector<Rule> rules;
+  for (const Row& row : rows) rules.push_back(std::bit_cast<Rule>(row));
+  return rules;
+}
+
 Rules checked_rules(const py::handle& source) {
   Rules rules;
-  const auto table = exact<Rule>(source, "materials");
+  const auto table = rules_by_material(source.attr("materials"));
   require(table.size() >= 1 && table.size() <= kMaxMaterials, "expected 1 to 256 materials");
   rules.count = static_cast<int>(table.size());
-  std::ranges::copy(flat(table), rules.of.begin());
+  std::ranges::copy(table, rules.of.begin());
   const auto copy = [&]<class T>(const char* name, std::vector<T>& into) {
     const auto array = exact<T>(source, name);
     into.assign(array.data(), array.data() + array.size());
@@ -60,7 +78,7 @@ Rules checked_rules(const py::handle& source) {
   rules.blast_flame = source.attr("blast_flame").cast<std::uint8_t>();
   rules.air_rank = rules.top_gas_rank = static_cast<std::int8_t>(rules[kAir].rank);
   const auto sheets = static_cast<int>(rules.textures.size()) / (kTextureSide * kTextureSide);
-  for (const Rule& rule : flat(table)) {
+  for (const Rule& rule : table) {
     require(rule.texture >= 0 && rule.texture < sheets, "a material has an unknown texture");
     if (rule.state == kGas && rule.rank > rules.top_gas_rank) {
       rules.top_gas_rank = static_cast<std::int8_t>(rule.rank);
@@ -135,11 +153,6 @@ Array<std::int64_t> census(const CellsHandle& handle) {
 
 const Submodule submodule("grid", [](py::module_& module) {
   using py::arg;
-  PYBIND11_NUMPY_DTYPE(Rule, state, rank, density, texture, traits, hardness, anchor, flow, slope,
-                       start_heat, rest_heat, heat_bias, conductivity, responsiveness, cooling,
-                       hot_at, hot_into, cold_at, cold_into, ignites_at, flammability, burn_heat,
-                       burn_rate, flame, burns_into, burn_yield, fumes, blast, critical_mass,
-                       decay_rate, decays_into, decay_yield, agent_groups, partner_groups);
   PYBIND11_NUMPY_DTYPE(Grain, x, y, vx, vy, heat, material, look);
   py::class_<CellsHandle>(module, "Cells")
       .def(py::init(&make_cells), arg("planes"), arg("rules"), arg("seed"), arg("left"), arg("top"),

@@ -1,27 +1,45 @@
-"""Checks the keys and values of one material or reaction, on their own."""
+"""Declares a key of a materials file, and checks the values of one material or reaction."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import MISSING, field, fields
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from pixelcore.core import checks
 from pixelcore.core.checks import shown
-from pixelcore.core.materials.material import MAX_TEMPERATURE, MIN_TEMPERATURE, STATES, TEXTURES
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
 
+# Takes a key's name and what was written for it, and gives the value to keep.
 Check = Callable[[str, Any], Any]
 MAX_NAME_LENGTH = 64
 UNCHANGED = "*"
+STATES = ("solid", "powder", "liquid", "gas")
 
-WARMING = ("melts", "boils")
-COOLING = ("freezes", "condenses")
-FLAG_KEYS = ("anchor", "needs_air", "feeds_fire", "quenches", "acid_proof")
-PRODUCT_KEYS = (
-    *(f"{change}_into" for change in WARMING + COOLING),
-    *("flame", "burns_into", "decays_into", "spent_into"),
-)
+
+class Key(NamedTuple):
+    check: Check
+    default: Any
+    states: Collection[str]
+
+    @property
+    def required(self) -> bool:
+        return self.default is MISSING
+
+    @property
+    def names_material(self) -> bool:
+        return self.check is material_name
+
+
+def key(check: Check, default: Any = MISSING, *, states: Collection[str] = STATES) -> Any:
+    """A dataclass field that a file can set. Kernels see its default outside `states`."""
+    return field(default=default, metadata={"key": Key(check, default, states)})
+
+
+@cache
+def keys_of(record: type) -> dict[str, Key]:
+    return {each.name: each.metadata["key"] for each in fields(record) if "key" in each.metadata}
 
 
 def fold(word: str) -> str:
@@ -57,10 +75,10 @@ def color(where: str, value: Any) -> str:
     return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
 
 
-def _tags(where: str, value: Any) -> list[str]:
+def tags(where: str, value: Any) -> tuple[str, ...]:
     if not isinstance(value, list | tuple):
         raise BadTypeError(f"{where} must be a list of words, not {shown(value)}")
-    return [word(where, word(where, tag).lstrip("#")) for tag in value]
+    return tuple(word(where, word(where, tag).lstrip("#")) for tag in value)
 
 
 def _pair(where: str, value: Any) -> list[str]:
@@ -71,45 +89,26 @@ def _pair(where: str, value: Any) -> list[str]:
     return [word(where, item) for item in value]
 
 
-def _within(low: float, high: float) -> Check:
+def within(low: float, high: float) -> Check:
     return partial(checks.number, low=low, high=high)
 
 
-def _or_false(check: Check) -> Check:
+def whole_within(low: int, high: int) -> Check:
+    return partial(checks.integer, low=low, high=high)
+
+
+def one_of(*allowed: str) -> Check:
+    return partial(checks.choice, allowed=allowed)
+
+
+def or_false(check: Check) -> Check:
     """TOML has no null, so `false` switches off what `like` brought along."""
-    return lambda where, value: False if value is False or value is None else check(where, value)
+    return lambda where, value: None if value is False or value is None else check(where, value)
 
 
-_SHARE = _within(0, 1)
-_CELSIUS = _within(MIN_TEMPERATURE, MAX_TEMPERATURE)
+share = within(0, 1)
 
-MATERIAL_KEYS: dict[str, Check] = {
-    "like": material_name,
-    "state": partial(checks.choice, allowed=STATES),
-    "density": _within(0.001, 100_000),
-    "tags": _tags,
-    "color": color,
-    "accent": _or_false(color),
-    "texture": partial(checks.choice, allowed=TEXTURES),
-    "hardness": _within(0, 100),
-    "friction": _within(0, 2),
-    "repose": _within(27, 63),
-    "temperature": _CELSIUS,
-    "thermal": partial(checks.choice, allowed=("passive", "source", "stable")),
-    "heat_capacity": _within(1, 32),
-    "ignites_at": _or_false(_CELSIUS),
-    "burn_time": _within(0.01, 3600),
-    "burn_temperature": _CELSIUS,
-    "blast": _within(0, 16),
-    "critical_mass": partial(checks.integer, low=1, high=25),
-    "lifetime": _or_false(_within(0.01, 3600)),
-    **{f"{change}_at": _or_false(_CELSIUS) for change in WARMING + COOLING},
-    **dict.fromkeys(PRODUCT_KEYS, material_name),
-    **dict.fromkeys(("opacity", "glow", "bounce", "viscosity", "conductivity", "cooling"), _SHARE),
-    **dict.fromkeys(("flammability", "burn_yield", "decay_yield", "corrosion"), _SHARE),
-    **dict.fromkeys(FLAG_KEYS, checks.flag),
-}
-REACTION_KEYS: dict[str, Check] = {"between": _pair, "into": _pair, "chance": _SHARE}
+REACTION_KEYS: dict[str, Check] = {"between": _pair, "into": _pair, "chance": share}
 
 
 def checked_table(where: str, table: Any, by_key: Mapping[str, Check]) -> dict[str, Any]:
@@ -117,13 +116,13 @@ def checked_table(where: str, table: Any, by_key: Mapping[str, Check]) -> dict[s
         raise BadTypeError(f"{where} must be a table of keys, not {shown(table)}")
     result = {}
     for spelling, value in table.items():
-        key = word(f"{where}: a key", spelling)
-        if key not in by_key:
-            raise UnknownNameError(f"{where}: unknown key {spelling!r}; {suggestion(key, by_key)}")
-        if key in result:
-            raise BadValueError(f"{where}: the key {key!r} is given twice")
+        name = word(f"{where}: a key", spelling)
+        if name not in by_key:
+            raise UnknownNameError(f"{where}: unknown key {spelling!r}; {suggestion(name, by_key)}")
+        if name in result:
+            raise BadValueError(f"{where}: the key {name!r} is given twice")
         try:
-            result[key] = by_key[key](key, value)
+            result[name] = by_key[name](name, value)
         except (BadTypeError, BadValueError, UnknownNameError) as error:
             raise type(error)(f"{where}: {error}") from None
     return result

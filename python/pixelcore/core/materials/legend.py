@@ -50,13 +50,13 @@ def match_colours(
 
 
 def _nearest(colours: NDArray[np.intp], materials: Materials) -> NDArray[np.uint8]:
-    palette = np.array([ImageColor.getrgb(material.color)[:3] for material in materials])
+    known = np.array([ImageColor.getrgb(material.color)[:3] for material in materials])
     ids = np.zeros(len(colours), np.uint8)
     for start in range(0, len(colours), _COLOURS_AT_ONCE):
         part = slice(start, start + _COLOURS_AT_ONCE)
         channels = colours[part, None] >> np.array([16, 8, 0]) & 0xFF
         # The squared distance, less the term that is the same for every material.
-        ids[part] = ((palette**2).sum(axis=1) - 2 * channels @ palette.T).argmin(axis=1)
+        ids[part] = ((known**2).sum(axis=1) - 2 * channels @ known.T).argmin(axis=1)
     return ids
 
 

@@ -2,7 +2,6 @@
 
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from pixelcore.core import checks
 from pixelcore.core.materials import keys
 from pixelcore.core.materials.files import read_toml
-from pixelcore.core.materials.material import Material, Reaction
+from pixelcore.core.materials.material import Material, Reaction, entry_of
 from pixelcore.core.materials.merging import merge
 from pixelcore.core.materials.rules import Rules, compile_rules
 from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
@@ -103,14 +102,7 @@ class Materials:
     def _document(self) -> dict[str, Any]:
         """The whole set as plain data, in the form of a materials file. Do not change it."""
         return {
-            "materials": {
-                material.name: {
-                    key: list(value) if key == "tags" else value
-                    for key, value in asdict(material).items()
-                    if value is not None and key not in ("id", "name")
-                }
-                for material in self
-            },
+            "materials": {material.name: entry_of(material) for material in self},
             "reactions": [
                 {
                     "between": list(reaction.between),
@@ -123,6 +115,7 @@ class Materials:
 
     @staticmethod
     def _from_document(document: Any, source: str) -> "Materials":
+        """Pickles name this method, so it keeps its name and its arguments."""
         return Materials._of(*merge({}, document, source))
 
     def _extended(self, document: Any, source: str) -> "Materials":

@@ -1,12 +1,38 @@
-"""What a material and a reaction are. The fields of `Material` are the keys of a materials file."""
+"""What a material and a reaction are. The fields of `Material` are the keys of a materials file.
 
-from dataclasses import dataclass
+A key is declared here alone. Checking, `like`, saves and pickles all follow from its field.
+
+Saves and pickles leave out a key that is at its default, and older ones lack the keys that came
+later. So a default can never change, and a new key goes last, with a default that does nothing.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pixelcore.core.checks import flag
+from pixelcore.core.materials import keys
+from pixelcore.core.materials.keys import STATES as STATES
+from pixelcore.core.materials.keys import (
+    key,
+    keys_of,
+    material_name,
+    one_of,
+    or_false,
+    share,
+    whole_within,
+    within,
+)
 
 ROOM_TEMPERATURE = 20.0
 MIN_TEMPERATURE = -273.15
 MAX_TEMPERATURE = 3800.0
-STATES = ("solid", "powder", "liquid", "gas")
+FIRM_STATES, FLUID_STATES = ("solid", "powder"), ("liquid", "gas")
 TEXTURES = ("grains", "smooth", "rock", "layers", "fibres", "bricks", "crystal", "plates")
+# The changes of phase. Each has the two keys `*_at` and `*_into`.
+WARMING, COOLING = ("melts", "boils"), ("freezes", "condenses")
+
+_celsius = within(MIN_TEMPERATURE, MAX_TEMPERATURE)
+_seconds = within(0.01, 3600)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,57 +41,57 @@ class Material:
 
     id: int
     name: str
-    state: str
-    density: float
-    tags: tuple[str, ...] = ()
+    state: str = key(one_of(*STATES))
+    density: float = key(within(0.001, 100_000))
+    tags: tuple[str, ...] = key(keys.tags, ())
 
-    color: str
-    accent: str | None = None
-    texture: str = "grains"
-    opacity: float = 1.0
-    glow: float = 0.0
+    color: str = key(keys.color)
+    accent: str | None = key(or_false(keys.color), None)
+    texture: str = key(one_of(*TEXTURES), "grains", states=FIRM_STATES)
+    opacity: float = key(share, 1.0)
+    glow: float = key(share, 0.0)
 
-    hardness: float = 0.0
-    anchor: bool = False
-    friction: float = 0.6
-    bounce: float = 0.0
-    repose: float = 40.0
-    viscosity: float = 0.0
+    hardness: float = key(within(0, 100), 0.0)
+    anchor: bool = key(flag, False)
+    friction: float = key(within(0, 2), 0.6)
+    bounce: float = key(share, 0.0)
+    repose: float = key(within(27, 63), 40.0, states=FIRM_STATES)
+    viscosity: float = key(share, 0.0, states=FLUID_STATES)
 
-    temperature: float = ROOM_TEMPERATURE
-    thermal: str = "passive"
-    conductivity: float = 0.2
-    heat_capacity: float = 2.0
-    cooling: float = 0.03
-    melts_at: float | None = None
-    melts_into: str | None = None
-    boils_at: float | None = None
-    boils_into: str | None = None
-    freezes_at: float | None = None
-    freezes_into: str | None = None
-    condenses_at: float | None = None
-    condenses_into: str | None = None
+    temperature: float = key(_celsius, ROOM_TEMPERATURE)
+    thermal: str = key(one_of("passive", "source", "stable"), "passive")
+    conductivity: float = key(share, 0.2)
+    heat_capacity: float = key(within(1, 32), 2.0)
+    cooling: float = key(share, 0.03)
+    melts_at: float | None = key(or_false(_celsius), None)
+    melts_into: str | None = key(material_name, None)
+    boils_at: float | None = key(or_false(_celsius), None)
+    boils_into: str | None = key(material_name, None)
+    freezes_at: float | None = key(or_false(_celsius), None)
+    freezes_into: str | None = key(material_name, None)
+    condenses_at: float | None = key(or_false(_celsius), None)
+    condenses_into: str | None = key(material_name, None)
 
-    ignites_at: float | None = None
-    flammability: float = 0.1
-    burn_time: float = 2.0
-    burn_temperature: float = 850.0
-    flame: str = "fire"
-    burns_into: str = "smoke"
-    burn_yield: float = 0.25
-    needs_air: bool = True
-    feeds_fire: bool = False
-    quenches: bool = False
-    blast: float = 0.0
-    critical_mass: int = 1
+    ignites_at: float | None = key(or_false(_celsius), None)
+    flammability: float = key(share, 0.1)
+    burn_time: float = key(_seconds, 2.0)
+    burn_temperature: float = key(_celsius, 850.0)
+    flame: str = key(material_name, "fire")
+    burns_into: str = key(material_name, "smoke")
+    burn_yield: float = key(share, 0.25)
+    needs_air: bool = key(flag, True)
+    feeds_fire: bool = key(flag, False)
+    quenches: bool = key(flag, False)
+    blast: float = key(within(0, 16), 0.0)
+    critical_mass: int = key(whole_within(1, 25), 1)
 
-    lifetime: float | None = None
-    decays_into: str = "air"
-    decay_yield: float = 1.0
+    lifetime: float | None = key(or_false(_seconds), None)
+    decays_into: str = key(material_name, "air")
+    decay_yield: float = key(share, 1.0)
 
-    corrosion: float = 0.0
-    spent_into: str = "air"
-    acid_proof: bool = False
+    corrosion: float = key(share, 0.0)
+    spent_into: str = key(material_name, "air")
+    acid_proof: bool = key(flag, False)
 
 
 @dataclass(frozen=True)
@@ -85,3 +111,25 @@ def all_tags(material: Material) -> set[str]:
     if material.blast:
         tags.add("explosive")
     return tags
+
+
+def entry_of(material: Material) -> dict[str, Any]:
+    """The keys that are not at their defaults, as a materials file would give them."""
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, declared in keys_of(Material).items()
+        if (value := getattr(material, name)) != declared.default
+    }
+
+
+def as_applied(material: Material) -> Material:
+    """The material with each key that does not apply to its state put back to the default.
+
+    Such a key is no mistake: `like` can bring it along, or pass it on to a material that uses it.
+    """
+    unused = {
+        name: declared.default
+        for name, declared in keys_of(Material).items()
+        if material.state not in declared.states and getattr(material, name) != declared.default
+    }
+    return replace(material, **unused) if unused else material

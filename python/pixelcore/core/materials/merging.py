@@ -7,9 +7,11 @@ from typing import Any
 from pixelcore.core.checks import shown
 from pixelcore.core.materials import keys
 from pixelcore.core.materials.material import (
+    COOLING,
     MAX_TEMPERATURE,
     MIN_TEMPERATURE,
     STATES,
+    WARMING,
     Material,
     Reaction,
     all_tags,
@@ -66,37 +68,37 @@ def _entries(table: Any, source: str) -> Entries:
         raise BadTypeError(f"{source}: write each material under [materials.NAME]")
     if len(table) > MAX_MATERIALS:
         raise BadValueError(f"{source}: {len(table)} materials; the limit is 256")
+    by_key = {key: declared.check for key, declared in keys.keys_of(Material).items()}
+    by_key = {"like": keys.material_name, **by_key}
     entries: Entries = {}
     for spelling, entry in table.items():
         name = keys.material_name(f"{source}: a material's name", spelling)
         if name in entries:
             raise BadValueError(f"{source}: the material {name!r} is defined twice")
-        entries[name] = keys.checked_table(f"{source}: materials.{name}", entry, keys.MATERIAL_KEYS)
+        entries[name] = keys.checked_table(f"{source}: materials.{name}", entry, by_key)
     return entries
 
 
 def _derive(
     parent: Material | None, name: str, material_id: int, entry: dict[str, Any], where: str
 ) -> Material:
+    """The material that an entry describes. What it leaves out is the parent's, or the default."""
     fields: dict[str, Any] = {"id": material_id, "name": name}
     if "color" in entry:
-        fields["accent"] = None
-    # A cell has one way up and one way down, so a declared change replaces an inherited one.
-    for changes in (keys.WARMING, keys.COOLING):
+        fields["accent"] = None  # An inherited accent would not suit the new colour.
+    # A material has one change when warmed and one when cooled, so a new one replaces the parent's.
+    for changes in (WARMING, COOLING):
         for change, other in (changes, changes[::-1]):
-            if entry.get(f"{change}_at", False) is not False:
+            if entry.get(f"{change}_at") is not None:
                 fields[f"{other}_at"] = fields[f"{other}_into"] = None
-    for key, value in entry.items():
-        switched_off = value is False and key not in keys.FLAG_KEYS
-        if key != "like":
-            fields[key] = None if switched_off else tuple(value) if key == "tags" else value
+    fields |= {key: value for key, value in entry.items() if key != "like"}
     for change in _OPPOSITE:
-        if entry.get(f"{change}_at") is False:
+        if f"{change}_at" in entry and entry[f"{change}_at"] is None:
             fields[f"{change}_into"] = None
     if parent:
         return replace(parent, **fields)
-    for key in ("state", "density", "color"):
-        if key not in fields:
+    for key, declared in keys.keys_of(Material).items():
+        if declared.required and key not in fields:
             raise BadValueError(f"{where}: the key {key!r} is missing; give it, or give 'like'")
     return Material(**fields)
 
@@ -110,9 +112,9 @@ def _point_phases_back(materials: dict[str, Material], entries: Entries) -> None
             form_entry = entries.get(form, {})
             if "like" in form_entry and back not in form_entry and getattr(materials[form], back):
                 changes: dict[str, Any] = {back: name}
-                if f"{change}_at" in entry and f"{opposite}_at" not in form_entry:
+                if entry.get(f"{change}_at") is not None and f"{opposite}_at" not in form_entry:
                     # The way back moves to the declared point too, or the forms would flicker.
-                    point, side = entry[f"{change}_at"], 1 if change in keys.WARMING else -1
+                    point, side = entry[f"{change}_at"], 1 if change in WARMING else -1
                     changes[f"{opposite}_at"] = _celsius(point - side)
                     changes["temperature"] = form_entry.get(
                         "temperature", _celsius(point + 10 * side)
@@ -125,8 +127,8 @@ def _celsius(value: float) -> float:
 
 
 def _check_material(material: Material, names: list[str], where: str) -> None:
-    for key in keys.PRODUCT_KEYS:
-        if getattr(material, key) is not None:
+    for key, declared in keys.keys_of(Material).items():
+        if declared.names_material and getattr(material, key) is not None:
             _require_known(f"{where}: {key}", getattr(material, key), names)
     for change in _OPPOSITE:
         if (getattr(material, f"{change}_at") is None) != (
@@ -134,7 +136,7 @@ def _check_material(material: Material, names: list[str], where: str) -> None:
         ):
             raise BadValueError(f"{where}: {change}_at and {change}_into go together")
     points = []
-    for changes in (keys.COOLING, keys.WARMING):
+    for changes in (COOLING, WARMING):
         given = [f"{c}_at" for c in changes if getattr(material, f"{c}_at") is not None]
         if len(given) > 1:
             raise BadValueError(f"{where}: give {given[0]} or {given[1]}, not both")
@@ -182,5 +184,5 @@ def _reactions(items: Any, materials: Mapping[str, Material], source: str) -> li
 
 def _require_known(where: str, name: str, names: list[str]) -> None:
     if name not in names:
-        kind = "tag" if name.startswith("#") else "material"
-        raise UnknownNameError(f"{where}: unknown {kind} {name!r}; {suggestion(name, names)}")
+        noun = "tag" if name.startswith("#") else "material"
+        raise UnknownNameError(f"{where}: unknown {noun} {name!r}; {suggestion(name, names)}")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.materials.material import Material, Reaction, all_tags
+from pixelcore.core.materials.material import FIRM_STATES, Material, Reaction, all_tags
 
 CERTAIN = 1 << 24
 _GROUPS = 8
+_MANY_PARTNERS = 12
 
 
 def reaction_tables(
@@ -52,7 +53,7 @@ def _corrosion(materials: Sequence[Material]) -> list[Reaction]:
         for acid in materials
         if acid.corrosion
         for target in materials
-        if target.state in ("solid", "powder") and not target.acid_proof and not target.corrosion
+        if target.state in FIRM_STATES and not target.acid_proof and not target.corrosion
     ]
 
 
@@ -61,7 +62,7 @@ def _softness(material: Material) -> float:
 
 
 def agent_groups(chances: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Bit masks with which the kernel finds pairs that may react, without a look at most cells.
+    """Bit masks with which the kernel finds pairs that may react, and skips most cells.
 
     Of each pair, one side is an agent, and tiles with no agent are never searched. That is the
     later material, since the common ones come first. Which side it is changes no result.
@@ -73,7 +74,9 @@ def agent_groups(chances: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArra
     while uncovered.any():
         degrees = uncovered.sum(axis=1)
         # A material with many partners, as an acid has, spares them all from being agents.
-        widest = int(degrees[1:].argmax()) + 1 if degrees[1:].max(initial=0) > 12 else None
+        widest = (
+            int(degrees[1:].argmax()) + 1 if degrees[1:].max(initial=0) > _MANY_PARTNERS else None
+        )
         agent = widest or int(np.flatnonzero(degrees)[-1])
         agents[agent] = 1 << found % _GROUPS
         partners[uncovered[agent]] |= agents[agent]

@@ -1,5 +1,7 @@
-"""Compiles materials to the integer tables that the kernels read. cpp/grid/rules.hpp explains each
-column."""
+"""Compiles materials to the integer tables that the kernels read.
+
+The columns are whatever the formulas here name. cpp/grid/rules.hpp explains each one.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,13 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.materials.material import (
+    COOLING,
+    FLUID_STATES,
     MAX_TEMPERATURE,
     MIN_TEMPERATURE,
     ROOM_TEMPERATURE,
     STATES,
     TEXTURES,
+    WARMING,
     Material,
     Reaction,
+    as_applied,
 )
 from pixelcore.core.materials.reactions import agent_groups, reaction_tables
 from pixelcore.core.materials.textures import texture_sheets
@@ -31,17 +37,12 @@ AGE_STEPS = 16
 MAX_CONDUCTIVITY = 204
 LIGHTEST_RANK, HEAVIEST_RANK = -128, 125
 
+# A gas that lives this long has time to gather under a ceiling or on a floor.
 _LASTING_SECONDS = 10
+# A rate counts in these parts of an age step, and must leave the kernels room in 16 bits.
+_RATE_UNIT, _MAX_RATE = 4096, 240 * 256
 
-_COLUMNS = """
-    state rank density texture traits hardness anchor flow slope
-    start_heat rest_heat heat_bias conductivity responsiveness cooling
-    hot_at hot_into cold_at cold_into
-    ignites_at flammability burn_heat burn_rate flame burns_into burn_yield fumes
-    blast critical_mass
-    decay_rate decays_into decay_yield agent_groups partner_groups
-"""
-RULE = np.dtype([(column, np.int32) for column in _COLUMNS.split()])
+Row = dict[str, int]
 
 
 class Trait(IntFlag):
@@ -70,24 +71,31 @@ def heat_of(celsius: float) -> int:
 
 
 def compile_rules(materials: Sequence[Material], reactions: Sequence[Reaction]) -> Rules:
+    materials = [as_applied(material) for material in materials]
     ids = {material.name: material.id for material in materials}
     flames = {material.flame for material in materials if material.ignites_at is not None}
-    table = np.zeros(len(materials), RULE)
+    ranks = _ranks(materials)
+    chances, products = reaction_tables(materials, reactions)
+    agents, partners = agent_groups(chances)
+    rows = []
     for material in materials:
         row = (
-            _motion(material)
+            _motion(material, air=materials[0])
             | _heat(material, ids)
             | _fire(material, materials[ids[material.flame]], ids)
         )
+        row["rank"] = ranks[material.id]
         row["traits"] = _traits(material, row, material.name in flames)
-        table[material.id] = tuple(row.get(column, 0) for column in _COLUMNS.split())
-    table["rank"] = _ranks(materials)
-    for gas in materials[1:]:
-        if gas.state == "gas" and (gas.lifetime or math.inf) >= _LASTING_SECONDS:
-            table["slope"][gas.id] = -1 if gas.density < materials[0].density else 1
-    chances, products = reaction_tables(materials, reactions)
-    table["agent_groups"], table["partner_groups"] = agent_groups(chances)
-    return Rules(table, chances, products, texture_sheets(), ids[materials[0].flame])
+        row["agent_groups"], row["partner_groups"] = agents[material.id], partners[material.id]
+        rows.append(row)
+    return Rules(_table(rows), chances, products, texture_sheets(), ids[materials[0].flame])
+
+
+def _table(rows: list[Row]) -> NDArray[np.void]:
+    """Every row must have every column."""
+    columns = list(rows[0])
+    values = [tuple(row[column] for column in columns) for row in rows]
+    return np.array(values, [(column, np.int32) for column in columns])
 
 
 def _ranks(materials: Sequence[Material]) -> list[int]:
@@ -101,22 +109,31 @@ def _ranks(materials: Sequence[Material]) -> list[int]:
     return [LIGHTEST_RANK + sum(level <= key for level in levels) - 1 for key in order]
 
 
-def _motion(material: Material) -> dict[str, int]:
-    # Rounded, so that the last digit of a platform's tangent cannot change the table.
-    rise = round(math.tan(math.radians(material.repose)), 6)
-    fluid = material.state in ("liquid", "gas")
+def _motion(material: Material, air: Material) -> Row:
+    fluid = material.state in FLUID_STATES
     return {
         "state": STATES.index(material.state),
         "density": max(1, round(material.density)),
-        "texture": 0 if fluid else TEXTURES.index(material.texture),
+        "texture": TEXTURES.index(material.texture),
         "hardness": round(material.hardness * 10),
         "anchor": material.anchor,
         "flow": max(1, round(255 * (1 - material.viscosity))) if fluid else 200,
-        "slope": 0 if fluid else round(127 * (rise - 1 if rise >= 1 else 1 - 1 / rise)),
+        "slope": _slope(material, air),
     }
 
 
-def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
+def _slope(material: Material, air: Material) -> int:
+    if material.state not in FLUID_STATES:
+        # Rounded, so that the last digit of a platform's tangent cannot change the table.
+        rise = round(math.tan(math.radians(material.repose)), 6)
+        return round(127 * (rise - 1 if rise >= 1 else 1 - 1 / rise))
+    lasts = (material.lifetime or math.inf) >= _LASTING_SECONDS
+    if material.state == "gas" and lasts and material is not air:
+        return -1 if material.density < air.density else 1
+    return 0
+
+
+def _heat(material: Material, ids: dict[str, int]) -> Row:
     own = heat_of(material.temperature)
     bias = own if material.thermal == "stable" else 0
     row = {
@@ -128,16 +145,17 @@ def _heat(material: Material, ids: dict[str, int]) -> dict[str, int]:
         "cooling": round(material.cooling * 255),
     }
     for side, changes, never in (
-        ("hot", ("melts", "boils"), MAX_HEAT + 1),
-        ("cold", ("freezes", "condenses"), MIN_HEAT - 1),
+        ("hot", WARMING, MAX_HEAT + 1),
+        ("cold", COOLING, MIN_HEAT - 1),
     ):
-        row[f"{side}_at"] = never
+        row[f"{side}_at"], row[f"{side}_into"] = never, 0
         for change in changes:
             if (point := getattr(material, f"{change}_at")) is not None:
                 row[f"{side}_at"] = _stored(heat_of(point) - bias)
                 row[f"{side}_into"] = ids[getattr(material, f"{change}_into")]
+    row["ignites_at"] = row["burn_heat"] = 0
     if material.ignites_at is not None:
-        # A smothered fuel is left one unit below this, which must still be a heat.
+        # A smothered fuel is cooled to one unit below this, which must not pass the lowest heat.
         row["ignites_at"] = max(_stored(heat_of(material.ignites_at) - bias), MIN_HEAT + 1)
         row["burn_heat"] = max(
             _stored(heat_of(material.burn_temperature) - bias), row["ignites_at"]
@@ -149,15 +167,16 @@ def _stored(heat: int) -> int:
     return min(max(heat, MIN_HEAT), MAX_HEAT)
 
 
-def _fire(material: Material, flame: Material, ids: dict[str, int]) -> dict[str, int]:
+def _fire(material: Material, flame: Material, ids: dict[str, int]) -> Row:
     def rate(seconds: float) -> int:
-        return min(round(AGE_STEPS * 4096 / (seconds * HEAT_PASSES_PER_SECOND)), 240 * 256)
+        return min(round(AGE_STEPS * _RATE_UNIT / (seconds * HEAT_PASSES_PER_SECOND)), _MAX_RATE)
 
     return {
         "flammability": round(material.flammability * 255),
         "burn_rate": rate(material.burn_time),
         "flame": flame.id,
-        # A flame would feed the next cell, and a fire could tunnel on without air.
+        # Fuel that needs air leaves smoke. A flame would feed the next cell, and so let a fire
+        # tunnel on where there is no air.
         "fumes": ids[flame.decays_into] if material.needs_air else flame.id,
         "burns_into": ids[material.burns_into],
         "burn_yield": round(material.burn_yield * 256),
@@ -169,7 +188,7 @@ def _fire(material: Material, flame: Material, ids: dict[str, int]) -> dict[str,
     }
 
 
-def _traits(material: Material, row: dict[str, int], is_flame: bool) -> Trait:
+def _traits(material: Material, row: Row, is_flame: bool) -> Trait:
     fuel = material.ignites_at is not None
     changes_at_rest = row["hot_at"] <= 0 or row["cold_at"] >= 0 or (fuel and row["ignites_at"] <= 0)
     held = {
