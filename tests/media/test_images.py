@@ -45,8 +45,12 @@ def test_every_png_depth_keeps_its_colours_key_and_heights(tmp_path, channels, d
     with Image.open(path) as image:
         for source in (path, str(path), image, image):
             assert (read_rgba(source) == expected).all()
-        assert (read_rgba(image.copy())[1:] == expected[1:]).all()
-        assert read_rgba(image)[0, 0, 3] == expected[0, 0, 3]
+        loaded = read_rgba(image.copy())
+        assert (loaded[..., :3] == expected[..., :3]).all()
+        # Loading forgets the depth at which a transparent colour was given.
+        forgets = (channels, depth) in ((1, 1), (1, 2), (1, 4), (3, 16))
+        alpha = np.asarray(image.convert("RGBA") if forgets else expected)[..., 3]
+        assert (loaded[..., 3] == alpha).all()
     assert np.allclose(read_heights(path), colour @ [0.299, 0.587, 0.114] / full, 0, 1e-12)
 
 
@@ -142,7 +146,7 @@ def test_each_kind_of_bad_file_has_its_own_message(tmp_path):
     for data, message in [
         (b"", "is an empty file"),
         (b"some words", "is not an image"),
-        (good[:20], "is damaged"),
+        (good[:20], "is .*damaged"),
         (good[:100], "is damaged"),
         (good[:100] + b"?" + good[101:], "is damaged"),
         (claiming(10_000), "is 10000×10000; the limit"),

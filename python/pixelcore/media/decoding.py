@@ -1,4 +1,4 @@
-"""Gets true samples out of Pillow, which alone would lose depth and misplace colour keys."""
+"""Decodes images with Pillow, keeping the depth and the transparency that it would lose."""
 
 import os
 import warnings
@@ -25,10 +25,13 @@ Samples = NDArray[Any]
 
 # Each of these tells its size before it decodes, and none starts another program.
 _FORMATS = ("PNG", "GIF", "BMP", "WebP", "JPEG", "TIFF", "TGA", "PPM", "PCX", "QOI")
-_SIGNATURES = (b"\x89PNG", b"GIF8", b"BM", b"\xff\xd8\xff")
-_PNG_DEPTH_OFFSET = 24
-# Pillow keeps the high byte of 16-bit colour. Unpacking the same rows as these gives the low one.
+_MAX_16_BIT = 65_535
+# Pillow keeps only the high byte of a 16-bit colour PNG, which would turn a heightmap saved as
+# RGB into terraces. Unpacking the same rows with these layouts gives the low byte.
 _LOW_BYTE_LAYOUTS = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "RGBA"}
+# Pillow scales a PNG of few greys up to 8 bits, but not the grey that stands for transparent. A
+# sprite that an optimiser has reduced would get a solid background.
+_GREY_STEPS = {"1": 255, "L;2": 85, "L;4": 17}
 
 
 def check_size(name: str, width: int, height: int, max_side: int) -> None:
@@ -43,8 +46,8 @@ def decode_file(path: Path, max_side: int, name: str) -> Samples:
     name = f"{name} {path}"
     # Opening a pipe would wait for ever.
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
-        kind = "a folder" if path.is_dir() else "not an ordinary file"
-        raise FileError(f"cannot read {name}: it is {kind}")
+        what = "a folder" if path.is_dir() else "not an ordinary file"
+        raise FileError(f"cannot read {name}: it is {what}")
     try:
         file = path.open("rb")
     except FileNotFoundError:
@@ -62,8 +65,7 @@ def decode_image(image: Image.Image, max_side: int, name: str) -> Samples:
         if image.format == "PNG" and file and getattr(image, "tile", None) and image.tell() == 0:
             # Not loaded yet, so its file still has all that loading would lose.
             return _decode_stream(file, max_side, name)
-        samples = _samples(image)
-        return _with_key(samples, _key_after_loading(samples, _colour_key(image)))
+        return _samples(image)
 
 
 @contextmanager
@@ -78,78 +80,70 @@ def _explaining(name: str, max_side: int) -> Iterator[None]:
             f"{name} is too large; the limit is {max_side:,} cells a side"
             f" and {min(max_side**2, checks.MAX_CELLS):,} cells in all"
         ) from None
-    except Exception as error:  # Pillow's decoders raise nearly every kind.
+    except Exception as error:  # Pillow's decoders raise errors of nearly every type.
         raise DamagedFileError(f"{name} is damaged: {error}") from error
 
 
 def _decode_stream(file: IO[bytes], max_side: int, name: str) -> Samples:
-    file.seek(0)
-    header = file.read(32)
-    if not header:
+    if file.seek(0, os.SEEK_END) == 0:
         raise DamagedFileError(f"{name} is an empty file")
     try:
         image = Image.open(file, formats=[known.upper() for known in _FORMATS])
     except UnidentifiedImageError:
-        if header.startswith(_SIGNATURES) or header[8:12] == b"WEBP":
-            raise DamagedFileError(f"{name} is damaged: its header cannot be read") from None
         raise DamagedFileError(
-            f"{name} is not an image in a known format ({', '.join(_FORMATS)})"
+            f"{name} is not an image in a known format ({', '.join(_FORMATS)}),"
+            " or its header is damaged"
         ) from None
     check_size(name, image.width, image.height, max_side)
     if image.format != "PNG":
-        return _with_key(_samples(image), _colour_key(image))
+        return _samples(image)
     image.verify()  # Decoding alone ignores the checksums of the pixel data.
-    return _decode_png(file, header[_PNG_DEPTH_OFFSET])
+    return _decode_png(file)
 
 
-def _decode_png(file: IO[bytes], depth: int) -> Samples:
+def _decode_png(file: IO[bytes]) -> Samples:
     image: Any = Image.open(file, formats=["PNG"])
-    codec, box, offset, layout = image.tile[0]
-    samples, key = _samples(image), _colour_key(image)
-    if layout in _LOW_BYTE_LAYOUTS:
-        image = Image.open(file, formats=["PNG"])
-        image.tile = [(codec, box, offset, _LOW_BYTE_LAYOUTS[layout])]
-        low = _samples(image)
-        if layout == "LA;16B":
-            samples, low = low[..., ::2], low[..., 1::2]
-        samples = samples.astype(np.uint16) << 8 | low
-    elif key is not None and depth < 8:
-        brightest = 2**depth - 1
-        key = (key & brightest) * (255 // brightest)
-    return _with_key(samples, key)
+    codec, extent, offset, layout = image.tile[0]
+    if layout in _GREY_STEPS and "transparency" in image.info:
+        step = _GREY_STEPS[layout]
+        image.info["transparency"] = (image.info["transparency"] & 255 // step) * step
+    if layout not in _LOW_BYTE_LAYOUTS:
+        return _samples(image)
+    high = np.asarray(_upright(image))
+    again: Any = Image.open(file, formats=["PNG"])
+    again.tile = [(codec, extent, offset, _LOW_BYTE_LAYOUTS[layout])]
+    low = np.asarray(_upright(again))
+    if layout == "LA;16B":
+        high, low = low[..., ::2], low[..., 1::2]
+    return _with_alpha(high.astype(np.uint16) << 8 | low, image.info.get("transparency"))
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    return ImageOps.exif_transpose(image) or image
 
 
 def _samples(image: Image.Image) -> Samples:
-    """The first frame, upright, without its colour key."""
-    image = ImageOps.exif_transpose(image) or image
-    if image.mode.startswith("I"):
-        return np.asarray(image).clip(0, 65_535).astype(np.uint16)
-    if image.mode in ("L", "LA", "RGB", "RGBA", "F"):
+    """The current frame, upright."""
+    if image.mode.startswith(("I", "F")):
+        return _deep_samples(image)
+    image = _upright(image)
+    if image.mode in ("L", "LA", "RGB", "RGBA") and "transparency" not in image.info:
         return np.asarray(image)
-    return np.asarray(image.convert({"1": "L", "La": "LA"}.get(image.mode, "RGBA")))
+    return np.asarray(image.convert("LA" if image.mode in ("1", "La") else "RGBA"))
 
 
-def _colour_key(image: Image.Image) -> Any:
-    """The colour that stands for transparent. Pillow gets those of palettes right by itself."""
-    keyed = image.mode in ("1", "L", "RGB") or image.mode.startswith("I")
-    key = image.info.get("transparency") if keyed else None
-    return 255 if key and image.mode == "1" else key
-
-
-def _key_after_loading(samples: Samples, key: Any) -> Any:
-    """A loaded image has forgotten its depth, so a key that no pixel matches is scaled to fit."""
-    if key is None or samples.dtype != np.uint8:
-        return key
-    if samples.ndim == 3:
-        return np.right_shift(key, 8) if np.max(key) > 255 else key
-    for step in (85, 17):
-        if key * step <= 255 and not (samples % step).any():
-            return key * step
-    return key
-
-
-def _with_key(samples: Samples, key: Any) -> Samples:
-    if key is None:
+def _deep_samples(image: Image.Image) -> Samples:
+    """Grey of 16 or 32 bits, which Pillow's `convert` would clip to 8."""
+    samples = np.asarray(_upright(image))
+    if image.mode == "F":
         return samples
-    opaque = (np.atleast_3d(samples) != np.asarray(key)).any(axis=2)
-    return np.dstack([samples, opaque.astype(samples.dtype) * np.iinfo(samples.dtype).max])
+    clipped = samples.clip(0, _MAX_16_BIT).astype(np.uint16)
+    return _with_alpha(clipped, image.info.get("transparency"))
+
+
+def _with_alpha(samples: NDArray[np.uint16], transparent: Any) -> Samples:
+    """Adds alpha to 16-bit samples, if one colour stands for transparent."""
+    if transparent is None:
+        return samples
+    opaque = (np.atleast_3d(samples) != np.asarray(transparent)).any(axis=2)
+    return np.dstack([samples, opaque * np.uint16(_MAX_16_BIT)])
