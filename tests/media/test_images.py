@@ -1,5 +1,7 @@
 import struct
+import warnings
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import png
@@ -149,9 +151,62 @@ def test_each_kind_of_bad_file_has_its_own_message(tmp_path):
         (good[:20], "is .*damaged"),
         (good[:100], "is damaged"),
         (good[:100] + b"?" + good[101:], "is damaged"),
-        (claiming(10_000), "is 10000×10000; the limit"),
+        (claiming(9_000), "is 9000×9000; the limit"),
+        (claiming(10_000), "is too large; the limit"),
         (claiming(100_000), "is too large; the limit"),
     ]:
         path.write_bytes(data)
         with pytest.raises(PixelcoreError, match=rf"bad\.png {message}"):
             read_rgba(path)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "low", "high", "black", "white"),
+    [
+        (np.int32, 0, 60_000, 0, 65_535),
+        (np.int32, 0, 200_000, 0, 200_000),
+        (np.int32, -(2**31), 2**31 - 1, -(2**31), 2**31 - 1),
+        (np.int32, -400, 8_000, -400, 65_535),
+        (np.float32, 0, 0.5, 0, 1),
+        (np.float32, 0, 1.5, 0, 1.5),
+        (np.float32, -1, 1, -1, 1),
+        (np.float32, 0, 200, 0, 255),
+        (np.float32, -400, 8_848, -400, 8_848),
+    ],
+)
+def test_a_32_bit_image_keeps_its_range(tmp_path, dtype, low, high, black, white):
+    ramp = np.linspace(low, high, 32).astype(dtype)[None]
+    expected = (ramp.astype(float) - black) / (white - black)
+    image = Image.fromarray(ramp)
+    image.save(tmp_path / "ramp.tif")
+    for source in (image, tmp_path / "ramp.tif"):
+        assert read_heights(source) == pytest.approx(expected)
+        assert read_rgba(source)[..., 0] == pytest.approx(expected * 255, abs=1)
+
+
+def test_an_unsigned_32_bit_tiff_does_not_wrap(tmp_path):
+    ramp, path = np.linspace(0, 2**32 - 1, 32).astype(np.uint32)[None], tmp_path / "ramp.tif"
+    Image.fromarray(ramp.view(np.int32)).save(path)
+    # Pillow writes only signed samples, so the tag for their format is changed afterwards.
+    signed, unsigned = (struct.pack("<HHII", 339, 3, 1, code) for code in (2, 1))
+    path.write_bytes(path.read_bytes().replace(signed, unsigned))
+    assert read_heights(path) == pytest.approx(ramp / (2**32 - 1))
+
+
+def test_a_float_image_with_a_hole_is_refused():
+    with pytest.raises(PixelcoreError, match="not finite"):
+        read_heights(Image.fromarray(np.array([[300, np.nan]], np.float32)))
+
+
+def test_reading_in_threads_never_touches_the_warning_filters(tmp_path, monkeypatch):
+    Image.fromarray(RGBA).save(tmp_path / "sprite.png")
+    before, during, open_image = list(warnings.filters), [], Image.open
+
+    def watched(*arguments, **options):
+        during.append(list(warnings.filters))
+        return open_image(*arguments, **options)
+
+    monkeypatch.setattr(Image, "open", watched)
+    with ThreadPoolExecutor(4) as pool:
+        assert (np.array(list(pool.map(read_rgba, [tmp_path / "sprite.png"] * 20))) == RGBA).all()
+    assert during and all(filters == before for filters in [*during, warnings.filters])

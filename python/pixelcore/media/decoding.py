@@ -1,7 +1,6 @@
 """Decodes images with Pillow, keeping the depth and the transparency that it would lose."""
 
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from pixelcore.core import checks
 from pixelcore.errors import (
@@ -71,11 +70,10 @@ def decode_image(image: Image.Image, max_side: int, name: str) -> Samples:
 @contextmanager
 def _explaining(name: str, max_side: int) -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except (PixelcoreError, MemoryError):
         raise
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise BadValueError(
             f"{name} is too large; the limit is {max_side:,} cells a side"
             f" and {min(max_side**2, checks.MAX_CELLS):,} cells in all"
@@ -133,12 +131,32 @@ def _samples(image: Image.Image) -> Samples:
 
 
 def _deep_samples(image: Image.Image) -> Samples:
-    """Grey of 16 or 32 bits, which Pillow's `convert` would clip to 8."""
+    """Grey of 16 or 32 bits, which Pillow's `convert` would clip to 8.
+
+    Such an image does not say what white is. Values that fit a usual scale are read on it.
+    Otherwise the scale is widened to hold them all, and they are given as shares of it.
+    """
     samples = np.asarray(_upright(image))
-    if image.mode == "F":
+    if image.mode == "I" and _is_unsigned_tiff(image):
+        samples = samples.view(np.uint32)
+    low, high = samples.min().item(), samples.max().item()
+    if not np.isfinite([low, high]).all():
+        return samples  # The caller refuses it, as it does an array.
+    if image.mode != "F" and low >= 0 and high <= _MAX_16_BIT:
+        return _with_alpha(samples.astype(np.uint16), image.info.get("transparency"))
+    usual_white = _MAX_16_BIT if image.mode != "F" else 255 if high >= 2 else 1
+    if low >= 0 and high <= usual_white:
         return samples
-    clipped = samples.clip(0, _MAX_16_BIT).astype(np.uint16)
-    return _with_alpha(clipped, image.info.get("transparency"))
+    black, white = min(low, 0), max(high, usual_white)
+    return (samples.astype(np.float64) - black) / (white - black)
+
+
+def _is_unsigned_tiff(image: Image.Image) -> bool:
+    """Pillow reads 32-bit integers as signed, even from a file that says they are not."""
+    if not isinstance(image, TiffImagePlugin.TiffImageFile):
+        return False
+    unsigned = (1,)
+    return bool(image.tag_v2.get(TiffImagePlugin.SAMPLEFORMAT, unsigned) == unsigned)
 
 
 def _with_alpha(samples: NDArray[np.uint16], transparent: Any) -> Samples:
