@@ -16,8 +16,9 @@ namespace {
 constexpr int kRowBytes = kTile * 4;
 using Wide = std::array<std::uint16_t, kRowBytes>;
 
+// A gain scales a cell's colour, in 128ths. This one leaves the colour as it is.
 constexpr int kEvenGain = 128;
-// Light shows on black as it would on this grey, which is how it hangs in the air.
+// Light brightens even a black pixel as if it were this grey, so that a glow shows in empty air.
 constexpr int kHaze = 80;
 constexpr int kGrainAlpha = 216;
 
@@ -170,7 +171,7 @@ class TilePainter {
         const Rgba own = shows_body ? pixel(layers_.own, x, y) : Rgba{};
         if (!own[3] && heat < kFirstGlow && !palette_.finishes[material[x]].dimming) continue;
         put(colours, x, palette_.colour(material[x], look[x], heat, own));
-        // A sprite brings its own shading.
+        // A body's own image is shaded already, so its edges are not lit again.
         if (own[3]) gain[x] = kEvenGain;
       }
     }
@@ -245,7 +246,7 @@ void draw_grains(const Palette& palette, std::span<const Grain> grains, View2D<c
     if (!wanted.at(x / kTile, y / kTile) || !layers.picture.contains(column, row)) continue;
     const Rgba colour = palette.colour(grain.material, grain.look, grain.heat);
     Rgba& pixel = layers.picture.at(column, row);
-    // A lone drop would be lost if it were as clear as a pool.
+    // A flying grain is drawn nearly opaque, since one drop as clear as a pool would not show.
     pixel = Palette::mixed(pixel, {colour[0], colour[1], colour[2], 255},
                            std::max<int>(colour[3], kGrainAlpha));
   }

@@ -107,7 +107,7 @@ Nodes Lighting::around(Spot tile) const {
 }
 
 Nodes Lighting::blurred(Spot tile) const {
-  // Past the window's edge, the last block goes on for ever.
+  // The blur reads past the window's edge, where it repeats the last block.
   std::uint8_t nearby[kSpan][kSpan * 4];
   const int left = tile.x * kTileBlocks - 1 - kReach, top = tile.y * kTileBlocks - 1 - kReach;
   std::uint8_t any = 0;
@@ -144,7 +144,7 @@ Nodes Lighting::blurred(Spot tile) const {
       const std::uint16_t* spread = &wide[x * 4];
       nodes[y][x][3] = static_cast<std::uint8_t>(std::max((spread[3] >> 8) - 112, 0));
       if (!(spread[0] | spread[1] | spread[2])) continue;
-      // A tight halo joins scattered flames into one blaze.
+      // Some unblurred light is added, as a tight halo that joins scattered flames into one blaze.
       int glow[3];
       for (int c = 0; c < 3; ++c)
         glow[c] = spread[c] + 48 * nearby[y + kReach][(x + kReach) * 4 + c];

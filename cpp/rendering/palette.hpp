@@ -14,7 +14,7 @@ using Rgba = std::array<std::uint8_t, 4>;
 
 constexpr int kAges = 16;
 constexpr int kEmbers = 256;
-// Matter is black-hot below this heat, which is 404 °C. Each ember after it stands for 8 °C.
+// Matter starts to glow at this heat, which is 404 °C. Each colour of `embers` covers 8 °C more.
 constexpr int kFirstGlow = 3072;
 constexpr int kEmberShift = 6;
 

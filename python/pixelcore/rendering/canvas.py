@@ -1,7 +1,7 @@
 """A picture of the window that is kept up to date by redrawing only what changed.
 
 A pixel depends only on its own tile and the eight around it. So a tile is stale once one of those
-nine has changed, or has a particle or a changed prop in it, now or when it was last drawn.
+nine has changed, or has a grain or a changed prop in it, now or when it was last drawn.
 """
 
 import numpy as np

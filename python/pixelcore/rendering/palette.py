@@ -1,5 +1,6 @@
 """Compiles how materials look to tables. cpp/rendering/palette.hpp explains how they are read."""
 
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,17 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.materials import Material, Materials
-from pixelcore.core.materials.rules import AGE_STEPS, Trait, heat_of
+from pixelcore.core.materials.material import ROOM_TEMPERATURE
+from pixelcore.core.materials.rules import AGE_STEPS, HEAT_PER_DEGREE, Trait, heat_of
 
 Colours = NDArray[np.float64]
 
+# Matter starts to glow at this heat, which is 404 °C. Each colour of `embers` covers 8 °C more.
 FIRST_GLOW, EMBER_SHIFT = 3072, 6
+DIMMING_SHIFT = 12
 _IDS, _SHADES, _EMBERS = 256, 16, 256
 _WHITE, _CHARCOAL = np.array([255, 255, 240]), np.array([30, 24, 24])
 # A material that starts hotter than this and glows is taken to shine by its heat.
 _RED_HEAT = 500
 # How much of a gas's opacity goes to its own cell, and how much is spread around it.
 _CELL_SHARE, _FLAME_CELL_SHARE, _PLUME_SHARE = 0.3, 0.7, 0.95
+# RGBA by °C. Alpha is how much of the matter's own colour the glow hides.
 _EMBER_RAMP = {
     404: (90, 10, 6, 0),
     520: (150, 24, 10, 110),
@@ -29,11 +34,21 @@ _EMBER_RAMP = {
 }
 
 
+class Finish(IntEnum):
+    """The columns of `Palette.finishes`."""
+
+    BRIGHT_AT = 0  # The heat below which matter that shines by its heat starts to look older.
+    DIMMING = 1  # By this many 4096ths of an age for each unit of heat.
+    INCANDESCENT = 2  # Whether heat shows as embers.
+    REFLECTANCE = 3  # 256ths of the light around it that it shows.
+    SHINES = 4  # Whether it has any light of its own.
+
+
 class Palette(NamedTuple):
     colours: NDArray[np.uint8]
     lights: NDArray[np.uint8]
     plumes: NDArray[np.uint8]
-    finishes: NDArray[np.int32]  # bright_at, dimming, incandescent, reflectance, shines
+    finishes: NDArray[np.int32]
     embers: NDArray[np.uint8]
 
 
@@ -45,7 +60,7 @@ def rgb(colour: str) -> NDArray[np.int64]:
 def palette_of(materials: Materials) -> Palette:
     colours = np.zeros((_IDS, AGE_STEPS, _SHADES, 4))
     lights, plumes = np.zeros((2, _IDS, AGE_STEPS, 4))
-    finishes = np.zeros((_IDS, 5), np.int32)
+    finishes = np.zeros((_IDS, len(Finish)), np.int32)
     for material, traits in zip(materials, materials._rules.materials["traits"], strict=True):
         flame = bool(traits & Trait.FLAME)
         molten = not flame and material.glow > 0 and material.temperature > _RED_HEAT
@@ -53,23 +68,16 @@ def palette_of(materials: Materials) -> Palette:
         mean = looks.mean(axis=1)
         tint, alpha = mean[:, :3] / 255, mean[:, 3:]
         if flame:
-            # The eye sees a flame washed out. Its light has the full colour.
+            # A flame is drawn nearly white, but the light that it casts has its full colour.
             tint = tint * (rgb(material.color) / 255) ** 0.6
         lights[material.id, :, :3] = tint * alpha * material.glow * (0.45 if molten else 1)
         if material.state == "gas" and material.name != "air":
             plumes[material.id] = np.hstack((tint * alpha, alpha)) * (material.glow or _PLUME_SHARE)
             looks[..., 3] *= _FLAME_CELL_SHARE if material.glow else _CELL_SHARE
         colours[material.id] = looks
-        own_heat = max(heat_of(material.temperature), 0)
-        span = own_heat - heat_of(material.freezes_at or 0) if molten else 4 * own_heat
-        finishes[material.id] = (
-            own_heat,
-            min(AGE_STEPS * 4096 // max(span, 1), 4096) if flame or molten else 0,
-            material.state != "gas" and not molten,
-            round((255 if material.state == "gas" else 140) * (1 - material.glow) ** 8),
-            material.glow > 0,
-        )
-    celsius = 20 + (FIRST_GLOW + (np.arange(_EMBERS) << EMBER_SHIFT)) / 8
+        finishes[material.id] = _finish(material, flame, molten)
+    heats = FIRST_GLOW + (np.arange(_EMBERS) << EMBER_SHIFT)
+    celsius = ROOM_TEMPERATURE + heats / HEAT_PER_DEGREE
     embers = _ramp(celsius, list(_EMBER_RAMP), list(_EMBER_RAMP.values()))
     return Palette(
         _bytes(colours.reshape(_IDS, -1, 4)),
@@ -78,6 +86,22 @@ def palette_of(materials: Materials) -> Palette:
         finishes,
         _bytes(embers[None]),
     )
+
+
+def _finish(material: Material, flame: bool, molten: bool) -> list[int]:
+    gas = material.state == "gas"
+    own_heat = max(heat_of(material.temperature), 0)
+    # The fall in heat over which it would pass through every age.
+    span = own_heat - heat_of(material.freezes_at or 0) if molten else 4 * own_heat
+    dimming = min((AGE_STEPS << DIMMING_SHIFT) // max(span, 1), 1 << DIMMING_SHIFT)
+    finish = {
+        Finish.BRIGHT_AT: own_heat,
+        Finish.DIMMING: dimming if flame or molten else 0,
+        Finish.INCANDESCENT: not gas and not molten,
+        Finish.REFLECTANCE: round((255 if gas else 140) * (1 - material.glow) ** 8),
+        Finish.SHINES: material.glow > 0,
+    }
+    return [finish[column] for column in Finish]
 
 
 def _matter(material: Material, molten: bool) -> Colours:

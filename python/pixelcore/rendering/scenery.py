@@ -1,6 +1,7 @@
 """What shows through the air: a night sky, far hills, and below them a wall of rock."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +12,23 @@ from pixelcore.rendering.palette import rgb
 # The sheet repeats sideways. Above and below it, its first and last REPEAT rows do.
 WIDTH, HEIGHT, HORIZON, REPEAT = 768, 576, 320, SIDE
 
-# Colours are what is added to that of air.
+# Each colour here is added to the colour of air.
 _DUSK = np.array([26, 28, 46])
 _WALL = np.array([5, 4, 5])
-# Each ridge has its mean row, its height, its colour, and how many peaks each of its waves has.
+_STARS = 420
+
+
+class _Ridge(NamedTuple):
+    row: int
+    height: int
+    colour: tuple[int, int, int]
+    peaks: tuple[int, ...]  # Its outline is a sum of zigzags, with this many peaks each.
+
+
 _RIDGES = (
-    (HORIZON - 14, 20, (17, 20, 35), (5, 9, 19, 43)),
-    (HORIZON + 8, 13, (10, 12, 23), (4, 11, 23, 53)),
-    (HORIZON + 32, 9, (5, 6, 12), (3, 7, 17, 37)),
+    _Ridge(row=HORIZON - 14, height=20, colour=(17, 20, 35), peaks=(5, 9, 19, 43)),
+    _Ridge(row=HORIZON + 8, height=13, colour=(10, 12, 23), peaks=(4, 11, 23, 53)),
+    _Ridge(row=HORIZON + 32, height=9, colour=(5, 6, 12), peaks=(3, 7, 17, 37)),
 )
 
 
@@ -28,7 +38,7 @@ def scenery_sheet(air_colour: str) -> NDArray[np.uint8]:
     dusk = ((rows - REPEAT) / (HORIZON - REPEAT)).clip(0, 1) ** 2
     added = np.repeat((dusk * _DUSK)[:, None], WIDTH, axis=1)
 
-    draws = np.arange(420)
+    draws = np.arange(_STARS)
     x = (scatter(draws, draws, 1) * 256 + scatter(draws, draws, 2)) % WIDTH
     y = (scatter(draws, draws, 3) * 256 + scatter(draws, draws, 4)) % HORIZON
     added[y, x] += (10 + (scatter(draws, draws, 5)[:, None] / 255) ** 4 * 48) * (1 - dusk[y])

@@ -6,10 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import AGE_SHIFT, SHADE
-from pixelcore.rendering.palette import EMBER_SHIFT, FIRST_GLOW, Palette
+from pixelcore.rendering.palette import DIMMING_SHIFT, EMBER_SHIFT, FIRST_GLOW, Finish, Palette
 
 Numbers = NDArray[np.int64]
-BRIGHT_AT, DIMMING, INCANDESCENT, REFLECTANCE, SHINES = range(5)
+
+_OLDEST = 15
+_CHARRING = 40  # How much of a body's own colour each age hides, out of 255.
+# A cell glows as if it had this many 64ths of its heat, plus some for its shade and less its age.
+_EMBER_BASE, _EMBER_PER_SHADE, _EMBER_WHOLE = 44, 2, 64
+_EMBER_LIGHT_DIVISOR = 3  # An ember lights its surroundings less than it colours its own cell.
 
 
 class Matter(NamedTuple):
@@ -23,6 +28,7 @@ class Matter(NamedTuple):
 
 
 def mixed(under: Numbers, over: Numbers, alpha: Numbers) -> Numbers:
+    """Lays one colour over another. Alpha is stretched to 256, so that 255 hides all."""
     weight = (alpha + (alpha >> 7))[..., None]
     blend: Numbers = (under * (256 - weight) + over * weight) >> 8
     return blend
@@ -35,31 +41,42 @@ def with_alpha(colours: NDArray[Any], alpha: int) -> Numbers:
 
 
 def colours_of(palette: Palette, matter: Matter, own: NDArray[np.uint8] | None = None) -> Numbers:
+    """The material's colour for each cell's age and shade, under the glow of its heat.
+
+    A body's `own` colours take the material's place, and give way to it as they char.
+    """
     age = ages_of(palette, matter)
     colours = palette.colours[matter.material, age << AGE_SHIFT | matter.look & SHADE].astype(int)
     if own is not None:
-        charred = mixed(with_alpha(own, 255), colours, np.minimum(age * 40, 255))
+        charred = mixed(with_alpha(own, 255), colours, np.minimum(age * _CHARRING, 255))
         colours = np.where(own[..., 3:] > 0, charred, colours)
     embers = _embers(palette, matter)
     return mixed(colours, with_alpha(embers, 255), embers[..., 3])
 
 
 def lights_of(palette: Palette, matter: Matter) -> Numbers:
+    """The light that each cell casts: its material's, tinted by the glow of its heat."""
     embers = _embers(palette, matter)
     own = palette.lights[matter.material, ages_of(palette, matter)].astype(np.int64)
-    return mixed(own, embers, embers[..., 3] // 3)[..., :3]
+    return mixed(own, embers, embers[..., 3] // _EMBER_LIGHT_DIVISOR)[..., :3]
 
 
 def ages_of(palette: Palette, matter: Matter) -> Numbers:
+    """How old each cell looks. Flames and molten matter also look older as they cool."""
     finish = palette.finishes[matter.material]
-    cooled = np.maximum(finish[..., BRIGHT_AT] - matter.heat, 0) * finish[..., DIMMING] >> 12
-    ages: Numbers = np.minimum((matter.look >> AGE_SHIFT) + cooled, 15)
+    lost = np.maximum(finish[..., Finish.BRIGHT_AT] - matter.heat, 0)
+    cooled = lost * finish[..., Finish.DIMMING] >> DIMMING_SHIFT
+    ages: Numbers = np.minimum((matter.look >> AGE_SHIFT) + cooled, _OLDEST)
     return ages
 
 
 def _embers(palette: Palette, matter: Matter) -> Numbers:
-    glows = (matter.heat >= FIRST_GLOW) & (palette.finishes[matter.material, INCANDESCENT] != 0)
+    """The glow of hot matter. Shade and age vary it, so that the texture still shows."""
+    glows = (matter.heat >= FIRST_GLOW) & (
+        palette.finishes[matter.material, Finish.INCANDESCENT] != 0
+    )
     step = (matter.heat - FIRST_GLOW) >> EMBER_SHIFT
-    varied = step * (44 + 2 * (matter.look & SHADE) - (matter.look >> AGE_SHIFT)) >> 6
+    share = _EMBER_BASE + _EMBER_PER_SHADE * (matter.look & SHADE) - (matter.look >> AGE_SHIFT)
+    varied = step * share // _EMBER_WHOLE
     embers: Numbers = palette.embers[0, varied.clip(0, 255)].astype(np.int64) * glows[..., None]
     return embers

@@ -3,21 +3,30 @@
 import numpy as np
 
 from pixelcore.reference.core.cells import Cells
-from pixelcore.reference.rendering.colours import SHINES, Matter, Numbers, ages_of
-from pixelcore.rendering.palette import Palette
+from pixelcore.reference.rendering.colours import Matter, Numbers, ages_of
+from pixelcore.rendering.palette import Finish, Palette
 
-_FLAME_FLOOR = 10
+# The weights of each blur, across and then down, and what their sum is divided by.
+_MIST_WIDE, _MIST_TALL, _MIST_DIVISOR = (1, 1, 1), (1, 1, 1), 8
+_FLAME_WIDE, _FLAME_TALL, _FLAME_DIVISOR = (1, 4, 6, 4, 1), (1, 2, 3, 4, 3, 2, 1), 256
+# Fainter flame than the floor is cut off and the rest is strengthened, which gives tongues an edge.
+_FLAME_FLOOR, _FLAME_GAIN = 10, 7
 
 
 def plume_map(cells: Cells, palette: Palette) -> Numbers:
-    """What lies over each gas cell: colours already multiplied by their alpha."""
+    """What lies over each gas cell: colours already multiplied by their alpha.
+
+    Gas drawn cell by cell looks like confetti. So each cell tints its neighbours into a cloud, and
+    one that shines spreads over a taller area, into a tongue of flame.
+    """
     gas = (cells.rank <= cells.top_gas_rank)[..., None]
     ages = ages_of(palette, Matter.of(cells.material, cells.look, cells.heat))
     sources = palette.plumes[cells.material, ages].astype(np.int64) * gas
-    shines = palette.finishes[cells.material, SHINES, None] != 0
-    mist = _blurred(sources * ~shines, (1, 1, 1), (1, 1, 1)) >> 3
-    flames = _blurred(sources * shines, (1, 4, 6, 4, 1), (1, 2, 3, 4, 3, 2, 1)) >> 8
-    plumes: Numbers = np.minimum(mist + 7 * np.maximum(flames - _FLAME_FLOOR, 0), 255) * gas
+    shines = palette.finishes[cells.material, Finish.SHINES, None] != 0
+    mist = _blurred(sources * ~shines, _MIST_WIDE, _MIST_TALL) // _MIST_DIVISOR
+    flames = _blurred(sources * shines, _FLAME_WIDE, _FLAME_TALL) // _FLAME_DIVISOR
+    tongues = _FLAME_GAIN * np.maximum(flames - _FLAME_FLOOR, 0)
+    plumes: Numbers = np.minimum(mist + tongues, 255) * gas
     return plumes
 
 
