@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from PIL import Image
 
-from pixelcore.media.frames import Frame, patch_between
+from pixelcore.media.frames import Frame, delta_between
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
@@ -19,33 +19,33 @@ def write_apng(file: BinaryIO, frames: Iterator[Frame], fps: float) -> None:
     delay = Fraction(1 / fps).limit_denominator(int(65_535 * min(fps, 1)))
     before, count, sequence, count_offset = None, 0, 0, 0
     for frame in frames:
-        patch = patch_between(before, frame)
-        header, data = _compress(patch.pixels)
+        delta = delta_between(before, frame)
+        header, data = _compress(delta.pixels)
         if before is None:
-            file.write(_SIGNATURE + _chunk(b"IHDR", header))
+            file.write(_SIGNATURE + _png_chunk(b"IHDR", header))
             count_offset = file.tell()
             file.write(_frame_count(0))
-        height, width, _ = patch.pixels.shape
-        place = struct.pack(">5I", sequence, width, height, patch.x, patch.y)
-        timing = struct.pack(">HHBB", delay.numerator, delay.denominator, 0, patch.blends)
-        file.write(_chunk(b"fcTL", place + timing))
+        height, width, _ = delta.pixels.shape
+        place = struct.pack(">5I", sequence, width, height, delta.x, delta.y)
+        timing = struct.pack(">HHBB", delay.numerator, delay.denominator, 0, delta.blends)
+        file.write(_png_chunk(b"fcTL", place + timing))
         if before is None:
-            file.write(_chunk(b"IDAT", data))
+            file.write(_png_chunk(b"IDAT", data))
         else:
             sequence += 1
-            file.write(_chunk(b"fdAT", struct.pack(">I", sequence) + data))
+            file.write(_png_chunk(b"fdAT", struct.pack(">I", sequence) + data))
         before, count, sequence = frame, count + 1, sequence + 1
-    file.write(_chunk(b"IEND", b""))
+    file.write(_png_chunk(b"IEND", b""))
     file.seek(count_offset)
     file.write(_frame_count(count))
 
 
 def _frame_count(count: int) -> bytes:
-    return _chunk(b"acTL", struct.pack(">II", count, 0))
+    return _png_chunk(b"acTL", struct.pack(">II", count, 0))
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+def _png_chunk(tag: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + tag + data + struct.pack(">I", zlib.crc32(tag + data))
 
 
 def _compress(pixels: Frame) -> tuple[bytes, bytes]:
@@ -53,8 +53,8 @@ def _compress(pixels: Frame) -> tuple[bytes, bytes]:
     still = io.BytesIO()
     Image.fromarray(pixels).save(still, "PNG")
     still.seek(len(_SIGNATURE))
-    chunks: dict[bytes, list[bytes]] = {}
+    by_tag: dict[bytes, list[bytes]] = {}
     while head := still.read(8):
-        size, kind = struct.unpack(">I4s", head)
-        chunks.setdefault(kind, []).append(still.read(size + 4)[:size])
-    return chunks[b"IHDR"][0], b"".join(chunks[b"IDAT"])
+        size, tag = struct.unpack(">I4s", head)
+        by_tag.setdefault(tag, []).append(still.read(size + 4)[:size])
+    return by_tag[b"IHDR"][0], b"".join(by_tag[b"IDAT"])

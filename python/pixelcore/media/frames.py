@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 Frame = NDArray[np.uint8]
 
 
-class Patch(NamedTuple):
+class Delta(NamedTuple):
+    """The part of a frame that differs from the last one."""
+
     x: int
     y: int
     pixels: Frame
@@ -52,7 +54,7 @@ def flattened(frame: Frame) -> Frame:
     return opaque
 
 
-def box_around(changed: NDArray[np.bool_], align: int = 1) -> tuple[slice, slice]:
+def slices_around(changed: NDArray[np.bool_], align: int = 1) -> tuple[slice, slice]:
     """Rows and columns that hold every change: one pixel if none, as a frame cannot be empty."""
     rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
     if len(rows) == 0:
@@ -61,13 +63,13 @@ def box_around(changed: NDArray[np.bool_], align: int = 1) -> tuple[slice, slice
     return slice(top, int(rows[-1]) + 1), slice(left, int(columns[-1]) + 1)
 
 
-def patch_between(before: Frame | None, after: Frame, align: int = 1) -> Patch:
+def delta_between(before: Frame | None, after: Frame, align: int = 1) -> Delta:
     if before is None:
-        return Patch(0, 0, after, blends=False)
+        return Delta(0, 0, after, blends=False)
     changed = packed(before) != packed(after)
-    rows, columns = box_around(changed, align)
+    rows, columns = slices_around(changed, align)
     pixels = after[rows, columns]
     blends = bool(pixels[..., 3].min() == 255)
     if blends:
         pixels = pixels * changed[rows, columns, None]
-    return Patch(columns.start, rows.start, pixels, blends)
+    return Delta(columns.start, rows.start, pixels, blends)

@@ -1,7 +1,7 @@
 """Animated GIF.
 
 A pixel is written only when its true colour changes, so still areas cannot flicker, and each
-frame spends a whole palette of its own on what moves. A pixel that returns to its colour in the
+frame spends a whole colour table on what moves. A pixel that returns to its colour in the
 first frame is shown as it was then, or everything that moves would leave a faint trail.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from pixelcore.media.frames import Frame, box_around, flattened, packed, timed
+from pixelcore.media.frames import Frame, flattened, packed, slices_around, timed
 
 _COLOURS = 255  # Index 0 stands for "unchanged".
 _BACKDROP_COLOURS = 128
@@ -35,10 +35,13 @@ def write_gif(file: BinaryIO, frames: Iterator[Frame], fps: float) -> None:
             _write_image(file, image, (0, 0), duration=hundredths * 10)
         else:
             changed = before != after
-            box = box_around(changed)
-            uncovered = changed[box] & (after[box] == backdrop[box])
-            pixels = np.where(uncovered, backdrop_shown[box], after[box])
-            image, corner = _indexed(pixels, changed[box], uncovered), (box[1].start, box[0].start)
+            part = slices_around(changed)
+            uncovered = changed[part] & (after[part] == backdrop[part])
+            pixels = np.where(uncovered, backdrop_shown[part], after[part])
+            image, corner = (
+                _indexed(pixels, changed[part], uncovered),
+                (part[1].start, part[0].start),
+            )
             _write_image(file, image, corner, duration=hundredths * 10, transparency=0)
         before = after
     file.write(b";")
@@ -61,35 +64,35 @@ def _indexed(
     wanted, demand = np.unique(pixels[uncovered], return_counts=True)
     exact = np.isin(colours, wanted[np.argsort(-demand, kind="stable")[:_BACKDROP_COLOURS]])
     rgb, reserved = colours.view(np.uint8).reshape(-1, 4)[:, :3], int(exact.sum())
-    palette, shared = _palette(rgb[~exact], counts[~exact], _COLOURS - reserved)
+    table, shared = _colour_table(rgb[~exact], counts[~exact], _COLOURS - reserved)
     entries = np.empty(len(colours), np.uint8)
     entries[exact], entries[~exact] = np.arange(reserved), shared.astype(np.intp) + reserved
     indices = np.zeros(pixels.shape, np.uint8)
     indices[changed] = (entries + 1)[uses]
     image = Image.fromarray(indices)
-    image.putpalette(bytes(3) + rgb[exact].tobytes() + palette.tobytes())
+    image.putpalette(bytes(3) + rgb[exact].tobytes() + table.tobytes())
     return image
 
 
-def _palette(
+def _colour_table(
     colours: Frame, counts: NDArray[np.intp], size: int
 ) -> tuple[Frame, NDArray[np.uint8]]:
-    """A palette for distinct colours, and the entry of each."""
+    """A colour table for distinct colours, and the entry of each."""
     if len(colours) <= size:
         return colours, np.arange(len(colours), dtype=np.uint8)
     # Weighing by the root of the count keeps a wide sky from starving a small flame.
     weights = np.sqrt(counts).astype(np.intp)
     samples = Image.fromarray(np.repeat(colours, weights, axis=0)[None])
     reduced = samples.quantize(size - _RARE_COLOURS)
-    palette = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[: size - _RARE_COLOURS]
+    table = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)[: size - _RARE_COLOURS]
     entries = np.asarray(reduced)[0, np.cumsum(weights) - 1]
-    # That lumps rare colours in with common ones, so the last entries go to the worst served.
+    # Quantising lumps rare colours with common ones, so the last entries go to the worst matched.
     channels = np.ascontiguousarray(colours.T, np.int16)
-    errors = abs(channels - palette[entries].T).sum(axis=0)
+    errors = abs(channels - table[entries].T).sum(axis=0)
     for _ in range(_RARE_COLOURS):
         worst = errors.argmax()
         distances = abs(channels - channels[:, worst, None]).sum(axis=0)
-        entries[distances < errors] = len(palette)
+        entries[distances < errors] = len(table)
         errors = np.minimum(errors, distances)
-        palette = np.vstack((palette, colours[worst]))
-    return palette, entries
+        table = np.vstack((table, colours[worst]))
+    return table, entries
