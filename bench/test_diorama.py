@@ -5,8 +5,8 @@ import pytest
 
 from pixelcore._native import diorama as native
 from pixelcore.diorama import TOP, Diorama, ground, picture
-from pixelcore.diorama.chunks import Chunks, choose_levels
 from pixelcore.diorama.mesh import Mesh
+from pixelcore.diorama.pillars import PatchCache, choose_levels
 from pixelcore.reference import diorama as twin
 
 KERNELS = {"native": native, "twin": twin}
@@ -34,7 +34,7 @@ def test_mesh_native(benchmark, terrain):
 
     def mesh():
         levels = choose_levels(terrain.size, None)
-        return Mesh(Chunks(terrain._volume).patches(levels), levels, terrain._ground)
+        return Mesh(PatchCache(terrain._volume).patches(levels), levels, terrain._geology)
 
     assert np.array_equal(benchmark(mesh).faces, terrain.mesh().faces)
 
@@ -81,7 +81,7 @@ def test_mesh_small(benchmark, side):
     label(benchmark, "diorama: mesh a sampled 16³ terrain", side)
     kernels, diorama = KERNELS[side], Diorama((15, 15, 15))
     samples, levels = diorama._volume.samples, choose_levels(diorama.size, None)
-    _, faces = benchmark(lambda: kernels.weld(kernels.mesh_chunks(samples, levels, [(0, 0)])))
+    _, faces = benchmark(lambda: kernels.weld(kernels.mesh_pillars(samples, levels, [(0, 0)])))
     assert np.array_equal(faces, diorama.mesh().faces)
 
 

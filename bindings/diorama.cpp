@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "arrays.hpp"
-#include "diorama/ground.hpp"
+#include "diorama/geology.hpp"
 #include "diorama/mesher.hpp"
 #include "diorama/noise.hpp"
 #include "diorama/shading.hpp"
@@ -56,8 +56,8 @@ std::span<const Face> faces_of(const Ints& faces, std::size_t vertex_count) {
   return triples(faces);
 }
 
-std::vector<PatchArrays> bind_mesh_chunks(const Floats& samples, const Bytes& levels,
-                                          const std::vector<std::pair<int, int>>& chunks) {
+std::vector<PatchArrays> bind_mesh_pillars(const Floats& samples, const Bytes& levels,
+                                           const std::vector<std::pair<int, int>>& pillars) {
   require(samples.ndim() == 3, "expected three-dimensional samples");
   for (int axis = 0; axis < 3; ++axis) {
     require(samples.shape(axis) > 1 && samples.shape(axis) <= kMaxSide + 1,
@@ -66,24 +66,24 @@ std::vector<PatchArrays> bind_mesh_chunks(const Floats& samples, const Bytes& le
   const Lattice lattice{samples.data(), int(samples.shape(1)) - 1, int(samples.shape(2)) - 1,
                         int(samples.shape(0)) - 1};
   const auto grid = view(levels);
-  require(grid.width == chunk_count(lattice.size_x) && grid.height == chunk_count(lattice.size_z),
-          "expected a level for each chunk");
+  require(grid.width == pillar_count(lattice.size_x) && grid.height == pillar_count(lattice.size_z),
+          "expected a level for each pillar");
   require(std::ranges::max(flat(levels)) <= kCoarsestLevel, "no such level");
 
   RegularMesher mesher(lattice);
   Patch patch;
   std::vector<PatchArrays> patches;
-  for (const auto& [z, x] : chunks) {
-    require(grid.contains(x, z), "no such chunk");
+  for (const auto& [z, x] : pillars) {
+    require(grid.contains(x, z), "no such pillar");
     {
       py::gil_scoped_release release;
-      const Chunk chunk(lattice, grid, x, z);
+      const Pillar pillar(lattice, grid, x, z);
       patch.clear();
-      add_transition_cells(lattice, chunk, patch);
-      mesher.add_cells(chunk, patch);
+      add_transition_cells(lattice, pillar, patch);
+      mesher.add_cells(pillar, patch);
     }
     patches.emplace_back(to_triples(patch.vertices), to_bytes(patch.shared),
-                         to_triples(patch.faces), to_bytes(patch.kinds));
+                         to_triples(patch.faces), to_bytes(patch.roles));
   }
   return patches;
 }
@@ -91,7 +91,7 @@ std::vector<PatchArrays> bind_mesh_chunks(const Floats& samples, const Bytes& le
 py::tuple bind_weld(const std::vector<PatchArrays>& patches) {
   std::vector<PatchView> views;
   std::size_t vertex_count = 0, face_count = 0;
-  for (const auto& [vertices, shared, faces, kinds] : patches) {
+  for (const auto& [vertices, shared, faces, roles] : patches) {
     const std::size_t count = triples(vertices).size();
     require(flat(shared).size() == count, "expected a flag for each vertex");
     views.push_back({triples(vertices), flat(shared), faces_of(faces, count)});
@@ -108,14 +108,14 @@ py::tuple bind_weld(const std::vector<PatchArrays>& patches) {
   return py::make_tuple(vertices[py::slice(0, py::ssize_t(vertex_count), 1)], faces);
 }
 
-Floats bind_top_normals(const Floats& vertices, const Ints& faces, const Bytes& kinds) {
+Floats bind_top_normals(const Floats& vertices, const Ints& faces, const Bytes& roles) {
   const auto points = triples(vertices);
   const auto corners = faces_of(faces, points.size());
-  require(flat(kinds).size() == corners.size(), "expected a kind for each face");
+  require(flat(roles).size() == corners.size(), "expected a role for each face");
   Floats normals = new_triples<float>(points.size());
   {
     py::gil_scoped_release release;
-    top_normals(points, corners, flat(kinds), writable_triples(normals));
+    top_normals(points, corners, flat(roles), writable_triples(normals));
   }
   return normals;
 }
@@ -157,19 +157,19 @@ py::tuple bind_rasterize(const Floats& vertices, const Ints& faces, const Floats
 }
 
 py::tuple bind_interpolate(const Floats& vertices, const Floats& normals, const Ints& faces,
-                           const Bytes& kinds, const Ints& seen, const Floats& weights) {
+                           const Bytes& roles, const Ints& seen, const Floats& weights) {
   const auto points = triples(vertices), smooth = triples(normals), shares = triples(weights);
   const auto corners = faces_of(faces, points.size());
   const auto picture = view(seen);
   require(smooth.size() == points.size(), "expected a normal for each vertex");
-  require(flat(kinds).size() == corners.size(), "expected a kind for each face");
+  require(flat(roles).size() == corners.size(), "expected a role for each face");
   require(shares.size() == flat(seen).size(), "expected weights for each pixel");
   require(seen.size() > 0 && std::ranges::max(flat(seen)) < std::ssize(corners), "no such face");
   Floats out_points({picture.height, picture.width, 3});
   Floats out_normals({picture.height, picture.width, 3});
   {
     py::gil_scoped_release release;
-    interpolate(points, smooth, corners, flat(kinds), flat(seen), shares,
+    interpolate(points, smooth, corners, flat(roles), flat(seen), shares,
                 writable_triples(out_points), writable_triples(out_normals));
   }
   return py::make_tuple(out_points, out_normals);
@@ -182,26 +182,26 @@ py::tuple bind_classify(const Floats& points, const Floats& normals, const Float
   require(columns.ndim() == 3 && columns.shape(0) > 1 && columns.shape(1) > 1 &&
               columns.shape(2) == 4 && strata.size() > 0,
           "expected four values for each column, and some strata");
-  const View2D<const GroundColumn> grid{reinterpret_cast<const GroundColumn*>(columns.data()),
-                                        int(columns.shape(1)), int(columns.shape(0)),
-                                        columns.shape(1)};
-  Bytes kinds(one_for_each(points));
+  const View2D<const GeologyColumn> grid{reinterpret_cast<const GeologyColumn*>(columns.data()),
+                                         int(columns.shape(1)), int(columns.shape(0)),
+                                         columns.shape(1)};
+  Bytes deposits(one_for_each(points));
   Array<std::int8_t> shades(one_for_each(points));
   {
     py::gil_scoped_release release;
     classify({grid, flat(strata), lines[0], lines[1], lines[2], seed}, places, directions,
-             writable_flat(kinds), writable_flat(shades));
+             writable_flat(deposits), writable_flat(shades));
   }
-  return py::make_tuple(kinds, shades);
+  return py::make_tuple(deposits, shades);
 }
 
 Bytes bind_light(const Floats& points, const Floats& normals, const Array<std::int8_t>& shades,
-                 Vec3 direction, const Floats& matrix, const Floats& shadows, float lift) {
+                 Vec3 direction, const Floats& matrix, const Floats& shadows, float clearance) {
   const auto places = triples(points), directions = triples(normals);
   require(places.size() == directions.size() && places.size() == flat(shades).size(),
           "expected a normal and a shade for each point");
   require(shadows.size() > 0, "expected a shadow map");
-  const Sun sun{direction, projection_of(matrix), view(shadows), lift};
+  const Sun sun{direction, projection_of(matrix), view(shadows), clearance};
   Bytes tones(one_for_each(points));
   {
     py::gil_scoped_release release;
@@ -210,18 +210,18 @@ Bytes bind_light(const Floats& points, const Floats& normals, const Array<std::i
   return tones;
 }
 
-Bytes bind_paint(const Bytes& kinds, const Bytes& tones, const Floats& depths, const Bytes& ramps,
-                 float gap) {
+Bytes bind_paint(const Bytes& ramp_ids, const Bytes& tones, const Floats& depths,
+                 const Bytes& ramps, float gap) {
   const auto size = view(depths);
-  for (const auto plane : {view(kinds), view(tones)}) {
+  for (const auto plane : {view(ramp_ids), view(tones)}) {
     require(plane.width == size.width && plane.height == size.height, "expected equal shapes");
   }
   require(ramps.ndim() == 3 && ramps.shape(1) == kTones && ramps.shape(2) == 4, "bad ramps");
-  require(kinds.size() > 0 && std::ranges::max(flat(kinds)) < ramps.shape(0), "no such ramp");
+  require(ramp_ids.size() > 0 && std::ranges::max(flat(ramp_ids)) < ramps.shape(0), "no such ramp");
   Bytes rgba({size.height, size.width, 4});
   {
     py::gil_scoped_release release;
-    paint(view(kinds), view(tones), size,
+    paint(view(ramp_ids), view(tones), size,
           {reinterpret_cast<const Ramp*>(ramps.data()), std::size_t(ramps.shape(0))}, gap,
           {reinterpret_cast<Rgba*>(rgba.mutable_data()), size.width, size.height, size.width});
   }
@@ -230,19 +230,19 @@ Bytes bind_paint(const Bytes& kinds, const Bytes& tones, const Floats& depths, c
 
 const Submodule submodule("diorama", [](py::module_& module) {
   using namespace py::literals;
-  module.def("mesh_chunks", bind_mesh_chunks, "samples"_a, "levels"_a, "chunks"_a);
+  module.def("mesh_pillars", bind_mesh_pillars, "samples"_a, "levels"_a, "pillars"_a);
   module.def("weld", bind_weld, "patches"_a);
-  module.def("top_normals", bind_top_normals, "vertices"_a, "faces"_a, "kinds"_a);
+  module.def("top_normals", bind_top_normals, "vertices"_a, "faces"_a, "roles"_a);
   module.def("fractal_noise", bind_fractal_noise, "points"_a, "seed"_a, "octaves"_a, "gain"_a);
   module.def("rasterize", bind_rasterize, "vertices"_a, "faces"_a, "projection"_a, "width"_a,
              "height"_a);
-  module.def("interpolate", bind_interpolate, "vertices"_a, "normals"_a, "faces"_a, "kinds"_a,
+  module.def("interpolate", bind_interpolate, "vertices"_a, "normals"_a, "faces"_a, "roles"_a,
              "seen"_a, "weights"_a);
   module.def("classify", bind_classify, "points"_a, "normals"_a, "columns"_a, "strata"_a, "lines"_a,
              "seed"_a);
   module.def("light", bind_light, "points"_a, "normals"_a, "shades"_a, "sun"_a, "projection"_a,
-             "shadows"_a, "lift"_a);
-  module.def("paint", bind_paint, "kinds"_a, "tones"_a, "depths"_a, "ramps"_a, "gap"_a);
+             "shadows"_a, "clearance"_a);
+  module.def("paint", bind_paint, "ramp_ids"_a, "tones"_a, "depths"_a, "ramps"_a, "gap"_a);
 });
 
 }  // namespace

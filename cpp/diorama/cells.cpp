@@ -29,7 +29,8 @@ CellShape::CellShape(int across, int up) : node_count((across + 1) * (up + 1) + 
     if ((turn % 2 ? up : across) == 1) {
       add_face(side, {a, b, whole(u1, v1), whole(u0, v0)});
     } else {
-      // As one pentagon it would have three corners in line, and flat triangles on a wall.
+      // This side is cut into three triangles. As one pentagon it would have three corners in
+      // line, which would give a wall triangles with no area.
       const int middle = (a + b) / 2;
       add_face(side, {a, middle, whole(u0, v0)});
       add_face(side, {middle, whole(u1, v1), whole(u0, v0)});

@@ -20,7 +20,7 @@ struct Node {
 };
 
 // Where the surface crosses between a solid and an empty sample at most a cell apart. Both orders
-// give the very same point, which lets chunks be welded by position.
+// give the very same point, which lets pillars be welded by position.
 class Shares {
  public:
   Shares(double a, double b) : of_a_(clamp(-b * (1 / (a - b)))), of_b_(clamp(a * (1 / (a - b)))) {}

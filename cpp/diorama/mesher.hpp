@@ -1,20 +1,20 @@
-// Transvoxel meshing of one chunk at a time.
+// Transvoxel meshing of one pillar at a time.
 //
 // The field is read inside the box only, so it has no zero-crossing at a wall. The solid is closed
 // as long as the lowest layer of samples is solid and the highest is not.
 #pragma once
 
 #include "diorama/cells.hpp"
-#include "diorama/chunk.hpp"
 #include "diorama/patch.hpp"
+#include "diorama/pillar.hpp"
 
 namespace pixelcore::diorama {
 
-// Meshes regular cells. One of these serves many chunks, to reuse its buffers.
+// Meshes regular cells. One of these serves many pillars, to reuse its buffers.
 class RegularMesher {
  public:
   explicit RegularMesher(const Lattice& lattice) : lattice_(lattice) {}
-  void add_cells(const Chunk& chunk, Patch& patch);
+  void add_cells(const Pillar& pillar, Patch& patch);
 
  private:
   struct Column {
@@ -25,10 +25,10 @@ class RegularMesher {
   };
   struct Stack;
 
-  void load(const Chunk& chunk);
-  void find_surface(const Chunk& chunk);
-  void add_vertices(const Chunk& chunk, int i, int k, Patch& patch);
-  Stack stack(const Chunk& chunk, int i, int k) const;
+  void load(const Pillar& pillar);
+  void find_surface(const Pillar& pillar);
+  void add_vertices(const Pillar& pillar, int i, int k, Patch& patch);
+  Stack stack(const Pillar& pillar, int i, int k) const;
   void add_top(const Stack& cells, Patch& patch) const;
   void add_walls(const Stack& cells, const CellFace& face, Patch& patch) const;
 
@@ -44,6 +44,6 @@ class RegularMesher {
   std::array<int, 12> edge_slots_{};
 };
 
-void add_transition_cells(const Lattice& lattice, const Chunk& chunk, Patch& patch);
+void add_transition_cells(const Lattice& lattice, const Pillar& pillar, Patch& patch);
 
 }  // namespace pixelcore::diorama

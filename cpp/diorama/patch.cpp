@@ -56,10 +56,10 @@ std::size_t weld(std::span<const PatchView> patches, std::span<Vec3> vertices,
 }
 
 void top_normals(std::span<const Vec3> vertices, std::span<const Face> faces,
-                 std::span<const std::uint8_t> kinds, std::span<Vec3> normals) {
+                 std::span<const std::uint8_t> roles, std::span<Vec3> normals) {
   std::fill(normals.begin(), normals.end(), Vec3{});
   for (std::size_t at = 0; at < faces.size(); ++at) {
-    if (kinds[at] == kWall || kinds[at] == kFloor) continue;
+    if (roles[at] == kWall || roles[at] == kFloor) continue;
     const Face& face = faces[at];
     const Vec3 area = area_vector(vertices[face[0]], vertices[face[1]], vertices[face[2]]);
     for (const int vertex : face) {

@@ -1,4 +1,4 @@
-// One chunk's triangles, and their welding into a mesh.
+// One pillar's triangles, and their welding into a mesh.
 #pragma once
 
 #include <cstdint>
@@ -9,19 +9,20 @@
 
 namespace pixelcore::diorama {
 
-enum Kind : std::uint8_t { kTop, kWall, kFloor, kTransition };
+// A transition face is a part of the top that joins two levels of detail.
+enum FaceRole : std::uint8_t { kTop, kWall, kFloor, kTransition };
 
 struct Patch {
   Buffer<Vec3> vertices;
   Buffer<std::uint8_t> shared;  // For each vertex, whether it may have a duplicate.
   Buffer<Face> faces;
-  Buffer<std::uint8_t> kinds;
+  Buffer<std::uint8_t> roles;
 
   void clear() {
     vertices.clear();
     shared.clear();
     faces.clear();
-    kinds.clear();
+    roles.clear();
   }
 
   int add_vertex(Vec3 position, bool is_shared) {
@@ -30,14 +31,14 @@ struct Patch {
     return int(vertices.size()) - 1;
   }
 
-  void add_face(Face face, Kind kind) {
+  void add_face(Face face, FaceRole role) {
     faces.push(face);
-    kinds.push(kind);
+    roles.push(role);
   }
 
-  void add_fan(std::span<const int> polygon, Kind kind) {
+  void add_fan(std::span<const int> polygon, FaceRole role) {
     for (std::size_t at = 2; at < polygon.size(); ++at) {
-      add_face({polygon[0], polygon[at - 1], polygon[at]}, kind);
+      add_face({polygon[0], polygon[at - 1], polygon[at]}, role);
     }
   }
 };
@@ -57,6 +58,6 @@ std::size_t weld(std::span<const PatchView> patches, std::span<Vec3> vertices,
 
 // Unit normals, smooth over the top surface, and zero for vertices that are not on it.
 void top_normals(std::span<const Vec3> vertices, std::span<const Face> faces,
-                 std::span<const std::uint8_t> kinds, std::span<Vec3> normals);
+                 std::span<const std::uint8_t> roles, std::span<Vec3> normals);
 
 }  // namespace pixelcore::diorama

@@ -78,7 +78,7 @@ void rasterize(std::span<const Vec3> vertices, std::span<const Face> faces,
 }
 
 void interpolate(std::span<const Vec3> vertices, std::span<const Vec3> normals,
-                 std::span<const Face> faces, std::span<const std::uint8_t> kinds,
+                 std::span<const Face> faces, std::span<const std::uint8_t> roles,
                  std::span<const int> seen, std::span<const Vec3> weights,
                  std::span<Vec3> out_points, std::span<Vec3> out_normals) {
   for (std::size_t pixel = 0; pixel < seen.size(); ++pixel) {
@@ -87,7 +87,7 @@ void interpolate(std::span<const Vec3> vertices, std::span<const Vec3> normals,
       continue;
     }
     const Face face = faces[seen[pixel]];
-    const bool flat = kinds[seen[pixel]] == kWall || kinds[seen[pixel]] == kFloor;
+    const bool flat = roles[seen[pixel]] == kWall || roles[seen[pixel]] == kFloor;
     out_points[pixel] = blend(vertices, face, weights[pixel]);
     out_normals[pixel] =
         unit(flat ? area_vector(vertices[face[0]], vertices[face[1]], vertices[face[2]])

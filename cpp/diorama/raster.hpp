@@ -34,7 +34,7 @@ void rasterize(std::span<const Vec3> vertices, std::span<const Face> faces,
 
 // The point and the normal that each pixel shows: smooth on top, and flat on walls and floor.
 void interpolate(std::span<const Vec3> vertices, std::span<const Vec3> normals,
-                 std::span<const Face> faces, std::span<const std::uint8_t> kinds,
+                 std::span<const Face> faces, std::span<const std::uint8_t> roles,
                  std::span<const int> seen, std::span<const Vec3> weights,
                  std::span<Vec3> out_points, std::span<Vec3> out_normals);
 

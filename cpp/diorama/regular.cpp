@@ -29,7 +29,7 @@ struct RegularMesher::Stack {
       for_each_bit((any | any >> 1) & ~(all & all >> 1), last_row - run, [&](int bit) {
         const auto pair = [&](std::uint64_t signs) { return unsigned(signs >> bit & 3); };
         const unsigned pairs = pair(a) | pair(b) << 2 | pair(c) << 4 | pair(d) << 6;
-        // That has y in bit 0 of a node, and x in bit 1, so swap the two.
+        // `pairs` numbers a cell's nodes with y in bit 0 and x in bit 1. The tables have x first.
         const unsigned pattern = (pairs & 0x99) | (pairs & 0x22) << 1 | (pairs & 0x44) >> 1;
         visit(run + bit, pattern, back->vertices + kSlots * (run + bit));
       });
@@ -37,14 +37,14 @@ struct RegularMesher::Stack {
   }
 };
 
-void RegularMesher::add_cells(const Chunk& chunk, Patch& patch) {
-  load(chunk);
-  find_surface(chunk);
-  for (int k = 0; k <= chunk.cells_z(); ++k) {
-    for (int i = 0; i <= chunk.cells_x(); ++i) add_vertices(chunk, i, k, patch);
+void RegularMesher::add_cells(const Pillar& pillar, Patch& patch) {
+  load(pillar);
+  find_surface(pillar);
+  for (int k = 0; k <= pillar.cells_z(); ++k) {
+    for (int i = 0; i <= pillar.cells_x(); ++i) add_vertices(pillar, i, k, patch);
   }
   const CellShape& shape = CellShape::get(1, 1);
-  const int column = kSlots * int(chunk.ys.size()), row = column * int(chunk.xs.size());
+  const int column = kSlots * int(pillar.ys.size()), row = column * int(pillar.xs.size());
   const auto offset = [&](int node) {
     return (node & 1) * column + (node >> 1 & 1) * kSlots + (node >> 2) * row;
   };
@@ -54,71 +54,71 @@ void RegularMesher::add_cells(const Chunk& chunk, Patch& patch) {
     edge_slots_[edge] = offset(ends.from) + (ends.to - ends.from) / 2;
   }
 
-  for (int k = 0; k < chunk.cells_z(); ++k) {
-    for (int i = 0; i < chunk.cells_x(); ++i) add_top(stack(chunk, i, k), patch);
+  for (int k = 0; k < pillar.cells_z(); ++k) {
+    for (int i = 0; i < pillar.cells_x(); ++i) add_top(stack(pillar, i, k), patch);
   }
-  patch.kinds.pad(patch.faces.size(), kTop);
-  for (int k = 0; k < chunk.cells_z(); ++k) {
-    for (int i = 0; i < chunk.cells_x(); ++i) {
-      const unsigned walls = (chunk.xs[i] == 0) << kLowU | (chunk.zs[k] == 0) << kLowW |
-                             (chunk.xs[i + 1] == lattice_.size_x) << kHighU |
-                             (chunk.zs[k + 1] == lattice_.size_z) << kHighW;
+  patch.roles.pad(patch.faces.size(), kTop);
+  for (int k = 0; k < pillar.cells_z(); ++k) {
+    for (int i = 0; i < pillar.cells_x(); ++i) {
+      const unsigned walls = (pillar.xs[i] == 0) << kLowU | (pillar.zs[k] == 0) << kLowW |
+                             (pillar.xs[i + 1] == lattice_.size_x) << kHighU |
+                             (pillar.zs[k + 1] == lattice_.size_z) << kHighW;
       if (!walls) continue;
       for (const CellFace& face : shape.faces) {
-        if (walls >> face.side & 1) add_walls(stack(chunk, i, k), face, patch);
+        if (walls >> face.side & 1) add_walls(stack(pillar, i, k), face, patch);
       }
     }
   }
 }
 
-void RegularMesher::load(const Chunk& chunk) {
-  const std::size_t height = chunk.ys.size(), count = chunk.xs.size() * chunk.zs.size();
+void RegularMesher::load(const Pillar& pillar) {
+  const std::size_t height = pillar.ys.size(), count = pillar.xs.size() * pillar.zs.size();
   const std::size_t bytes = (height + 7) / 8;
-  if (chunk.stride > 1) coarse_values_.resize(count * height);
+  if (pillar.stride > 1) coarse_values_.resize(count * height);
   // The last run reads past its column, into bits that are masked away.
   signs_.resize(count * bytes + sizeof(std::uint64_t));
   vertices_.resize(std::max(vertices_.size(), kSlots * count * height));
   columns_.clear();
 
-  for (int k = 0; k <= chunk.cells_z(); ++k) {
-    for (int i = 0; i <= chunk.cells_x(); ++i) {
-      const auto [x, z] = chunk.place(i, k);
+  for (int k = 0; k <= pillar.cells_z(); ++k) {
+    for (int i = 0; i <= pillar.cells_x(); ++i) {
+      const auto [x, z] = pillar.place(i, k);
       const std::size_t first = columns_.size() * height;
       const float* values = lattice_.column(int(x), int(z));
-      if (chunk.stride > 1) {
+      if (pillar.stride > 1) {
         values = &coarse_values_[first];
         for (std::size_t j = 0; j < height; ++j) {
-          coarse_values_[first + j] = float(lattice_.node(x, chunk.ys[j], z).value);
+          coarse_values_[first + j] = float(lattice_.node(x, pillar.ys[j], z).value);
         }
       }
       std::uint8_t* signs = &signs_[columns_.size() * bytes];
-      const bool has_next = chunk.stride == 1 && k < chunk.cells_z();
+      const bool has_next = pillar.stride == 1 && k < pillar.cells_z();
       pack_signs(values, has_next ? lattice_.column(int(x), int(z) + 1) : values, height, signs);
       columns_.push_back({x, z, values, signs, &vertices_[kSlots * first]});
     }
   }
 }
 
-void RegularMesher::find_surface(const Chunk& chunk) {
-  int first_empty = chunk.cells_y(), last_solid = 0;
-  for (int run = 0; run <= chunk.cells_y(); run += kRun) {
+void RegularMesher::find_surface(const Pillar& pillar) {
+  int first_empty = pillar.cells_y(), last_solid = 0;
+  for (int run = 0; run <= pillar.cells_y(); run += kRun) {
     std::uint64_t any = 0, all = ~std::uint64_t{0};
     for (const Column& column : columns_) {
       any |= signs_from(column.signs, run);
       all &= signs_from(column.signs, run);
     }
-    const int left = chunk.cells_y() + 1 - run;
+    const int left = pillar.cells_y() + 1 - run;
     for_each_bit(~all, left, [&](int bit) { first_empty = std::min(first_empty, run + bit); });
     for_each_bit(any, left, [&](int bit) { last_solid = run + bit; });
   }
   first_row_ = std::max(first_empty - 1, 0) / 8 * 8;
-  last_row_ = std::min(last_solid + 1, chunk.cells_y());
+  last_row_ = std::min(last_solid + 1, pillar.cells_y());
 }
 
-void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch) {
-  const Column* here = &columns_[k * chunk.xs.size() + i];
-  const int* ys = chunk.ys.data();
-  const int height = int(chunk.ys.size());
+void RegularMesher::add_vertices(const Pillar& pillar, int i, int k, Patch& patch) {
+  const Column* here = &columns_[k * pillar.xs.size() + i];
+  const int* ys = pillar.ys.data();
+  const int height = int(pillar.ys.size());
   const auto node = [&](const Column* column, int j) {
     return Node{column->x, double(ys[j]), column->z, column->values[j]};
   };
@@ -133,7 +133,7 @@ void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch)
     *shared++ = is_shared;
   };
   const float x = float(here->x), z = float(here->z);
-  // The axis is a type, so that each of the three loops is compiled for its own.
+  // The axis is passed as a type, so that the loop is compiled separately for x, y and z.
   const auto cross_to = [&](const Column* there, auto axis, bool is_shared) {
     constexpr int up = decltype(axis)::value == 1;
     const int end = last_row_ + 1 - up;
@@ -142,7 +142,7 @@ void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch)
       for_each_bit(differs, end - run, [&](int bit) {
         const int j = run + bit;
         Vec3 position{x, float(j), z};
-        if (chunk.stride > 1) {
+        if (pillar.stride > 1) {
           position = lattice_.crossing(node(here, j), node(there, j + up));
         } else {
           const double from = position[axis];
@@ -153,14 +153,14 @@ void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch)
     }
   };
 
-  const bool on_rim = chunk.on_rim(i, k);
-  if (i < chunk.cells_x()) cross_to(here + 1, Axis<0>{}, on_rim && chunk.on_rim(i + 1, k));
+  const bool on_rim = pillar.on_rim(i, k);
+  if (i < pillar.cells_x()) cross_to(here + 1, Axis<0>{}, on_rim && pillar.on_rim(i + 1, k));
   cross_to(here, Axis<1>{}, on_rim);
-  if (k < chunk.cells_z()) {
-    cross_to(here + chunk.xs.size(), Axis<2>{}, on_rim && chunk.on_rim(i, k + 1));
+  if (k < pillar.cells_z()) {
+    cross_to(here + pillar.xs.size(), Axis<2>{}, on_rim && pillar.on_rim(i, k + 1));
   }
   if (here->x == 0 || here->z == 0 || here->x == lattice_.size_x || here->z == lattice_.size_z) {
-    const bool at_corner = (i == 0 || i == chunk.cells_x()) && (k == 0 || k == chunk.cells_z());
+    const bool at_corner = (i == 0 || i == pillar.cells_x()) && (k == 0 || k == pillar.cells_z());
     for (int run = 0; run <= last_row_; run += kRun) {
       for_each_bit(signs_from(here->signs, run), last_row_ + 1 - run, [&](int bit) {
         add(run + bit, kOnNode, {x, float(ys[run + bit]), z}, at_corner);
@@ -171,9 +171,9 @@ void RegularMesher::add_vertices(const Chunk& chunk, int i, int k, Patch& patch)
   patch.shared.keep(shared);
 }
 
-RegularMesher::Stack RegularMesher::stack(const Chunk& chunk, int i, int k) const {
-  const Column* back = &columns_[k * chunk.xs.size() + i];
-  return {back, back + chunk.xs.size(), first_row_, last_row_};
+RegularMesher::Stack RegularMesher::stack(const Pillar& pillar, int i, int k) const {
+  const Column* back = &columns_[k * pillar.xs.size() + i];
+  return {back, back + pillar.xs.size(), first_row_, last_row_};
 }
 
 void RegularMesher::add_top(const Stack& cells, Patch& patch) const {
@@ -181,7 +181,7 @@ void RegularMesher::add_top(const Stack& cells, Patch& patch) const {
   Face* out = patch.faces.room(RegularCase::kMaxTriangles * cells.last_row);
   cells.for_each_cell(false, [&](int, unsigned pattern, const int* vertices) {
     const RegularCase& cell = cases[pattern];
-    // Writing some that are not kept costs less than a branch that cannot be predicted.
+    // Spare triangles are written and then dropped, which costs less than an unpredictable branch.
     const int written = cell.count > 3 ? RegularCase::kMaxTriangles : 3;
     for (int at = 0; at < written; ++at) {
       for (int corner = 0; corner < 3; ++corner) {
@@ -208,12 +208,12 @@ void RegularMesher::add_walls(const Stack& cells, const CellFace& face, Patch& p
       patch.faces.keep(out + 2);
       return;
     }
-    patch.kinds.pad(patch.faces.size(), kWall);
+    patch.roles.pad(patch.faces.size(), kWall);
     add_wall(
         patch, lattice_, face, pattern, [&](int node) { return vertices[node_slots_[node]]; },
         [&](int edge) { return vertices[edge_slots_[edge]]; });
   });
-  patch.kinds.pad(patch.faces.size(), kWall);
+  patch.roles.pad(patch.faces.size(), kWall);
 }
 
 }  // namespace pixelcore::diorama

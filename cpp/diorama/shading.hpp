@@ -14,7 +14,7 @@ struct Sun {
   Vec3 direction;  // Towards it.
   Projection projection;
   View2D<const float> depths;  // Of the ground as the sun sees it.
-  float lift;                  // How far off the ground to look, so that it cannot shade itself.
+  float clearance;             // How far off the ground to look, so that it cannot shade itself.
 };
 
 // A zero normal marks an empty pixel.
@@ -22,7 +22,7 @@ void light(const Sun& sun, std::span<const Vec3> points, std::span<const Vec3> n
            std::span<const std::int8_t> shades, std::span<std::uint8_t> tones);
 
 // Where depth jumps by more than `gap`, the far pixel is darkened and the near one catches light.
-void paint(View2D<const std::uint8_t> kinds, View2D<const std::uint8_t> tones,
+void paint(View2D<const std::uint8_t> ramp_ids, View2D<const std::uint8_t> tones,
            View2D<const float> depths, std::span<const Ramp> ramps, float gap, View2D<Rgba> out);
 
 }  // namespace pixelcore::diorama

@@ -14,10 +14,12 @@ namespace pixelcore::diorama {
 
 static_assert(std::endian::native == std::endian::little);
 
-// Rows taken at once: a word holds them and the row above, and starts on a byte.
+// How many rows are taken at once. A 64-bit word must hold them and the row above, and each run
+// must start on a whole byte.
 constexpr int kRun = 56;
 
-// Also starts fetching the column `next`. The processor does not foresee a chunk's jumps.
+// Also starts fetching the column `next`, since a pillar's columns are too far apart in memory for
+// the processor to predict.
 inline void pack_signs(const float* values, [[maybe_unused]] const float* next, std::size_t count,
                        std::uint8_t* signs) {
   std::size_t at = 0;

@@ -53,29 +53,29 @@ std::vector<int> finer_planes(int low, int high, int stride) {
   return {low, high};
 }
 
-void add_side(const Lattice& lattice, const Chunk& chunk, int dx, int dz, Patch& patch) {
-  const std::vector<int>& along = dx ? chunk.zs : chunk.xs;
-  const int rim = dx > 0 ? chunk.cells_x() : dz > 0 ? chunk.cells_z() : 0;
+void add_side(const Lattice& lattice, const Pillar& pillar, int dx, int dz, Patch& patch) {
+  const std::vector<int>& along = dx ? pillar.zs : pillar.xs;
+  const int rim = dx > 0 ? pillar.cells_x() : dz > 0 ? pillar.cells_z() : 0;
   const auto is_wall = [&](int u) { return u == 0 || u == (dx ? lattice.size_z : lattice.size_x); };
-  // With w pointing into the chunk, u runs backwards on two sides to stay right-handed.
+  // With w pointing into the pillar, u runs backwards on two sides to stay right-handed.
   const bool backwards = dx < 0 || dz > 0;
 
   std::vector<Node> nodes;
   for (int cell = 0; cell + 1 < int(along.size()); ++cell) {
-    std::vector<int> us = finer_planes(along[cell], along[cell + 1], chunk.stride);
+    std::vector<int> us = finer_planes(along[cell], along[cell + 1], pillar.stride);
     if (backwards) std::reverse(us.begin(), us.end());
     const unsigned walls = is_wall(us.front()) << kLowU | is_wall(us.back()) << kHighU;
-    for (int j = 0; j < chunk.cells_y(); ++j) {
-      const std::vector<int> ys = finer_planes(chunk.ys[j], chunk.ys[j + 1], chunk.stride);
+    for (int j = 0; j < pillar.cells_y(); ++j) {
+      const std::vector<int> ys = finer_planes(pillar.ys[j], pillar.ys[j + 1], pillar.stride);
       nodes.clear();
       for (const int y : ys) {
         for (const int u : us) {
-          nodes.push_back(lattice.node(dx ? chunk.xs[rim] : u, y, dx ? u : chunk.zs[rim]));
+          nodes.push_back(lattice.node(dx ? pillar.xs[rim] : u, y, dx ? u : pillar.zs[rim]));
         }
       }
       for (const int y : {ys.front(), ys.back()}) {
         for (const int end : {cell + backwards, cell + !backwards}) {
-          const auto [x, z] = dx ? chunk.place(rim, end) : chunk.place(end, rim);
+          const auto [x, z] = dx ? pillar.place(rim, end) : pillar.place(end, rim);
           nodes.push_back(lattice.node(x, y, z));
         }
       }
@@ -87,10 +87,10 @@ void add_side(const Lattice& lattice, const Chunk& chunk, int dx, int dz, Patch&
 
 }  // namespace
 
-void add_transition_cells(const Lattice& lattice, const Chunk& chunk, Patch& patch) {
+void add_transition_cells(const Lattice& lattice, const Pillar& pillar, Patch& patch) {
   constexpr int sides[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
   for (const auto& [dx, dz] : sides) {
-    if (chunk.finer(dx, dz)) add_side(lattice, chunk, dx, dz, patch);
+    if (pillar.finer(dx, dz)) add_side(lattice, pillar, dx, dz, patch);
   }
 }
 

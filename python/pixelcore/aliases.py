@@ -6,10 +6,12 @@ from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any
 
 _PACKAGE = "pixelcore"
 
-# An old module or class, and its present home. A package's old modules are listed one by one.
+# An old "module" and its present home, or an old "module:Class" or "module:Class.attribute" and its
+# present name there. A package's old modules are listed one by one.
 ALIASES = {
     "world": "api.world",
     "handles": "api.handles",
@@ -37,12 +39,22 @@ ALIASES = {
     "resources": "core.resources",
     "settings": "core.settings",
     "diorama._camera": "diorama.camera",
-    "diorama._chunks": "diorama.chunks",
+    "diorama._chunks": "diorama.pillars",
+    "diorama._chunks:Chunks": "PatchCache",
     "diorama._diorama": "diorama.diorama",
-    "diorama._ground": "diorama.ground",
+    "diorama._diorama:Diorama._chunks": "_patch_cache",
+    "diorama._diorama:Diorama._ground": "_geology",
+    "diorama._ground": "diorama.geology",
+    "diorama._ground:Ground": "Geology",
     "diorama._mesh": "diorama.mesh",
-    "diorama._palette": "diorama.palette",
-    "diorama._picture": "diorama.picture",
+    "diorama._mesh:Mesh._chunk_faces": "_pillar_faces",
+    "diorama._mesh:Mesh._chunk_levels": "_pillar_levels",
+    "diorama._mesh:Mesh._ground": "_geology",
+    "diorama._mesh:Mesh._kinds": "_roles",
+    "diorama._palette": "diorama.deposits",
+    "diorama._palette:Kind": "Deposit",
+    "diorama._picture": "diorama.shot",
+    "diorama._picture:Picture": "Shot",
     "diorama._volume": "diorama.volume",
 }
 
@@ -59,9 +71,25 @@ class _Aliases(MetaPathFinder, Loader):
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        home = import_module(f"{_PACKAGE}.{ALIASES[module.__name__.partition('.')[2]]}")
+        old = module.__name__.partition(".")[2]
+        home = import_module(f"{_PACKAGE}.{ALIASES[old]}")
         names = {name: value for name, value in vars(home).items() if not name.startswith("__")}
+        for name, present in _under(f"{old}:").items():
+            if "." not in name:
+                names[name] = names[present]
         vars(module).update(names)
+
+
+def _under(prefix: str) -> dict[str, str]:
+    return {old.removeprefix(prefix): new for old, new in ALIASES.items() if old.startswith(prefix)}
+
+
+def set_state(owner: type, instance: object, state: dict[str, Any]) -> None:
+    """The `__setstate__` of a class that has kept its name and renamed some attributes."""
+    renamed = {
+        old.rpartition(".")[2]: new for old, new in ALIASES.items() if f":{owner.__name__}." in old
+    }
+    vars(instance).update({renamed.get(name, name): value for name, value in state.items()})
 
 
 def install() -> None:

@@ -15,10 +15,10 @@ PROJECTION = np.zeros((3, 4), np.float32)
 @pytest.mark.parametrize(
     ("kernel", "arguments", "message"),
     [
-        (kernels.mesh_chunks, (SAMPLES[:1], BYTE, []), "number of samples"),
-        (kernels.mesh_chunks, (SAMPLES, BYTE.repeat(2, 0), []), "a level for each chunk"),
-        (kernels.mesh_chunks, (SAMPLES, BYTE + 4, []), "no such level"),
-        (kernels.mesh_chunks, (SAMPLES, BYTE, [(0, 1)]), "no such chunk"),
+        (kernels.mesh_pillars, (SAMPLES[:1], BYTE, []), "number of samples"),
+        (kernels.mesh_pillars, (SAMPLES, BYTE.repeat(2, 0), []), "a level for each pillar"),
+        (kernels.mesh_pillars, (SAMPLES, BYTE + 4, []), "no such level"),
+        (kernels.mesh_pillars, (SAMPLES, BYTE, [(0, 1)]), "no such pillar"),
         (kernels.weld, ([(POINTS, BYTE, FACE, BYTE)],), "a flag for each vertex"),
         (kernels.top_normals, (POINTS, FACE - 1, BYTE), "does not exist"),
         (kernels.rasterize, (POINTS, FACE + 1, PROJECTION, 4, 4), "does not exist"),

@@ -14,7 +14,7 @@ def solid_of(samples, levels):
     samples = samples.astype(np.float32)
     samples[..., 0], samples[..., -1] = -1, 1
     levels = np.array(levels, np.uint8)
-    patches = kernels.mesh_chunks(samples, levels, list(np.ndindex(levels.shape)))
+    patches = kernels.mesh_pillars(samples, levels, list(np.ndindex(levels.shape)))
     return *kernels.weld(patches), np.concatenate([kinds for *_, kinds in patches])
 
 

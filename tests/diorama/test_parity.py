@@ -5,7 +5,7 @@ from diorama.solids import from_samples
 from pixelcore._native import diorama as native
 from pixelcore.diorama import Diorama
 from pixelcore.diorama.camera import Camera
-from pixelcore.diorama.picture import Picture
+from pixelcore.diorama.shot import Shot
 from pixelcore.reference import diorama as twin
 
 pytestmark = pytest.mark.parity
@@ -57,15 +57,13 @@ def test_every_kernel_from_noise_to_picture(compared):
 def test_meshes_of_static_with_exact_zeros(compared, size, viewpoint):
     values = np.random.default_rng(2).choice([-2.3, -1, 0, 0.7], np.add(size, 1))
     Diorama(size, field=from_samples(values)).mesh(viewpoint=viewpoint)
-    assert {"mesh_chunks", "weld"} <= compared
+    assert {"mesh_pillars", "weld"} <= compared
 
 
 @pytest.mark.parametrize(("azimuth", "elevation", "zoom"), [(0, 0, 1), (2, -0.7, 1), (4, 1.2, 5)])
 def test_pictures_from_level_from_below_and_cropped(compared, azimuth, elevation, zoom):
     diorama = Diorama((12, 10, 9), seed=1)
-    picture = Picture(
-        diorama.mesh(), Camera.fitting(diorama.size, azimuth, elevation, (50, 41), zoom)
-    )
+    picture = Shot(diorama.mesh(), Camera.fitting(diorama.size, azimuth, elevation, (50, 41), zoom))
     picture.rgba(wireframe=True)
     picture.rgba(levels=True)
     assert {"rasterize", "interpolate", "classify", "light", "paint"} <= compared

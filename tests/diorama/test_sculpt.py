@@ -20,16 +20,16 @@ def test_a_ball_on_level_ground_moves_half_its_volume(add):
     assert change == pytest.approx((1 if add else -1) * 2 / 3 * np.pi * 13**3, rel=0.01)
 
 
-def test_only_the_chunks_that_a_sculpt_touches_are_meshed_again(monkeypatch):
+def test_only_the_pillars_that_a_sculpt_touches_are_meshed_again(monkeypatch):
     diorama = Diorama((96, 16, 96), field=flat(8.5))
     diorama.mesh()
-    meshed, mesh_chunks = [], kernels.mesh_chunks
+    meshed, mesh_pillars = [], kernels.mesh_pillars
 
-    def spy(samples, levels, chunks):
-        meshed.append(chunks)
-        return mesh_chunks(samples, levels, chunks)
+    def spy(samples, levels, pillars):
+        meshed.append(pillars)
+        return mesh_pillars(samples, levels, pillars)
 
-    monkeypatch.setattr(kernels, "mesh_chunks", spy)
+    monkeypatch.setattr(kernels, "mesh_pillars", spy)
     for center in [(40, 8, 24), (48, 8, 72), (40, 80, 40), (-9, 8, 8)]:
         diorama.sculpt(center, 4)
         diorama.mesh()
@@ -37,7 +37,7 @@ def test_only_the_chunks_that_a_sculpt_touches_are_meshed_again(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_cached_chunks_match_fresh_ones_through_sculpts_and_moves(seed):
+def test_cached_pillars_match_fresh_ones_through_sculpts_and_moves(seed):
     rng = np.random.default_rng(seed)
     diorama = Diorama((119, 10, 91), field=flat(5.3))
     untouched = copy.deepcopy(diorama)

@@ -5,8 +5,8 @@ import pixelcore as pc
 from diorama.solids import as_trimesh, flat
 from pixelcore.diorama import Diorama
 from pixelcore.diorama.camera import Camera
-from pixelcore.diorama.palette import MATERIALS, RAMPS
-from pixelcore.diorama.picture import Picture
+from pixelcore.diorama.deposits import MATERIALS, RAMPS
+from pixelcore.diorama.shot import Shot
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_the_slice_at_a_wall_has_the_strata_that_the_wall_shows(landscape):
     world = landscape.slice(80)
     cells = world.read()
     face_on = Camera(landscape.size, 0, 0, 96, 64, pixels_per_cell=1)
-    rgba = Picture(landscape.mesh(), face_on).rgba()
+    rgba = Shot(landscape.mesh(), face_on).rgba()
     matches = np.zeros(cells.shape, bool)
     for name, ramp in zip(MATERIALS, RAMPS, strict=True):
         matches |= (cells == world.materials[name].id) & (rgba[:, :, None] == ramp).all(3).any(2)

@@ -43,7 +43,7 @@ def test_random_fields_sizes_viewpoints_and_sculpts_give_closed_pedestals():
             diorama.sculpt(
                 rng.integers(0, diorama.size), rng.integers(1, 9), add=rng.random() < 0.5
             )
-        with_transitions += TRANSITION in check(diorama, viewpoint)._kinds
+        with_transitions += TRANSITION in check(diorama, viewpoint)._roles
     assert with_transitions >= 100
 
 
@@ -74,7 +74,7 @@ def test_a_near_viewpoint_shows_four_levels_and_a_far_one_saves_faces():
 def test_a_sloping_plane_stays_a_plane_across_levels(viewpoint):
     diorama = Diorama((101, 50, 75), field=lambda x, y, z: y - 5 - 0.25 * x - 0.2 * z)
     mesh = check(diorama, viewpoint)
-    x, y, z = mesh.vertices[mesh.faces[(mesh._kinds == TOP)]].T
+    x, y, z = mesh.vertices[mesh.faces[(mesh._roles == TOP)]].T
     assert np.abs(y - 5 - 0.25 * x - 0.2 * z).max() < 0.01
     assert as_trimesh(mesh).volume == pytest.approx(101 * 75 * (5 + 12.625 + 7.5), rel=1e-3)
 

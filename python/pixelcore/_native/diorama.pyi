@@ -7,20 +7,20 @@ from numpy.typing import NDArray
 _Floats: TypeAlias = NDArray[np.float32]
 _Ints: TypeAlias = NDArray[np.int32]
 _Bytes: TypeAlias = NDArray[np.uint8]
-# Vertices, which of them may have duplicates, faces, and the kind of each face.
+# Vertices, which of them may have duplicates, faces, and the role of each face.
 _Patch: TypeAlias = tuple[_Floats, _Bytes, _Ints, _Bytes]
 
 def fractal_noise(points: _Floats, seed: int, octaves: int, gain: float) -> _Floats: ...
-def mesh_chunks(
-    samples: _Floats, levels: _Bytes, chunks: Sequence[tuple[int, int]]
+def mesh_pillars(
+    samples: _Floats, levels: _Bytes, pillars: Sequence[tuple[int, int]]
 ) -> list[_Patch]: ...
 def weld(patches: Sequence[_Patch]) -> tuple[_Floats, _Ints]: ...
-def top_normals(vertices: _Floats, faces: _Ints, kinds: _Bytes) -> _Floats: ...
+def top_normals(vertices: _Floats, faces: _Ints, roles: _Bytes) -> _Floats: ...
 def rasterize(
     vertices: _Floats, faces: _Ints, projection: _Floats, width: int, height: int
 ) -> tuple[_Ints, _Floats, _Floats]: ...
 def interpolate(
-    vertices: _Floats, normals: _Floats, faces: _Ints, kinds: _Bytes, seen: _Ints, weights: _Floats
+    vertices: _Floats, normals: _Floats, faces: _Ints, roles: _Bytes, seen: _Ints, weights: _Floats
 ) -> tuple[_Floats, _Floats]: ...
 def classify(
     points: _Floats,
@@ -37,6 +37,8 @@ def light(
     sun: _Floats,
     projection: _Floats,
     shadows: _Floats,
-    lift: float,
+    clearance: float,
 ) -> _Bytes: ...
-def paint(kinds: _Bytes, tones: _Bytes, depths: _Floats, ramps: _Bytes, gap: float) -> _Bytes: ...
+def paint(
+    ramp_ids: _Bytes, tones: _Bytes, depths: _Floats, ramps: _Bytes, gap: float
+) -> _Bytes: ...

@@ -15,7 +15,7 @@ _MARGIN = 3  # Pixels left round the box, for the outline.
 
 @dataclass(frozen=True)
 class Camera:
-    box: Size
+    extent: Size
     azimuth: float
     elevation: float
     width: int
@@ -26,7 +26,7 @@ class Camera:
     @classmethod
     def fitting(
         cls,
-        box: Size,
+        extent: Size,
         azimuth: float,
         elevation: float,
         size: tuple[int, int],
@@ -37,26 +37,26 @@ class Camera:
 
         The framing is the same at every azimuth, so that a turntable holds still.
         """
-        across = math.hypot(box[0], box[2])
+        across = math.hypot(extent[0], extent[2])
         rise, run = abs(math.sin(elevation)), math.cos(elevation)
-        tall = box_tall = across * rise + box[1] * run
+        tall = whole_tall = across * rise + extent[1] * run
         if heights is not None:
-            z, x = np.ogrid[: box[2] + 1, : box[0] + 1]
-            radii = np.hypot(x - box[0] / 2, z - box[2] / 2)
+            z, x = np.ogrid[: extent[2] + 1, : extent[0] + 1]
+            radii = np.hypot(x - extent[0] / 2, z - extent[2] / 2)
             tall = across / 2 * rise + float((radii * rise + heights * run).max())
         width, height = (max(side - 2 * _MARGIN, side / 2) for side in size)
         detail = zoom * min(width / across, height / tall)
-        return cls(box, azimuth, elevation, *size, detail, (tall - box_tall) / 2)
+        return cls(extent, azimuth, elevation, *size, detail, (tall - whole_tall) / 2)
 
     @classmethod
     def enclosing(
-        cls, box: Size, azimuth: float, elevation: float, pixels_per_cell: float
+        cls, extent: Size, azimuth: float, elevation: float, pixels_per_cell: float
     ) -> "Camera":
         """With a picture just large enough for the box from this one direction."""
-        corners = np.array(list(product((0, 1), repeat=3))) * box
-        extent = np.ptp(corners @ _axes(azimuth, elevation)[:2].T, axis=0) * pixels_per_cell
-        width, height = (math.ceil(side) + 2 * _MARGIN for side in extent)
-        return cls(box, azimuth, elevation, width, height, pixels_per_cell)
+        corners = np.array(list(product((0, 1), repeat=3))) * extent
+        spans = np.ptp(corners @ _axes(azimuth, elevation)[:2].T, axis=0) * pixels_per_cell
+        width, height = (math.ceil(side) + 2 * _MARGIN for side in spans)
+        return cls(extent, azimuth, elevation, width, height, pixels_per_cell)
 
     @property
     def towards(self) -> Floats:
@@ -69,7 +69,7 @@ class Camera:
         rows = _axes(self.azimuth, self.elevation)
         rows[:2] *= self.pixels_per_cell
         middle = self.width / 2, self.height / 2 + self.drop * self.pixels_per_cell, 0
-        shift = middle - (rows * self.box).sum(axis=1) / 2
+        shift = middle - (rows * self.extent).sum(axis=1) / 2
         return np.column_stack([rows, shift]).astype(np.float32)
 
 

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pixelcore.aliases import set_state
 from pixelcore.core import checks
 from pixelcore.diorama import arguments
 from pixelcore.diorama.camera import Camera
-from pixelcore.diorama.chunks import Chunks, choose_levels
-from pixelcore.diorama.ground import CUT, Ground
+from pixelcore.diorama.deposits import MATERIALS
+from pixelcore.diorama.geology import CUT, Geology
 from pixelcore.diorama.landscape import sample_landscape
 from pixelcore.diorama.mesh import Mesh
-from pixelcore.diorama.palette import MATERIALS
-from pixelcore.diorama.picture import Picture
+from pixelcore.diorama.pillars import PatchCache, choose_levels
+from pixelcore.diorama.shot import Shot
 from pixelcore.diorama.sources import Field, sample_field, sample_heightmap
 from pixelcore.diorama.volume import Volume
 from pixelcore.errors import BadValueError
@@ -46,7 +47,7 @@ class Diorama:
         roughness: float | None = None,
         overhang: float | None = None,
     ) -> None:
-        box = arguments.size(size)
+        extent = arguments.size(size)
         seed = checks.integer("seed", seed) % 2**32
         if height is not None:
             height = checks.number("height", height, 0, checks.MAX_COORDINATE)
@@ -54,21 +55,21 @@ class Diorama:
             _refuse(
                 "field", heightmap=heightmap, height=height, roughness=roughness, overhang=overhang
             )
-            samples = sample_field(box, field)
+            samples = sample_field(extent, field)
         elif heightmap is not None:
             _refuse("heightmap", roughness=roughness, overhang=overhang)
-            samples = sample_heightmap(box, heightmap, box[1] if height is None else height)
+            samples = sample_heightmap(extent, heightmap, extent[1] if height is None else height)
         else:
             samples = sample_landscape(
-                box,
+                extent,
                 _spread(seed),
-                0.98 * box[1] if height is None else height,
+                0.98 * extent[1] if height is None else height,
                 0.5 if roughness is None else checks.number("roughness", roughness, 0, 1),
                 0.5 if overhang is None else checks.number("overhang", overhang, 0, 1),
             )
         self._volume = Volume(samples)
-        self._ground = Ground.of(self._volume, _spread(seed))
-        self._chunks = Chunks(self._volume)
+        self._geology = Geology.of(self._volume, _spread(seed))
+        self._patch_cache = PatchCache(self._volume)
         self._mesh: Mesh | None = None
 
     @property
@@ -79,8 +80,8 @@ class Diorama:
         """A closed solid: at full detail, or coarser with distance from `viewpoint`."""
         eye = None if viewpoint is None else arguments.point("viewpoint", viewpoint)
         levels = choose_levels(self.size, eye)
-        if self._mesh is None or not np.array_equal(levels, self._mesh._chunk_levels):
-            self._mesh = Mesh(self._chunks.patches(levels), levels, self._ground)
+        if self._mesh is None or not np.array_equal(levels, self._mesh._pillar_levels):
+            self._mesh = Mesh(self._patch_cache.patches(levels), levels, self._geology)
         return self._mesh
 
     def sculpt(self, center: ArrayLike, radius: float, *, add: bool = True) -> None:
@@ -91,10 +92,10 @@ class Diorama:
         footprint = self._volume.sculpt(at, radius, add) if radius else None
         if footprint is None:
             return
-        self._chunks.touch(footprint)
+        self._patch_cache.touch(footprint)
         self._mesh = None
         if add:
-            self._ground = self._ground.raised(self._volume, footprint)
+            self._geology = self._geology.raised(self._volume, footprint)
 
     def render(
         self,
@@ -117,14 +118,14 @@ class Diorama:
             checks.number("elevation", elevation, -math.pi / 2, math.pi / 2),
             arguments.picture_size(size, scale),
             checks.number("zoom", zoom, 0.01, 100),
-            self._ground.columns[..., 0],
+            self._geology.surface,
         )
-        rgba = Picture(self.mesh(viewpoint=viewpoint), camera).rgba()
+        rgba = Shot(self.mesh(viewpoint=viewpoint), camera).rgba()
         return rgba if scale == 1 else rgba.repeat(scale, axis=0).repeat(scale, axis=1)
 
     def slice(self, z: float, **world_options: Any) -> "World":
         """The cross-section at `z` as a `World`, in which y runs down from the ceiling."""
-        from pixelcore.api.world import World  # The 3D side is of use without it.
+        from pixelcore.api.world import World  # Only a slice needs the 2D engine.
 
         width, height, depth = self.size
         z = checks.number("z", z, 0, depth)
@@ -133,10 +134,13 @@ class Diorama:
         points = np.stack([x + 0.5, y + 0.5, np.full(len(x), z)], axis=-1, dtype=np.float32)
         ids = np.array([world.materials[name].id for name in MATERIALS], np.uint8)
         cells = np.zeros((height, width), np.uint8)
-        kinds, _ = self._ground.classify(points, np.broadcast_to(CUT, points.shape))
-        cells[height - 1 - y, x] = ids[kinds]
+        deposits, _ = self._geology.classify(points, np.broadcast_to(CUT, points.shape))
+        cells[height - 1 - y, x] = ids[deposits]
         world.write(cells)
         return world
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        set_state(Diorama, self, state)
 
     def __repr__(self) -> str:
         return "<Diorama of {}×{}×{} cells>".format(*self.size)

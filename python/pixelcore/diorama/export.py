@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core import checks
-from pixelcore.diorama.ground import CUT, Ground
-from pixelcore.diorama.palette import DAYLIGHT
+from pixelcore.diorama.deposits import DAYLIGHT
+from pixelcore.diorama.geology import CUT, Geology
 from pixelcore.diorama.volume import Floats
 from pixelcore.media.files import destination, replacing
 
@@ -21,13 +21,14 @@ def write_mesh(
     vertices: Floats,
     normals: Floats,
     parts: dict[str, Faces],
-    ground: Ground,
+    geology: Geology,
 ) -> None:
     """`normals` are those of the part called "top". The other parts are flat."""
     target = destination(path, SUFFIXES)
     import trimesh  # Slow to import, and needed only here.
 
-    # Zero off the top, and at the rare vertex whose faces cancel. A file needs a direction.
+    # A file needs a direction for each vertex, but normals are zero on walls and the floor, and at
+    # the rare vertex whose faces cancel.
     normals = np.where(normals.any(axis=1, keepdims=True), normals, CUT)
     suffix = target.suffix.lower()
     data: Any
@@ -37,7 +38,7 @@ def write_mesh(
             points, directions, faces = _detached(
                 vertices, faces, normals if name == "top" else None
             )
-            colors = _linear(DAYLIGHT[ground.classify(points, directions)[0]])
+            colors = _linear(DAYLIGHT[geology.classify(points, directions)[0]])
             part = trimesh.Trimesh(
                 points, faces, vertex_normals=directions, vertex_colors=colors, process=False
             )
@@ -46,7 +47,7 @@ def write_mesh(
             scene, include_normals=True, tree_postprocessor=_make_matte
         )
     else:
-        colors = DAYLIGHT[ground.classify(vertices, normals)[0]]
+        colors = DAYLIGHT[geology.classify(vertices, normals)[0]]
         faces = np.concatenate(list(parts.values()))
         whole = trimesh.Trimesh(vertices, faces, vertex_colors=colors, process=False)
         data = whole.export(file_type=suffix[1:])

@@ -68,12 +68,12 @@ def _read_heights(source: Any, white: float) -> Doubles:
     return heights * white if are_shares else heights
 
 
-def _numbers(demand: str, value: Any, kinds: str) -> NDArray[Any]:
+def _numbers(demand: str, value: Any, dtype_kinds: str) -> NDArray[Any]:
     try:
         array = np.asarray(value)
     except ValueError:
         raise BadValueError(f"{demand} an array, not rows of different lengths") from None
-    if array.dtype.kind not in kinds:
+    if array.dtype.kind not in dtype_kinds:
         found = f"an array of {array.dtype}" if array.ndim else checks.shown(value)
         raise BadTypeError(f"{demand} an array of real numbers, not {found}")
     return array

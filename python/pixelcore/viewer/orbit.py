@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from pixelcore.api.world import World
-from pixelcore.diorama import Diorama, picture
+from pixelcore.diorama import Diorama
 from pixelcore.diorama.camera import Camera
+from pixelcore.diorama.shot import Shot
 from pixelcore.errors import BadValueError
 from pixelcore.rendering.painter import enlarged
 from pixelcore.viewer import files
@@ -146,19 +147,19 @@ class Orbit(Mode):
 
     def _redraw(self) -> None:
         area = self.stage.area
-        # Triangles are smaller than the pixels of the usual look.
+        # A wireframe needs finer pixels, since a triangle is smaller than a usual one.
         fine = "wireframe" in self.overlays
         self._pixel = max(round(self.stage.scale if fine else area.height / _PICTURE_HEIGHT), 1)
         size = math.ceil(area.width / self._pixel), math.ceil(area.height / self._pixel)
-        box_size = self.diorama.size
-        camera = Camera.fitting(box_size, self.azimuth, self.elevation, size, self.zoom)
+        extent = self.diorama.size
+        camera = Camera.fitting(extent, self.azimuth, self.elevation, size, self.zoom)
         # The eye stands over the near edge, where the rings of detail can all be seen.
-        eye = np.multiply(box_size, 0.5 + 0.7 * camera.towards)
+        eye = np.multiply(extent, 0.5 + 0.7 * camera.towards)
         mesh = self.diorama.mesh(viewpoint=eye if "detail" in self.overlays else None)
         wanted = camera, id(mesh), frozenset(self.overlays)
         if wanted != self._drawn:
             self._drawn, self._camera, self._mesh = wanted, camera, mesh
-            self._seen = picture.Picture(mesh, camera)
+            self._seen = Shot(mesh, camera)
             wireframe, levels = (name in self.overlays for name in _OVERLAYS)
             self._shown = Picture(self._seen.rgba(wireframe=wireframe, levels=levels))
 

@@ -1,7 +1,7 @@
 """Twins of the diorama kernels. Sums run in the same order and precision, so they round alike."""
 
-from pixelcore.reference.diorama.ground import classify
-from pixelcore.reference.diorama.mesher import mesh_chunks
+from pixelcore.reference.diorama.geology import classify
+from pixelcore.reference.diorama.mesher import mesh_pillars
 from pixelcore.reference.diorama.noise import fractal_noise
 from pixelcore.reference.diorama.patch import top_normals, weld
 from pixelcore.reference.diorama.raster import interpolate, rasterize
@@ -12,7 +12,7 @@ __all__ = [
     "fractal_noise",
     "interpolate",
     "light",
-    "mesh_chunks",
+    "mesh_pillars",
     "paint",
     "rasterize",
     "top_normals",

@@ -9,7 +9,7 @@ LOW_W, HIGH_W, LOW_V, HIGH_U, HIGH_V, LOW_U = range(6)
 Edge = tuple[int, int]
 
 
-class Face(NamedTuple):
+class CellFace(NamedTuple):
     side: int
     nodes: tuple[int, ...]  # Counter-clockwise from outside.
 
@@ -35,7 +35,7 @@ class Loop(NamedTuple):
 
 
 @cache
-def cell_faces(across: int, up: int) -> list[Face]:
+def cell_faces(across: int, up: int) -> list[CellFace]:
     """A box whose low-w side is split. That side's nodes come first, then the high-w side's."""
 
     def split(u: int, v: int) -> int:
@@ -45,26 +45,29 @@ def cell_faces(across: int, up: int) -> list[Face]:
         return (across + 1) * (up + 1) + v * 2 + u
 
     faces = [
-        Face(LOW_W, (split(u, v), split(u, v + 1), split(u + 1, v + 1), split(u + 1, v)))
+        CellFace(LOW_W, (split(u, v), split(u, v + 1), split(u + 1, v + 1), split(u + 1, v)))
         for v in range(up)
         for u in range(across)
     ]
     corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
-    faces.append(Face(HIGH_W, tuple(whole(*corner) for corner in corners)))
+    faces.append(CellFace(HIGH_W, tuple(whole(*corner) for corner in corners)))
     for turn, side in enumerate((LOW_V, HIGH_U, HIGH_V, LOW_U)):
         (u0, v0), (u1, v1) = corners[turn], corners[(turn + 1) % 4]
         a, b = split(u0 * across, v0 * up), split(u1 * across, v1 * up)
         c, d = whole(u1, v1), whole(u0, v0)
         if (up if turn % 2 else across) == 1:
-            faces.append(Face(side, (a, b, c, d)))
+            faces.append(CellFace(side, (a, b, c, d)))
         else:
             middle = (a + b) // 2
-            faces += [Face(side, part) for part in ((a, middle, d), (middle, c, d), (middle, b, c))]
+            faces += [
+                CellFace(side, part) for part in ((a, middle, d), (middle, c, d), (middle, b, c))
+            ]
     return faces
 
 
 @cache
 def trace(across: int, up: int, solid: tuple[bool, ...]) -> list[Loop]:
+    """The closed contours in a cell. Each face links the edge into a solid run to the edge out."""
     sides: dict[Edge, set[int]] = {}
     following = {}
     for face in cell_faces(across, up):

@@ -1,4 +1,4 @@
-"""The sampled field, and where a chunk's nodes stand in it."""
+"""The sampled field, and where a pillar's nodes stand in it."""
 
 import math
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from pixelcore.reference.diorama.vector import Bytes, Floats
 
 Position = tuple[float, ...]
 
-_CHUNK_SIDE = 16
+_PILLAR_SIDE = 16
+# Vertices keep this far off the nodes, so that none coincide where a sample is exactly zero.
 _MARGIN = 1 / 512
 
 
@@ -32,6 +33,7 @@ class Lattice:
         return Node((x, y, z), float(np.float32(values)))
 
     def crossing(self, a: Node, b: Node) -> Position:
+        """Where the surface crosses an edge. A long edge is first halved down to one cell."""
         while any(abs(q - p) > 1 for p, q in zip(a.position, b.position, strict=True)):
             middle = self.node(*np.add(a.position, b.position) / 2)
             a, b = (middle, b) if (middle.value < 0) == (a.value < 0) else (a, middle)
@@ -41,7 +43,9 @@ class Lattice:
         return tuple(position.astype(np.float32).tolist())
 
 
-class Chunk:
+class Pillar:
+    """The planes of nodes in one pillar, `stride` cells apart."""
+
     def __init__(self, lattice: Lattice, levels: Bytes, x: int, z: int) -> None:
         self.stride = 1 << int(levels[z, x])
         self.xs = self._planes(x, levels.shape[1], lattice.size_x)
@@ -50,14 +54,15 @@ class Chunk:
         self._finer = np.pad(levels, 1, "edge")[z : z + 3, x : x + 3] < levels[z, x]
 
     def finer(self, dx: int, dz: int) -> bool:
+        """Whether the neighbour in that direction has smaller cells."""
         return bool(self._finer[dz + 1, dx + 1])
 
     def borders(self, i: int, k: int) -> tuple[int, int]:
-        """Along x and z: -1 or 1 for a column of nodes on that border of the chunk, else 0."""
+        """Along x and z: -1 or 1 for a column of nodes on that border of the pillar, else 0."""
         return (i == len(self.xs) - 1) - (i == 0), (k == len(self.zs) - 1) - (k == 0)
 
     def place(self, i: int, k: int) -> tuple[float, float]:
-        """A column's x and z, a quarter of a cell back from any finer chunk that it touches."""
+        """A column's x and z, a quarter of a cell back from any finer pillar that it touches."""
         dx, dz = self.borders(i, k)
         a, b, c, d = (self.finer(u, w) for w in sorted((0, dz)) for u in sorted((0, dx)))
         return (
@@ -66,5 +71,5 @@ class Chunk:
         )
 
     def _planes(self, index: int, count: int, size: int) -> list[int]:
-        end = size if index + 1 == count else (index + 1) * _CHUNK_SIDE
-        return [*range(index * _CHUNK_SIDE, end, self.stride), end]
+        end = size if index + 1 == count else (index + 1) * _PILLAR_SIDE
+        return [*range(index * _PILLAR_SIDE, end, self.stride), end]

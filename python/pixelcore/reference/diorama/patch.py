@@ -1,4 +1,4 @@
-"""One chunk's triangles, and their welding into a mesh."""
+"""One pillar's triangles, and their welding into a mesh."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,28 +18,29 @@ class Patch:
         self.vertices: list[Position] = []
         self._shared: list[bool] = []
         self._faces: list[tuple[int, int, int]] = []
-        self._kinds: list[int] = []
+        self._roles: list[int] = []
 
     def add_vertex(self, position: Position, shared: bool) -> int:
         self.vertices.append(position)
         self._shared.append(shared)
         return len(self.vertices) - 1
 
-    def add_fan(self, polygon: list[int], kind: int) -> None:
+    def add_fan(self, polygon: list[int], role: int) -> None:
         for b, c in pairwise(polygon[1:]):
             self._faces.append((polygon[0], b, c))
-            self._kinds.append(kind)
+            self._roles.append(role)
 
     def arrays(self) -> PatchArrays:
         return (
             np.array(self.vertices, np.float32).reshape(-1, 3),
             np.array(self._shared, np.uint8),
             np.array(self._faces, np.int32).reshape(-1, 3),
-            np.array(self._kinds, np.uint8),
+            np.array(self._roles, np.uint8),
         )
 
 
 def weld(patches: Sequence[PatchArrays]) -> tuple[Floats, Ints]:
+    """Joins patches into one mesh, merging shared vertices that are at exactly the same place."""
     ids: dict[Position, int] = {}
     vertices: list[Position] = []
     faces = []
@@ -53,8 +54,9 @@ def weld(patches: Sequence[PatchArrays]) -> tuple[Floats, Ints]:
     return np.array(vertices, np.float32).reshape(-1, 3), np.concatenate(faces)
 
 
-def top_normals(vertices: Floats, faces: Ints, kinds: Bytes) -> Floats:
-    top = faces[(kinds != WALL) & (kinds != FLOOR)]
+def top_normals(vertices: Floats, faces: Ints, roles: Bytes) -> Floats:
+    """At each vertex, the mean direction of the top's faces round it, weighted by their area."""
+    top = faces[(roles != WALL) & (roles != FLOOR)]
     sums = np.zeros_like(vertices)
     np.add.at(sums, top.ravel(), area_vectors(vertices, top).repeat(3, axis=0))
     return unit(sums)

@@ -17,16 +17,22 @@ from pixelcore.reference.diorama.vector import (
 )
 
 _PIXEL = 256
+_FAR = 2**29  # Products of two differences still fit in 64 bits.
 
 
 def rasterize(
     vertices: Floats, faces: Ints, projection: Floats, width: int, height: int
 ) -> tuple[Ints, Floats, Floats]:
+    """For each pixel: the nearest front face or -1, its depth, and the weights of its corners.
+
+    A pixel's centre is inside a triangle if it is on the inner side of all three edges. That is
+    decided in integers, so no pixel falls between two triangles.
+    """
     seen = np.full((height, width), -1, np.int32)
     depths = np.full((height, width), np.inf, np.float32)
     weights = np.zeros((height, width, 3), np.float32)
     projected = project(projection, vertices)
-    corners = floor_within(projected[:, :2] * _PIXEL, -(2**29), 2**29) - _PIXEL // 2
+    corners = floor_within(projected[:, :2] * _PIXEL, -_FAR, _FAR) - _PIXEL // 2
 
     for index, face in enumerate(faces):
         a, b, c = corners[face]
@@ -35,21 +41,22 @@ def rasterize(
         right, bottom = np.minimum(corners[face].max(axis=0) // _PIXEL + 1, (width, height))
         if area <= 0 or left >= right or top >= bottom:
             continue
-        box = np.s_[top:bottom, left:right]
-        y, x = np.mgrid[box] * _PIXEL
+        part = np.s_[top:bottom, left:right]
+        y, x = np.mgrid[part] * _PIXEL
         areas = np.stack([_twice_area(p, q, x, y) for p, q in ((b, c), (c, a), (a, b))], axis=-1)
         shares = areas.astype(np.float32) * (1 / np.float32(area))
         depth = dot(shares, projected[face, 2])
-        nearer = (areas >= 0).all(axis=-1) & (depth < depths[box])
-        seen[box][nearer] = index
-        depths[box][nearer] = depth[nearer]
-        weights[box][nearer] = shares[nearer]
+        nearer = (areas >= 0).all(axis=-1) & (depth < depths[part])
+        seen[part][nearer] = index
+        depths[part][nearer] = depth[nearer]
+        weights[part][nearer] = shares[nearer]
     return seen, depths, weights
 
 
 def interpolate(
-    vertices: Floats, normals: Floats, faces: Ints, kinds: Bytes, seen: Ints, weights: Floats
+    vertices: Floats, normals: Floats, faces: Ints, roles: Bytes, seen: Ints, weights: Floats
 ) -> tuple[Floats, Floats]:
+    """The point and the normal that each pixel shows: smooth on top, and flat elsewhere."""
     covered = seen >= 0
     corners, shares = faces[seen[covered]], weights[covered]
 
@@ -57,7 +64,7 @@ def interpolate(
         a, b, c = values[corners.T]
         return np.asarray(a + (b - a) * shares[:, 1:2] + (c - a) * shares[:, 2:])
 
-    flat = np.isin(kinds[seen[covered]], (WALL, FLOOR))[:, None]
+    flat = np.isin(roles[seen[covered]], (WALL, FLOOR))[:, None]
     out_points, out_normals = np.zeros_like(weights), np.zeros_like(weights)
     out_points[covered] = blend(vertices)
     out_normals[covered] = unit(np.where(flat, area_vectors(vertices, corners), blend(normals)))

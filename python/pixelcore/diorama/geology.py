@@ -7,35 +7,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore._native import diorama as kernels
+from pixelcore.diorama.deposits import Deposit
 from pixelcore.diorama.landscape import noise
-from pixelcore.diorama.palette import Kind
 from pixelcore.diorama.volume import Floats, Footprint, Volume
 
 CUT = np.array([0, 0, 1], np.float32)
 
+_SURFACE, _LEVELNESS = 0, 1  # Places in a column's four values.
 _NOWHERE = 1e6
 # Each bed with its thickness, in 64ths of the diorama's height, from the bottom up.
 _BEDS = [
-    (Kind.SLATE, 3), (Kind.STONE, 3), (Kind.COAL, 1), (Kind.STONE, 2), (Kind.CLAY, 3),
-    (Kind.OCHRE, 2), (Kind.SANDSTONE, 3), (Kind.CLAY, 1), (Kind.SANDSTONE, 2), (Kind.OCHRE, 3),
-    (Kind.CLAY, 2), (Kind.SANDSTONE, 3), (Kind.OCHRE, 2), (Kind.SANDSTONE, 2), (Kind.CLAY, 2),
-    (Kind.SANDSTONE, 2),
+    (Deposit.SLATE, 3), (Deposit.STONE, 3), (Deposit.COAL, 1), (Deposit.STONE, 2),
+    (Deposit.CLAY, 3), (Deposit.OCHRE, 2), (Deposit.SANDSTONE, 3), (Deposit.CLAY, 1),
+    (Deposit.SANDSTONE, 2), (Deposit.OCHRE, 3), (Deposit.CLAY, 2), (Deposit.SANDSTONE, 3),
+    (Deposit.OCHRE, 2), (Deposit.SANDSTONE, 2), (Deposit.CLAY, 2), (Deposit.SANDSTONE, 2),
 ]  # fmt: skip
-_SUMMIT_BEDS = [(Kind.STONE, 4), (Kind.SLATE, 2)]
+_SUMMIT_BEDS = [(Deposit.STONE, 4), (Deposit.SLATE, 2)]
 
 
 @dataclass(frozen=True)
-class Ground:
+class Geology:
     # For each column: the highest that its ground has been, how level that surface is, how far
-    # the strata are folded there, and a noise that frays the borders between kinds.
+    # the strata are folded there, and a noise that frays the borders between deposits.
     columns: Floats
-    strata: NDArray[np.uint8]  # The kind of rock in each cell of height, before folding.
+    strata: NDArray[np.uint8]  # The deposit in each cell of height, before folding.
     # Sand lies below the first, grass thins out above the second, and snow lies above the third.
     lines: tuple[float, float, float]
     seed: int
 
     @classmethod
-    def of(cls, volume: Volume, seed: int) -> "Ground":
+    def of(cls, volume: Volume, seed: int) -> "Geology":
         width, height, depth = volume.size
         heights = volume.heights(np.s_[:, :])
         z, x = np.ogrid[: depth + 1, : width + 1]
@@ -44,7 +45,7 @@ class Ground:
         fray = noise(x / 17, 0.5, z / 17, seed + 110, 4, 0.55)
         low, high = float(heights.min()), float(heights.max())
         sand, rock, snow = (low + share * (high - low) for share in (0.06, 0.5, 0.68))
-        # Level ground is neither a shore nor a summit.
+        # Nearly flat land gets no sand and no snow, which would follow its smallest bumps.
         hilly = high - low > height / 5
         return cls(
             np.stack([heights, _levelness(heights), fold, fray], axis=-1),
@@ -53,18 +54,22 @@ class Ground:
             seed % 2**32,
         )
 
-    def raised(self, volume: Volume, footprint: Footprint) -> "Ground":
+    @property
+    def surface(self) -> Floats:
+        return self.columns[..., _SURFACE]
+
+    def raised(self, volume: Volume, footprint: Footprint) -> "Geology":
         """Added ground grows its own soil. Carved ground does not, so a pit shows the strata."""
         columns = self.columns.copy()
-        heights = columns[..., 0]
+        heights = columns[..., _SURFACE]
         heights[footprint] = np.maximum(heights[footprint], volume.heights(footprint))
-        columns[..., 1] = _levelness(heights)
+        columns[..., _LEVELNESS] = _levelness(heights)
         return replace(self, columns=columns)
 
     def classify(
         self, points: Floats, normals: Floats
     ) -> tuple[NDArray[np.uint8], NDArray[np.int8]]:
-        """The `Kind` at each point, and how many bands lighter it is drawn.
+        """The `Deposit` at each point, and how many bands lighter it is drawn.
 
         A normal with no y, such as `CUT`, shows the layers below the surface, as a wall does.
         """
@@ -79,11 +84,11 @@ def _levelness(heights: Floats) -> Floats:
 
 def _strata(height: int, seed: int) -> NDArray[np.uint8]:
     unit = max(height / 64, 0.5)
-    kinds = [Kind.BEDROCK] * max(1, round(3 * unit))
+    deposits = [Deposit.BEDROCK] * max(1, round(3 * unit))
     for bed in count():
-        if len(kinds) > height:
+        if len(deposits) > height:
             break
-        kind, thickness = _BEDS[bed] if bed < len(_BEDS) else _SUMMIT_BEDS[bed % 2]
+        deposit, thickness = _BEDS[bed] if bed < len(_BEDS) else _SUMMIT_BEDS[bed % 2]
         stretch = 1 + 0.6 * float(noise([bed + 0.5], 0.5, 0.5, seed + 120)[0])
-        kinds += [kind] * max(1, round(thickness * unit * stretch))
-    return np.array(kinds, np.uint8)
+        deposits += [deposit] * max(1, round(thickness * unit * stretch))
+    return np.array(deposits, np.uint8)

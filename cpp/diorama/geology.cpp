@@ -1,4 +1,4 @@
-#include "diorama/ground.hpp"
+#include "diorama/geology.hpp"
 
 #include <tuple>
 
@@ -10,46 +10,46 @@ namespace {
 
 enum Cover : std::uint8_t { kGrass, kMeadow, kSand, kSnow, kDirt };
 
-GroundColumn mix(GroundColumn a, GroundColumn b, float t) {
+GeologyColumn mix(GeologyColumn a, GeologyColumn b, float t) {
   return {a.surface + (b.surface - a.surface) * t, a.levelness + (b.levelness - a.levelness) * t,
           a.fold + (b.fold - a.fold) * t, a.fray + (b.fray - a.fray) * t};
 }
 
-GroundColumn bilinear(View2D<const GroundColumn> columns, float x, float z) {
+GeologyColumn bilinear(View2D<const GeologyColumn> columns, float x, float z) {
   const int i = floor_within(x, 0, columns.width - 2), k = floor_within(z, 0, columns.height - 2);
   return mix(mix(columns.at(i, k), columns.at(i + 1, k), x - float(i)),
              mix(columns.at(i, k + 1), columns.at(i + 1, k + 1), x - float(i)), z - float(k));
 }
 
-std::pair<std::uint8_t, std::int8_t> classify_point(const Ground& ground, Vec3 point, float up) {
+std::pair<std::uint8_t, std::int8_t> classify_point(const Geology& geology, Vec3 point, float up) {
   const auto [x, y, z] = point;
-  const auto [surface, levelness, fold, fray] = bilinear(ground.columns, x, z);
+  const auto [surface, levelness, fold, fray] = bilinear(geology.columns, x, z);
   const float depth = surface - y;
   const bool cut = up == 0;
   const float level = cut ? levelness : up;
   const auto cell = [](float at) { return floor_within(at, 0, 1024); };
-  const std::uint32_t bits = hash_cell(cell(x), cell(y), cell(z), ground.seed);
+  const std::uint32_t bits = hash_cell(cell(x), cell(y), cell(z), geology.seed);
   const float grain = float(bits & 255) / 256;
   const int speck = bits >> 8 & 255;
 
-  const bool sandy = surface + fray * 1.5f < ground.sand_line;
-  const bool alpine = surface + fray * 5 > ground.tree_line;
-  const bool snowy = surface + fray * 5 > ground.snow_line;
+  const bool sandy = surface + fray * 1.5f < geology.sand_line;
+  const bool alpine = surface + fray * 5 > geology.tree_line;
+  const bool snowy = surface + fray * 5 > geology.snow_line;
   const bool holds = level + fray * 0.1f > (snowy ? 0.45f : alpine ? 0.9f : 0.68f);
-  // On top the allowance is wider, since a coarse mesh strays from the true surface.
+  // Seen from above, cover reaches deeper, since a coarse mesh strays from the true surface.
   const bool covered = holds && depth < (cut ? 1.25f + grain : 3);
 
-  std::uint8_t kind;
+  std::uint8_t deposit;
   if (y < 1) {
-    kind = ground.strata.front();
+    deposit = geology.strata.front();
   } else if (covered) {
-    kind = snowy ? kSnow : sandy ? kSand : fray + grain * 0.2f > 0.22f ? kMeadow : kGrass;
+    deposit = snowy ? kSnow : sandy ? kSand : fray + grain * 0.2f > 0.22f ? kMeadow : kGrass;
   } else if (cut && !alpine && level > 0.6f && depth < level * 5 + fray * 2) {
-    kind = kDirt;
+    deposit = kDirt;
   } else {
     // The floor is flat, so folds die away towards it.
     const float folded = y + fold * std::min(y / 8, 1.0f) + grain * 0.4f;
-    kind = ground.strata[floor_within(folded, 0, int(ground.strata.size()) - 1)];
+    deposit = geology.strata[floor_within(folded, 0, int(geology.strata.size()) - 1)];
   }
 
   int shade = (speck < 4) - (speck > (fray < -0.1f ? 236 : 252));  // Tufts and pebbles.
@@ -60,19 +60,19 @@ std::pair<std::uint8_t, std::int8_t> classify_point(const Ground& ground, Vec3 p
   } else if (covered && snowy) {
     shade = 0;
   }
-  return {kind, std::int8_t(shade)};
+  return {deposit, std::int8_t(shade)};
 }
 
 }  // namespace
 
-void classify(const Ground& ground, std::span<const Vec3> points, std::span<const Vec3> normals,
-              std::span<std::uint8_t> kinds, std::span<std::int8_t> shades) {
+void classify(const Geology& geology, std::span<const Vec3> points, std::span<const Vec3> normals,
+              std::span<std::uint8_t> deposits, std::span<std::int8_t> shades) {
   for (std::size_t at = 0; at < points.size(); ++at) {
     if (normals[at] == Vec3{}) {
-      kinds[at] = 0;
+      deposits[at] = 0;
       shades[at] = 0;
     } else {
-      std::tie(kinds[at], shades[at]) = classify_point(ground, points[at], normals[at][1]);
+      std::tie(deposits[at], shades[at]) = classify_point(geology, points[at], normals[at][1]);
     }
   }
 }

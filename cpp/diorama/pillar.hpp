@@ -1,10 +1,11 @@
-// Where a chunk's nodes stand.
+// Where a pillar's nodes stand.
 //
-// A chunk is a full-height column of the box. Beside a finer chunk, its outermost nodes step back
-// by a quarter of a cell, and transition cells fill the gap. The step depends only on the levels
-// round a node, so all chunks that share the node agree on it, and on a wall it runs along the
-// wall. Chunks that touch, even at a corner, must be within one level of each other, and two finer
-// chunks must not touch only at a corner. Levels that grow with distance have both properties.
+// A pillar is 16 cells square and as tall as the box, and is meshed as one. Beside a finer pillar,
+// its outermost nodes step back by a quarter of a cell, and transition cells fill the gap. The step
+// depends only on the levels round a node, so all pillars that share the node agree on it, and on a
+// wall it runs along the wall. Pillars that touch, even at a corner, must be within one level of
+// each other, and two finer pillars must not touch only at a corner. Levels that grow with distance
+// have both properties.
 #pragma once
 
 #include <cstdint>
@@ -15,24 +16,24 @@
 
 namespace pixelcore::diorama {
 
-constexpr int kChunkSide = 16;
+constexpr int kPillarSide = 16;
 constexpr int kCoarsestLevel = 3;
 
-// The last chunk takes the remainder, and so is never narrower than a coarsest cell.
-inline int chunk_count(int size) { return std::max(1, (size + kChunkSide / 2) / kChunkSide); }
+// The last pillar takes the remainder, and so is never narrower than a coarsest cell.
+inline int pillar_count(int size) { return std::max(1, (size + kPillarSide / 2) / kPillarSide); }
 
-class Chunk {
+class Pillar {
  public:
   // Coordinates of the node planes, before any step back.
   std::vector<int> xs, ys, zs;
   int stride;
 
-  Chunk(const Lattice& lattice, View2D<const std::uint8_t> levels, int x, int z)
+  Pillar(const Lattice& lattice, View2D<const std::uint8_t> levels, int x, int z)
       : stride(1 << levels.data[z * levels.stride + x]) {
     const auto planes = [&](int index, int count, int size) {
-      const int end = index + 1 == count ? size : (index + 1) * kChunkSide;
+      const int end = index + 1 == count ? size : (index + 1) * kPillarSide;
       std::vector<int> result;
-      for (int at = index * kChunkSide; at < end; at += stride) result.push_back(at);
+      for (int at = index * kPillarSide; at < end; at += stride) result.push_back(at);
       result.push_back(end);
       return result;
     };
