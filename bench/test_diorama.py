@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pixelcore._native import diorama as native
-from pixelcore.diorama import TOP, Diorama, ground, picture
+from pixelcore.diorama import TOP, Diorama, geology, shot
 from pixelcore.diorama.mesh import Mesh
 from pixelcore.diorama.pillars import PatchCache, choose_levels
 from pixelcore.reference import diorama as twin
@@ -97,7 +97,7 @@ def test_render_small(benchmark, monkeypatch, side):
     label(benchmark, "diorama: render a 16³ terrain at 100×68", side)
     diorama = Diorama((15, 15, 15))
     expected = diorama.render((100, 68))
-    for module in (ground, picture):
+    for module in (geology, shot):
         monkeypatch.setattr(module, "kernels", KERNELS[side])
     assert np.array_equal(benchmark(diorama.render, (100, 68)), expected)
 
