@@ -12,7 +12,14 @@ namespace pixelcore::automaton {
 namespace {
 
 constexpr int kChargeReach = 5;
-constexpr int kLeastResistance = 30;
+constexpr int kLeastResistance = 30;  // the hardness that even loose matter puts up to a ray
+constexpr int kNearest = 1024;
+// In subcells a tick.
+constexpr int kBaseSpeed = 640, kSpeedPerRadius = 24, kFastestDebris = 2560;
+// On the scale of hardness, where 1000 never breaks.
+constexpr int kBaseStrength = 720, kStrengthPerRadius = 2, kMostStrength = 900;
+// Air turns to flame only where the nearness is above this.
+constexpr int kFireballEdge = 640;
 enum Exposure : std::uint8_t { kShadowed, kScorched, kSwept };
 
 // Square roots are exact in IEEE arithmetic, so this is the same everywhere.
@@ -20,13 +27,13 @@ std::int64_t root(std::int64_t value) {
   return static_cast<std::int64_t>(std::sqrt(static_cast<double>(value)));
 }
 
-// From 1024 at the centre to 0 at the radius, and nearly full for the first half of the way.
+// From `kNearest` at the centre to 0 at the radius, and nearly full for the first half of the way.
 int nearness(Blast blast, int x, int y) {
   const std::int64_t dx = x - blast.x, dy = y - blast.y;
   if (std::max(std::abs(dx), std::abs(dy)) > blast.radius) return 0;
-  const std::int64_t out =
-      std::min<std::int64_t>((dx * dx + dy * dy) * 1024 / (blast.radius * blast.radius + 1), 1024);
-  return static_cast<int>(1024 - out * out / 1024);
+  const std::int64_t out = std::min<std::int64_t>(
+      (dx * dx + dy * dy) * kNearest / (blast.radius * blast.radius + 1), kNearest);
+  return static_cast<int>(kNearest - out * out / kNearest);
 }
 
 class Rays {
@@ -34,7 +41,8 @@ class Rays {
   Rays(const Cells& cells, Blast blast)
       : cells_(cells),
         blast_(blast),
-        strength_(static_cast<int>(std::min<std::int64_t>(720 + 2 * blast.radius, 900))),
+        strength_(static_cast<int>(std::min<std::int64_t>(
+            kBaseStrength + kStrengthPerRadius * blast.radius, kMostStrength))),
         first_(nearest(blast.x - blast.radius, blast.y - blast.radius)),
         last_(nearest(blast.x + blast.radius, blast.y + blast.radius)),
         width_(last_.x - first_.x + 1),
@@ -76,7 +84,7 @@ class Rays {
       const int x = start.x + (end.x < start.x ? -gone_across : gone_across);
       const int y = start.y + (end.y < start.y ? -gone_down : gone_down);
       const std::int64_t power =
-          strength_ * nearness(blast_, x, y) / 1024 - resistance / blast_.radius;
+          strength_ * nearness(blast_, x, y) / kNearest - resistance / blast_.radius;
       if (power <= 0) return;
       const auto i = cells_.index(x, y);
       const int hardness = cells_.rules[cells_.material[i]].hardness;
@@ -151,6 +159,7 @@ Shattering shatter(const Cells& cells, std::int64_t tick, Blast blast) {
   Rays(cells, blast).for_each_exposed([&](Spot at, bool swept) {
     Cell cell = cells.get(at.x, at.y);
     const Rule& rule = cells.rules[cell.material];
+    // Every explosive catches fire, and one in eight cells of other fuel.
     if ((rule.traits & kFuel) && (rule.blast || dice.bits(at.x, at.y) >> 61 == 0)) {
       cell.heat = static_cast<std::int16_t>(std::max<int>(cell.heat, rule.burn_heat));
     }
@@ -169,7 +178,8 @@ Shattering shatter(const Cells& cells, std::int64_t tick, Blast blast) {
 std::vector<Grain> scatter(const Cells& cells, std::int64_t tick, Blast blast,
                            std::span<const Spot> reached) {
   const Dice dice = cells.dice(tick, Purpose::kBlast), shades = cells.dice(tick, Purpose::kShade);
-  const std::int64_t top_speed = std::min<std::int64_t>(640 + 24 * blast.radius, 2560);
+  const std::int64_t top_speed =
+      std::min<std::int64_t>(kBaseSpeed + kSpeedPerRadius * blast.radius, kFastestDebris);
   std::vector<Grain> debris;
   for (const auto [x, y] : reached) {
     const auto i = cells.index(x, y);
@@ -181,13 +191,13 @@ std::vector<Grain> scatter(const Cells& cells, std::int64_t tick, Blast blast,
       const std::int64_t speed =
           top_speed * (near + 512) / 1536 * static_cast<int>(64 + (draw & 63)) / 128;
       const int jitter = static_cast<int>(draw >> 8 & 255) - static_cast<int>(draw >> 16 & 255);
-      // Ground turns a blast upward, and without that a crater would fill itself again.
+      // Debris is thrown upward, as the ground would deflect it, or it would refill the crater.
       debris.push_back(grain_of(cells.get(x, y), x, y,
                                 static_cast<int>(speed * dx / distance + jitter),
                                 static_cast<int>(speed * dy / distance / 2 - speed * 5 / 8)));
       cells.put(x, y, cells.air());
     }
-    if (cells.is_air(i) && static_cast<int>(draw >> 24 & 511) < near - 640) {
+    if (cells.is_air(i) && static_cast<int>(draw >> 24 & 511) < near - kFireballEdge) {
       cells.put(x, y, cells.released(cells.rules.blast_flame, x, y, shades));
     }
   }

@@ -10,7 +10,7 @@
 namespace pixelcore::automaton {
 namespace {
 
-// Each of these changes a cell by what it alone holds, so bands can do them side by side.
+// Applies a band's findings. Each change reads only its own cell, so bands can run in parallel.
 std::vector<Spot> change_cells(const Cells& cells, std::int64_t tick, const FluidMaker& make,
                                int band, const HeatFindings& found) {
   const Dice yields = cells.dice(tick, Purpose::kYield);
@@ -89,7 +89,7 @@ Burning burn(const Cells& cells, std::int64_t tick) {
     parallel_for(threads, count, change);
     for (int n = 0; n < count; ++n) finish(n);
   } else {
-    // One close behind the other, they find their cells still in the cache.
+    // Each step follows one band behind the last, so that it finds its cells still in the cache.
     for (int n = 0; n < count + 2; ++n) {
       if (n < count) spread(n);
       if (n >= 1 && n <= count) change(n - 1);

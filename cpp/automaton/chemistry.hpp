@@ -6,7 +6,7 @@
 
 namespace pixelcore::automaton {
 
-// One tick of reactions between touching cells. Gives the cuts.
+// One tick of reactions between touching cells. Gives the cuts: where terrain was removed.
 std::vector<Spot> react(const Cells& cells, std::int64_t tick);
 
 struct Burning {

@@ -10,17 +10,20 @@
 
 namespace pixelcore::automaton {
 
-constexpr int kDraughtPeriod = 256;
+constexpr int kDraughtPeriod = 256;  // cells
+constexpr int kEvenOdds = 128;
+// A swell rises to half of this above or below even odds.
+constexpr int kSwellSlope = 224;
 
-// Each swell to the right is followed by its twin to the left, so there is no net wind.
+// Each swell to the right is followed by an equal one to the left, so there is no net wind.
 inline constexpr auto kDraught = [] {
   std::array<std::uint8_t, kDraughtPeriod + kTile> odds{};
   int next = 0;
   for (const int length : {7, 10, 5, 9, 6, 11, 8, 5, 10, 7, 9, 6, 11, 8, 7, 9}) {
     for (const int sign : {1, -1}) {
       for (int n = 0; n < length; ++n) {
-        odds[next++] =
-            static_cast<std::uint8_t>(128 + sign * (224 * std::min(n, length - n) / length));
+        odds[next++] = static_cast<std::uint8_t>(
+            kEvenOdds + sign * (kSwellSlope * std::min(n, length - n) / length));
       }
     }
   }

@@ -5,12 +5,13 @@
 
 #include "automaton/particles.hpp"
 #include "automaton/running.hpp"
+#include "grid/units.hpp"
 
 namespace pixelcore::automaton {
 namespace {
 
 constexpr int kTopSpeed = 24 * kSubcells;
-constexpr int kLeastBounce = 280;
+constexpr int kLeastBounce = 280;  // subcells a tick: a slower grain lands where it hits
 
 // Says whether the grain is still in the air.
 bool advance(const Cells& cells, Grain& grain, int gravity) {
@@ -46,8 +47,7 @@ bool advance(const Cells& cells, Grain& grain, int gravity) {
 }  // namespace
 
 Flight fly(const Cells& cells, std::int64_t tick, std::span<const Grain> grains) {
-  // A tenth of a cell a tick is 25.6 subcells.
-  const int gravity = tick % 5 % 2 == 0 ? 26 : 25;
+  const int gravity = gravity_gain(tick, kSubcells, Rounding::kNearest);
   Flight flight;
   flight.flying.reserve(grains.size());
   for (Grain grain : grains) {
@@ -66,7 +66,8 @@ Flight fly(const Cells& cells, std::int64_t tick, std::span<const Grain> grains)
     const int speed = rule.state == kLiquid ? std::abs(grain.vx) : std::max<int>(grain.vy, 0);
     if (rule.state == kLiquid && grain.vx) cell.look = heading(cell.look, grain.vx);
     if (rule.state != kGas)
-      cell.motion |= static_cast<std::uint8_t>(std::min<int>(speed / 32, kSpeed));
+      cell.motion |=
+          static_cast<std::uint8_t>(std::min<int>(speed / (kSubcells / kSpeedUnits), kSpeed));
     cells.put(x, y, cell);
   }
   return flight;

@@ -7,6 +7,9 @@
 namespace pixelcore::automaton {
 namespace {
 
+// How far down its list each loop prefetches.
+constexpr int kRemainsAhead = 16, kTonguesAhead = 12;
+
 void write(const PlaneCopy& planes, std::ptrdiff_t i, const Cell& cell, int shade, int heat) {
   planes.material[i] = cell.material;
   planes.look[i] = static_cast<std::uint8_t>(shade & cell.look);
@@ -31,7 +34,7 @@ void FluidMaker::leave(std::span<const Remains> all, int band) const {
   const PlaneCopy planes = PlaneCopy(cells_).from(cells_.index(0, band * kTile));
   for (std::size_t n = 0; n < all.size(); ++n) {
     const Remains& remains = all[n];
-    planes.prefetch_cell(all[std::min(n + 16, all.size() - 1)].cell);
+    planes.prefetch_cell(all[std::min(n + kRemainsAhead, all.size() - 1)].cell);
     const Recipe& recipe = recipes_[remains.material];
     const int kept = std::clamp(planes.heat[remains.cell] + remains.heat_bias, kMinHeat, kMaxHeat);
     write(planes, remains.cell, recipe.cell, remains.shade,
@@ -45,7 +48,7 @@ void FluidMaker::send(std::span<const Tongue> tongues) const {
   const Dice shades = shades_;
   for (std::size_t n = 0; n < tongues.size(); ++n) {
     const auto [root, fuel, length] = tongues[n];
-    const Spot soon = tongues[std::min(n + 12, tongues.size() - 1)].root;
+    const Spot soon = tongues[std::min(n + kTonguesAhead, tongues.size() - 1)].root;
     planes.prefetch_cell(planes.index(soon.x, soon.y));
     const Recipe& flame = recipes_[cells_.rules[fuel].flame];
     const int x = root.x, end = root.y - length;

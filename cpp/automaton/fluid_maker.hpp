@@ -1,5 +1,5 @@
 // A fire makes and ends flames and smoke by the ten thousand. This writes such cells without a
-// branch on their material, which is a matter of chance.
+// branch on their material, which is random and so would often be mispredicted.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@ class FluidMaker {
  public:
   FluidMaker(const Cells& cells, std::int64_t tick);
 
-  // The heat pass has marked their tiles.
+  // Writes what decayed cells leave. It sets no marks, since the heat pass has set them.
   void leave(std::span<const Remains> all, int band) const;
   // Burning cells turn a tongue of the air beside them into flame, which is how a fire uses air up.
   void send(std::span<const Tongue> tongues) const;

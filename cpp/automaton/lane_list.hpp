@@ -1,5 +1,5 @@
-// Cells that a sweep picks out of a tile, a row at a time. How many a row has is a matter of
-// chance, so neither adding nor reading them branches on that.
+// Cells that a sweep picks out of a tile, a row at a time. How many a row has is random, so
+// neither adding nor reading them branches on it: such a branch would often be mispredicted.
 #pragma once
 
 #include <bit>

@@ -1,5 +1,5 @@
-// A processor foresees only a sweep that goes forward through memory. One that goes up a tile, or
-// down it, asks with each row for cells that it will need later.
+// A processor prefetches by itself only for a sweep that goes forward through memory. One that goes
+// up or down a tile therefore prefetches, with each row, cells that it will need later.
 #pragma once
 
 #include "automaton/plane_copy.hpp"
@@ -7,15 +7,16 @@
 
 namespace pixelcore::automaton {
 
-// Row n of a tile asks for the cell `first + n * step`.
+// Row n of a tile prefetches the cell `first + n * step`.
 struct Lookahead {
   std::ptrdiff_t first, step;
 
   std::ptrdiff_t operator[](int n) const { return first + n * step; }
 };
 
-// For a tile of a sweep whose next band is `way` from this one. In a band that is mostly awake,
-// the tiles share out the next band in the order of memory, which comes twice as fast as tiles do.
+// What a tile should prefetch, in a sweep whose next band is `band + way`. If that band is mostly
+// awake, each tile takes a share of it in memory order, which loads twice as fast as tile by tile.
+// Otherwise it takes the tile two to its right.
 inline Lookahead lookahead(const Cells& cells, const Selection& selection, int column, int band,
                            int way) {
   const int next = band + way, columns = cells.tiles.width;

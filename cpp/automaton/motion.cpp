@@ -8,7 +8,7 @@
 namespace pixelcore::automaton {
 namespace {
 
-constexpr int kGrainBounce = 512;
+constexpr int kGrainBounce = 512;  // the chance, out of 1024, that a hard landing bounces
 
 // What bounces becomes particles: drops fly high, and grains flat.
 void splash(const Cells& cells, std::int64_t tick, std::vector<Landing> landings,

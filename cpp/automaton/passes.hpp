@@ -16,7 +16,8 @@ struct Landing {
   int speed;
 };
 
-// Keeps the share of those in the open that bounce off. Their columns must have been swept.
+// Keeps the landings that bounce: a random share of those with air above them. Call it only once
+// their columns have been swept.
 void keep_bouncing(const Cells& cells, std::int64_t tick, std::vector<Landing>& landings);
 
 // Connected resting liquid of one material, by the cells at which it can give or take.
@@ -31,6 +32,7 @@ struct Liquids {
       layer_ends;  // tops that lie on their own liquid, beside a lighter fluid but air
 };
 
+// A flame that rises from `root` through up to `length` cells of air.
 struct Tongue {
   Spot root;
   std::uint8_t fuel, length;
@@ -38,7 +40,7 @@ struct Tongue {
 
 // The fluid that takes the place of a decayed cell.
 struct Remains {
-  std::int32_t cell;       // from the first of its band
+  std::int32_t cell;       // its index, counted from its band's first cell
   std::int16_t heat_bias;  // of what was there
   std::uint8_t material, shade;
 };
@@ -53,7 +55,7 @@ struct BorderHeat {
 struct HeatFindings {
   std::vector<Spot> near_a_phase_change, burnt_out, fuses;
   std::vector<Remains> remains;
-  std::vector<std::pair<Spot, int>> decayed;  // all other such cells, and their products
+  std::vector<std::pair<Spot, int>> decayed;  // those not in `remains`, with their products
   std::vector<Tongue> flames;
   std::vector<BorderHeat> borders;
 };

@@ -1,5 +1,5 @@
 // A store of bytes may alias anything, so after each one the compiler would read `Cells` again. A
-// sweep therefore runs on a local copy of itself that holds these, with all its steps inlined.
+// sweep therefore runs on a local copy of the planes' pointers, with all its steps inlined.
 #pragma once
 
 #include "grid/cells.hpp"

@@ -26,6 +26,8 @@ constexpr int kSpeedPerJetCell = 128;
 constexpr int kDropPerLayer = 12 * kSubcells;
 constexpr int kMostLayers = 2;
 constexpr int kLayerCellsPerPass = 8;
+// The square of the speed of outflow grows with the head, up to a limit.
+constexpr int kSquaredSpeedPerHead = 32, kGreatestHead = 400 * kSubcells;
 
 // A cell to take from or to fill. Sites are used in the order of their fields.
 struct Site {
@@ -89,8 +91,8 @@ void plan_stretch(const Cells& cells, int first, int last, int y, Plan& plan) {
 
 // The speed, in subcells a tick, of liquid that leaves a pool `head` below its surface.
 int outflow_speed(const Rule& rule, std::int64_t head) {
-  const auto capped = static_cast<double>(std::clamp<std::int64_t>(head, 0, 400 * kSubcells));
-  return static_cast<int>(std::sqrt(capped * 32)) * rule.flow >> 8;
+  const auto capped = static_cast<double>(std::clamp<std::int64_t>(head, 0, kGreatestHead));
+  return static_cast<int>(std::sqrt(capped * kSquaredSpeedPerHead)) * rule.flow >> 8;
 }
 
 // A face advances as far as that speed takes it before the next pass, also through liquid that is

@@ -31,7 +31,8 @@ class Trail {
 
   std::span<Step> steps() const { return {first_, size_}; }
 
-  // It has no branch, since among bodies and smoke each would be a guess.
+  // Adds the neighbours that the search may enter. It does not branch on them, since among bodies
+  // and smoke such branches would often be mispredicted.
   void spread(Step from) {
     if (capacity_ < size_ + 4) make_room();
     // All four are read first, or each would wait for the writes before it.
@@ -86,7 +87,7 @@ class Settling {
   enum Fate : std::uint8_t { kUntried, kWaiting, kPlaced };
 
   void search(Spot start) {
-    // From inside a wall the search may come out on both sides, so it takes no grain from either.
+    // From inside a wall the search may come out on both sides, so no other grain may join it.
     const bool gathers = !cells_.is_fixed(cells_.index(start.x, start.y));
     const std::int8_t air = cells_.rules.air_rank;
     pending_.clear();

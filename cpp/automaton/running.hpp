@@ -15,7 +15,9 @@ inline std::uint8_t heading(std::uint8_t look, int side) {
 // Rows whose threshold is below a powder's slope need a drop of two, and those whose threshold is
 // below minus its slope allow a step of two. That gives angles of repose other than 45°.
 inline int slope_threshold(const Cells& cells, int y) {
-  return static_cast<int>((cells.top + y) * 79 & 127);
+  // The step is about 128 over the golden ratio, so that nearby rows spread evenly over the range.
+  constexpr int kThresholds = 128, kStep = 79;
+  return static_cast<int>((cells.top + y) * kStep & (kThresholds - 1));
 }
 
 // A liquid runs along its row as far as its speed takes it.

@@ -23,7 +23,7 @@ class Selection {
       if (chosen_[place(column, band)]) visit(column);
     }
   }
-  // The rows of tiles that hold any, from the top.
+  // The rows of tiles that hold a selected tile, from the top.
   const std::vector<int>& bands() const { return bands_; }
   int size() const { return size_; }
   int size(int band) const { return spans(band) ? band_sizes_[band - first_band_] : 0; }
@@ -31,7 +31,7 @@ class Selection {
   // Keeps the tiles that have one of `contents` within `reach` tiles.
   void keep_near(const Cells& cells, Mark contents, int reach);
 
-  // Waking a thread costs more than a few tiles do.
+  // A small selection gets one thread, since waking another costs more than a few tiles do.
   int threads(const Cells& cells) const { return size_ >= kTilesWorthSharing ? cells.threads : 1; }
 
   // Column numbers that cut the selection into at most this many strips of about equal work.

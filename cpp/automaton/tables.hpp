@@ -49,7 +49,7 @@ struct Table {
   std::array<std::uint8_t, kMaxMaterials + kGroup> differences{};  // from the entry a group before
 };
 
-// Whether gases can be told apart by the low half of their ranks, as far as their motion goes.
+// Whether all gases that share the low four bits of their rank also move alike.
 inline bool gases_go_by_rank(const Rules& rules) {
   std::array<const Rule*, kGroup> ranked{};
   for (int id = 0; id < rules.count; ++id) {
@@ -61,7 +61,8 @@ inline bool gases_go_by_rank(const Rules& rules) {
   return true;
 }
 
-// The entries of the gases in a table by material: by rank if they go by that, which is quicker.
+// A column of the rules for gases alone. It is indexed by rank where `gases_go_by_rank` allows,
+// since that takes a single shuffle, and otherwise by material.
 struct GasTable {
   GasTable(const Rules& rules, const Table& by_material, bool by_rank) {
     if (!by_rank) table = by_material;

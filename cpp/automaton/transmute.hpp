@@ -40,7 +40,7 @@ class Transmuter {
   Dice shades_;
 };
 
-// The cuts as kernels give them: those that matter, row by row.
+// Puts cuts in the form that kernels return: only those beside terrain, sorted row by row.
 inline std::vector<Spot> reported(const Cells& cells, std::vector<Spot> cuts) {
   grid::keep_cuts_beside_terrain(cells, cuts);
   std::sort(cuts.begin(), cuts.end(), [](Spot a, Spot b) { return reads_before(a, b); });

@@ -14,7 +14,7 @@ constexpr double kLongestSweep = 32;
 // one bobbing across a cell boundary would keep it bobbing for ever.
 constexpr double kFloatingSlack = 0.49;
 constexpr int kRepainted = kUndrawn | kUnsaved;
-// A blit leaves the ground as it was, and leaves nothing to read back.
+// A blit changes no ground and its cells equal their pixels, so it skips the marks for those two.
 constexpr int kReplaced = kChanged & ~(kForReadback | kForColliders);
 
 constexpr std::uint32_t kEveryRow = ~0u;
@@ -94,7 +94,7 @@ class Blitter {
       body.unplaced = true;
       return false;
     }
-    // Bodies that were made together mostly move together, so the next is a good guess.
+    // Prefetch the next body: those that were made together mostly move together.
     if (&body != &arrays_.bodies.back()) ahead_.aim_at(*std::next(&body));
     const Box swept = from.box().joined(to.box()).grown(1, 1);
     const bool ploughs = loose_.any(swept);
@@ -104,12 +104,12 @@ class Blitter {
       const Placement next =
           step == steps ? to : Placement(body, between(start, end, 1.0 * step / steps));
       blocked_.resize(others);
-      if (ploughs) wake_.lift_riders(arrays_, body, from, next);
+      if (ploughs) wake_.pick_up_riders(arrays_, body, from, next);
       paint(body, from, next, kEveryRow);
       wake_.settle(body, next.box());
       from = next;
     }
-    // A load is carried, and a search for room reaches, less than this far.
+    // Carried powder and displaced matter land within this margin, so its survey is out of date.
     if (ploughs) loose_.forget(swept.grown(kTile, 3 * kTile));
     return true;
   }

@@ -7,7 +7,8 @@
 namespace pixelcore::bodies {
 namespace {
 
-// Many cells a side, so that neither a film nor a ripple beside the body counts as the level.
+// This many cells are read on each side, so that neither a film nor a ripple beside the body counts
+// as the level.
 constexpr int kSamples = 32;
 // How far to look through other bodies, when they hem a row in.
 constexpr int kReach = 28;
@@ -23,7 +24,7 @@ struct Line {
   std::int64_t density = 0, viscosity = 0;
 };
 
-// Whether it found any open cell.
+// Sets the line's density and viscosity from the fluid beside it, and says whether there was any.
 bool sample(const Cells& cells, Line& line, int y, int reach) {
   int count = 0;
   line.density = line.viscosity = 0;
@@ -69,7 +70,7 @@ std::vector<Line> lines_beside(const Cells& cells, const BodyArrays& arrays, con
 }
 
 // Cells follow a body in whole steps. This is how much higher the liquid would stand, in 256ths of
-// a cell, if they followed it exactly. Without it, no depth in a narrow tank need be in balance.
+// a cell, if they followed it exactly. Without it, a body in a narrow tank may never balance.
 std::int64_t missing_rise(const Cells& cells, const Body& body, const Line& line, int y) {
   int open = 0;
   for (const int step : {-1, 1}) {
@@ -87,15 +88,20 @@ std::int64_t missing_rise(const Cells& cells, const Body& body, const Line& line
          16;
 }
 
-std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const BodyArrays& arrays,
-                                                     const Body& body) {
+// Sums over the liquid that a body displaces. `measure_lift` gives their units.
+struct Displacement {
+  std::int64_t weight = 0, moment_x = 0, moment_y = 0, inertia = 0, drag = 0;
+  std::int64_t waterline = 0, missing_rise = 0;
+};
+
+Displacement displaced(const Cells& cells, const BodyArrays& arrays, const Body& body) {
   const Box box = body.bounds().grown(0, 1).within(window(cells));
-  std::array<std::int64_t, kLiftColumns - 1> sums{};
+  Displacement sums;
   if (box.empty()) return sums;
   const std::vector<Line> lines = lines_beside(cells, arrays, body, box);
   const auto surface = std::ranges::find_if(lines, &Line::density);
   if (surface == lines.end()) return sums;
-  sums[6] =
+  sums.missing_rise =
       missing_rise(cells, body, *surface, box.top + static_cast<int>(surface - lines.begin()));
 
   const Placement place(body, body.shown);
@@ -124,12 +130,12 @@ std::array<std::int64_t, kLiftColumns - 1> displaced(const Cells& cells, const B
     const std::int64_t share = (middle + y) >> 8 & 255;
     const std::int64_t weight = std::max<std::int64_t>(
         upper.density * (256 - share) + lower.density * share - inside * 256, 0);
-    sums[0] += weight;
-    sums[1] += (weight >> 8) * (x >> 8);
-    sums[2] += (weight >> 8) * (y >> 8);
-    sums[3] += (weight >> 8) * ((u * u + v * v) / 4);
-    sums[4] += (weight >> 8) * lower.viscosity;
-    sums[5] += lower.density - upper.density;
+    sums.weight += weight;
+    sums.moment_x += (weight >> 8) * (x >> 8);
+    sums.moment_y += (weight >> 8) * (y >> 8);
+    sums.inertia += (weight >> 8) * ((u * u + v * v) / 4);
+    sums.drag += (weight >> 8) * lower.viscosity;
+    sums.waterline += lower.density - upper.density;
   });
   return sums;
 }
@@ -147,14 +153,16 @@ std::vector<std::int64_t> measure_lift(const Cells& cells, const BodyArrays& arr
     const Box around = body.bounds().grown(kReach + kSamples, 1);
     if (!body.is_dynamic() || body.buried) continue;
     if (!body.awake && !stirred.under(around)) continue;
-    const auto sums = liquid.any(around) ? displaced(cells, arrays, body)
-                                         : std::array<std::int64_t, kLiftColumns - 1>{};
-    const double change = std::abs(static_cast<double>(sums[0]) - static_cast<double>(body.lift));
+    const auto sums = liquid.any(around) ? displaced(cells, arrays, body) : Displacement{};
+    const double change =
+        std::abs(static_cast<double>(sums.weight) - static_cast<double>(body.lift));
     if (!body.awake && change <= body.mass * kWakingLift) continue;
-    body.lift = sums[0];
+    body.lift = sums.weight;
     if (body.awake && !body.lift) continue;
-    found.push_back(row);
-    found.insert(found.end(), sums.begin(), sums.end());
+    const std::array<std::int64_t, kLiftColumns> columns{
+        row,          sums.weight, sums.moment_x,  sums.moment_y,
+        sums.inertia, sums.drag,   sums.waterline, sums.missing_rise};
+    found.insert(found.end(), columns.begin(), columns.end());
   }
   clear_marks(cells, kForBuoyancy);
   return found;

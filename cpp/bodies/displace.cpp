@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "bodies/runs.hpp"
+#include "grid/units.hpp"
 
 namespace pixelcore::bodies {
 namespace {
@@ -37,10 +38,10 @@ Cell unsettled(Cell cell) {
 
 }  // namespace
 
-void Wake::lift_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
-                       const Placement& to) {
+void Wake::pick_up_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
+                          const Placement& to) {
   const Box box = body.bounds().within(window(cells_));
-  const auto lift_load = [&](int x, int y) {
+  const auto pick_up_load = [&](int x, int y) {
     if (!body.owns(arrays.owner.at(x, y))) return;
     const int pixel = static_cast<int>(arrays.owner.at(x, y)) - body.offset;
     const Spot before = from.cover(pixel), after = to.cover(pixel);
@@ -57,7 +58,8 @@ void Wake::lift_riders(const BodyArrays& arrays, const Body& body, const Placeme
   for (int y = box.top; y < box.bottom; ++y) {
     for (int left = box.left; left < box.right; left += kRun) {
       const std::uint32_t lanes = powder_on_bodies(cells_, cells_.index(left, y));
-      for_each_lane(lanes & first_lanes(box.right - left), left, [&](int x) { lift_load(x, y); });
+      for_each_lane(lanes & first_lanes(box.right - left), left,
+                    [&](int x) { pick_up_load(x, y); });
     }
   }
 }
@@ -107,7 +109,7 @@ void Wake::hold_all() {
   vacated_.clear();
 }
 
-// Gas goes apart from the rest, or water would climb through smoke.
+// Gas is settled separately from other matter, or water would climb through smoke.
 void Wake::settle_kind(const Body& body, bool gas) {
   const auto of_kind = [&](const Loose& loose) {
     return (loose.cell.rank <= cells_.rules.top_gas_rank) == gas;
@@ -235,18 +237,18 @@ void Wake::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {
 
 // Throws half of what a fast body drives to the surface: upward, and away from the body.
 bool Wake::splashes(const Body& body, const Loose& loose, const Pool& pool) {
-  const double vx = bounded(body.motion[4], kFastestSplash);
-  const double vy = bounded(body.motion[5], kFastestSplash);
+  const double vx = bounded(velocity_of(body).x, kFastestSplash);
+  const double vy = bounded(velocity_of(body).y, kFastestSplash);
   const double speed = std::max(vy, std::abs(vx) / 2 + std::min(vy, 0.0));
   const std::uint64_t bits = dice_.bits(loose.spot.x, loose.spot.y);
   if (speed < kSplashSpeed || !pool.open || (bits & 1)) return false;
   Spot spot = spot_of(free_[pool.first + pool.vacated + (bits >> 32) % pool.open]);
   spot.y -= cells_.is_air(cells_.index(spot.x, spot.y - 1));
-  const int pace = static_cast<int>(speed * kSubcells / 60);
+  const int pace = static_cast<int>(speed * kSubcells / kTicksPerSecond);
   const int outward = pace * static_cast<int>(8 + (bits >> 8 & 63)) / 192;
   const int upward = pace * static_cast<int>(32 + (bits >> 16 & 63)) / 128;
   spill_.thrown.push_back(
-      grain_of(loose.cell, spot.x, spot.y, spot.x < body.motion[0] ? -outward : outward, -upward));
+      grain_of(loose.cell, spot.x, spot.y, spot.x < body.pose()[0] ? -outward : outward, -upward));
   return true;
 }
 

@@ -12,15 +12,15 @@ class Wake {
       : cells_(cells), dice_(cells.dice(tick, Purpose::kDisplace)), spill_(spill) {}
 
   // Takes the powder that lies on the body off the grid, to be set down after the step.
-  void lift_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
-                   const Placement& to);
+  void pick_up_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
+                      const Placement& to);
   void vacate(int x, int y) { vacated_.push_back({x, y}); }
   // Call it before the body writes over the cell.
   void displace(int x, int y) { displaced_.push_back({cells_.get(x, y), {x, y}}); }
 
   // Finds a place for everything, looking no further than a little beyond `box`.
   void settle(const Body& body, Box box);
-  // Leaves everything to the reserve, for a body that did not come from anywhere.
+  // Sends all displaced matter to the reserve. It is for a body that appeared without moving.
   void hold_all();
 
  private:

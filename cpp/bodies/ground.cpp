@@ -5,6 +5,7 @@
 #include "bodies/kernels.hpp"
 #include "bodies/placement.hpp"
 #include "bodies/runs.hpp"
+#include "grid/units.hpp"
 
 namespace pixelcore::bodies {
 namespace {
@@ -16,12 +17,14 @@ enum Need : std::uint8_t { kFar, kKept, kNeeded };
 constexpr int kMargin = 8;
 constexpr int kWakeMargin = 2;
 constexpr int kLongestEscape = 4;
+constexpr int kLongestTravel = 256;
 
 // How far any point of the body can get in a tick.
 int travel(const Body& body) {
-  const double turning = std::abs(body.motion[6]) * (body.width + body.height) / 2;
-  return static_cast<int>(
-      bounded((std::abs(body.motion[4]) + std::abs(body.motion[5]) + turning) / 60, 256));
+  const Velocity velocity = velocity_of(body);
+  const double turning = std::abs(velocity.spin) * (body.width + body.height) / 2;
+  return static_cast<int>(bounded(
+      (std::abs(velocity.x) + std::abs(velocity.y) + turning) / kTicksPerSecond, kLongestTravel));
 }
 
 std::vector<std::uint8_t> needs(const Cells& cells, const BodyArrays& arrays) {
@@ -64,7 +67,7 @@ Box with_margin(const Cells& cells, int tile) {
   return Box{x, y, x + kTile, y + kTile}.grown(kGroundMargin, kGroundMargin);
 }
 
-// Whether it found any.
+// Sets the watched tiles that may have changed to `kDoubtful`, and says whether there were any.
 bool doubt_marked(const Cells& cells, std::uint8_t* watched) {
   const Marked marked(cells, kForColliders);
   bool any = false;
@@ -173,7 +176,7 @@ std::vector<std::int32_t> find_buried(const Cells& cells, const BodyArrays& arra
       spots.push_back({x, y});
       deep += ground_at(cells, x, y) && is_deep(cells, x, y);
     });
-    // The colliders cope with a corner that has dug in.
+    // A body counts as buried only with several deep cells: colliders push out a mere corner.
     if (deep >= 4 || 4 * deep > std::ssize(spots)) {
       const auto move = escape(cells, spots);
       found.insert(found.end(), {row, !move, move ? move->x : 0, move ? move->y : 0});

@@ -31,7 +31,7 @@ struct Changes {
   std::vector<Grain> held;
 };
 
-// Brings home what happened to the cells. Gives the bodies that lost or changed matter.
+// Copies changes of the bodies' cells into their pixels. Gives those that lost or changed matter.
 Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tick);
 
 // Turns small parts into loose cells. Gives the number of parts left, for each of `rows`.

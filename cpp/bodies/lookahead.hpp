@@ -33,7 +33,7 @@ class Lookahead {
   }
 
  private:
-  // The processor sees for itself where a longer row leads.
+  // The processor prefetches longer rows by itself.
   static constexpr int kWidest = 48;
   static constexpr int kPixelsInLine = 64 / sizeof(Pixel), kPixelLines = 4;
 

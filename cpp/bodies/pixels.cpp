@@ -118,7 +118,7 @@ void unblit(const Cells& cells, const BodyArrays& arrays, const Body& body) {
 void drop(const Cells& cells, Cell cell, Spot spot, std::vector<Grain>& held) {
   spot = clamped(cells, spot);
   if (cells.is_air(cells.index(spot.x, spot.y))) return cells.put(spot.x, spot.y, cell);
-  // The reserve finds no way out of terrain.
+  // A grain held inside terrain could never settle, so it is held at a cell nearby that is not.
   for (int reach = 0; reach <= kOverhang; ++reach) {
     for (int y = spot.y - reach; y <= spot.y + reach; ++y) {
       for (int x = spot.x - reach; x <= spot.x + reach; ++x) {

@@ -15,7 +15,7 @@ inline std::int64_t fixed(double value) {
   return static_cast<std::int64_t>(std::floor(value * kOne + 0.5));
 }
 
-// Also turns NaN into a number.
+// Clamps to ±`limit`. NaN becomes `-limit`, so that the result is safe to cast to an integer.
 inline double bounded(double value, double limit) {
   return value > -limit ? std::min(value, limit) : -limit;
 }
@@ -23,6 +23,15 @@ inline double bounded(double value, double limit) {
 // Keeps the arithmetic in range for a body that is far outside any window.
 inline Pose bounded(const Pose& pose) {
   return {bounded(pose[0], 1e6), bounded(pose[1], 1e6), bounded(pose[2], 1), bounded(pose[3], 1)};
+}
+
+// In cells and radians a second.
+struct Velocity {
+  double x, y, spin;
+};
+
+inline Velocity velocity_of(const Body& body) {
+  return {body.motion[4], body.motion[5], body.motion[6]};
 }
 
 struct Placement {
@@ -40,7 +49,7 @@ struct Placement {
       c = level ? std::copysign(1.0, c) : 0.0;
       s = level ? 0.0 : std::copysign(1.0, s);
     }
-    // Anything but a rotation would stretch the body past what its users have room for.
+    // Anything but a rotation would stretch the body beyond the buffers that callers size for it.
     if (std::abs(c * c + s * s - 1) > 0.01) std::tie(c, s) = std::pair{1.0, 0.0};
     x = static_cast<int>(std::floor(px));
     y = static_cast<int>(std::floor(py));

@@ -1,6 +1,6 @@
 // Sampling shows some pixels twice and skips others, yet each must meet one fate. A pixel shown
-// twice takes the graver fate of its cells. A skipped one follows a shown pixel of its own
-// material. Afterwards every cell equals its pixel again, so a second look changes nothing.
+// twice takes the more severe fate of its cells. A skipped one follows a shown pixel of its own
+// material. Afterwards every cell equals its pixel again, so a second read-back changes nothing.
 #include <cstring>
 
 #include "bodies/kernels.hpp"
@@ -10,11 +10,11 @@
 namespace pixelcore::bodies {
 namespace {
 
-enum Gravity : std::uint8_t { kNone, kWarmed, kTransformed, kGone };
+enum Severity : std::uint8_t { kNone, kWarmed, kTransformed, kGone };
 
 struct Fate {
   Cell cell{};
-  Gravity gravity = kNone;
+  Severity severity = kNone;
   bool shown = false;
 };
 
@@ -22,26 +22,26 @@ std::uint8_t aged(std::uint8_t look, std::uint8_t other) {
   return std::max(look, static_cast<std::uint8_t>((other & ~kShade) | (look & kShade)));
 }
 
-// Kept from one body to the next.
-struct Room {
+// Buffers that are kept from one body to the next, to spare allocations.
+struct Scratch {
   std::vector<Fate> fates;
-  std::vector<Spot> last_cells;  // the latest that each pixel was seen in
+  std::vector<Spot> last_cells;  // for each pixel, the last cell that showed it
   std::vector<Spot> doubtful;    // cells that may differ from their pixels in the end
 };
 
 class Reader {
  public:
-  Reader(const Cells& cells, const BodyArrays& arrays, Body& body, Room& room)
+  Reader(const Cells& cells, const BodyArrays& arrays, Body& body, Scratch& scratch)
       : cells_(cells),
         arrays_(arrays),
         body_(body),
         pixels_(arrays.pixels_of(body)),
         place_(body, body.shown),
-        room_(room) {
-    room.fates.resize(std::max<std::size_t>(room.fates.size(), body.area()));
-    room.last_cells.resize(room.fates.size());
-    room.doubtful.clear();
-    fates_ = room.fates.data();
+        scratch_(scratch) {
+    scratch.fates.resize(std::max<std::size_t>(scratch.fates.size(), body.area()));
+    scratch.last_cells.resize(scratch.fates.size());
+    scratch.doubtful.clear();
+    fates_ = scratch.fates.data();
     std::memset(static_cast<void*>(fates_), 0, body.area() * sizeof(Fate));
   }
 
@@ -55,20 +55,20 @@ class Reader {
         0, area, [=](int n) { return (pixels[n].material != kAir) & !fates[n].shown; },
         [&](int n) {
           if (const int leader = leader_of(n); leader >= 0) {
-            fates[n] = {fates[leader].cell, fates[leader].gravity, false};
+            fates[n] = {fates[leader].cell, fates[leader].severity, false};
           }
         });
     for_each_where(
-        0, area, [=](int n) { return fates[n].gravity != kNone; },
+        0, area, [=](int n) { return fates[n].severity != kNone; },
         [&](int n) { meet(pixels[n], fates[n]); });
-    for (const auto [x, y] : room_.doubtful) {
+    for (const auto [x, y] : scratch_.doubtful) {
       const std::uint32_t owner = arrays_.owner.at(x, y);
       if (owner) refresh_cell(cells_, arrays_, x, y, arrays_.pixels[owner]);
     }
     if (body_.wear == wear) return false;
     for (int n = 0; n < area && !body_.inert; ++n) {
       const Fate& fate = fates[n];
-      if (fate.gravity == kGone && !fate.shown && fate.cell.material != kAir &&
+      if (fate.severity == kGone && !fate.shown && fate.cell.material != kAir &&
           fate.cell.rank != kTerrain) {
         drop(cells_, fate.cell, place_.cover(n), held);
       }
@@ -77,16 +77,16 @@ class Reader {
   }
 
  private:
-  // Whether any differs from its pixel.
+  // Notes each shown pixel's fate, and says whether any cell differs from its pixel.
   bool read_cells(bool sheltered, Lookahead& ahead) {
-    // Copies, since a arrays of a byte could otherwise have changed any of them.
+    // These are copied because a byte store may alias anything, which would force reloads.
     const std::uint8_t *const materials = cells_.material, *const looks = cells_.look;
     const std::int8_t* const ranks = cells_.rank;
     const std::int16_t* const heats = cells_.heat;
     const std::ptrdiff_t stride = cells_.stride;
     const Pixel* const pixels = pixels_;
     Fate* const fates = fates_;
-    Spot* const last_cells = room_.last_cells.data();
+    Spot* const last_cells = scratch_.last_cells.data();
     const bool inert = body_.inert;
     bool any = false;
     const auto read_cell = [&](int x, int y, int n) {
@@ -97,7 +97,7 @@ class Reader {
       if (!fates[n].shown && cell.rank == kBody && cell.material == pixel.material && !inert &&
           aged(pixel.look, cell.look) == cell.look) {
         const bool warmed = (cell.look != pixel.look) | (cell.heat != pixel.heat);
-        fates[n] = {cell, static_cast<Gravity>(warmed * kWarmed), true};
+        fates[n] = {cell, static_cast<Severity>(warmed * kWarmed), true};
         last_cells[n] = {x, y};
         any |= warmed;
       } else {
@@ -115,18 +115,18 @@ class Reader {
   bool read_doubtful(int x, int y, int index, bool sheltered) {
     const Pixel pixel = pixels_[index];
     Fate& fate = fates_[index];
-    if (std::exchange(fate.shown, true)) room_.doubtful.push_back(room_.last_cells[index]);
-    room_.doubtful.push_back(room_.last_cells[index] = {x, y});
+    if (std::exchange(fate.shown, true)) scratch_.doubtful.push_back(scratch_.last_cells[index]);
+    scratch_.doubtful.push_back(scratch_.last_cells[index] = {x, y});
     if (!differs(cells_, cells_.index(x, y), pixel)) return false;
     const Cell cell = cells_.get(x, y);
     const bool same = cell.material == pixel.material;
-    const Gravity gravity = cell.rank != kBody ? kGone : same ? kWarmed : kTransformed;
-    if ((sheltered && !same) || (body_.inert && gravity == kWarmed)) return true;
-    if (gravity > fate.gravity) {
-      fate = {cell, gravity, true};
+    const Severity severity = cell.rank != kBody ? kGone : same ? kWarmed : kTransformed;
+    if ((sheltered && !same) || (body_.inert && severity == kWarmed)) return true;
+    if (severity > fate.severity) {
+      fate = {cell, severity, true};
       // The product stays in this cell. Any other cell of the pixel is emptied.
-      if (gravity == kGone && !body_.inert) arrays_.owner.at(x, y) = 0;
-    } else if (fate.gravity == kWarmed) {
+      if (severity == kGone && !body_.inert) arrays_.owner.at(x, y) = 0;
+    } else if (fate.severity == kWarmed) {
       fate.cell.look = aged(fate.cell.look, cell.look);
       if (std::abs(cell.heat - pixel.heat) > std::abs(fate.cell.heat - pixel.heat)) {
         fate.cell.heat = cell.heat;
@@ -135,7 +135,7 @@ class Reader {
     return true;
   }
 
-  // A hidden pixel has none.
+  // The shown pixel whose fate a skipped one follows, or -1. A hidden pixel follows none.
   int leader_of(int index) const {
     const int column = index % body_.width, row = index / body_.width;
     const auto [x, y] = place_.cover(column, row);
@@ -152,13 +152,13 @@ class Reader {
   }
 
   void meet(Pixel& pixel, const Fate& fate) {
-    if (fate.gravity == kWarmed) {
+    if (fate.severity == kWarmed) {
       pixel.look = aged(pixel.look, fate.cell.look);
       pixel.heat = fate.cell.heat;
       return;
     }
-    pixel = fate.gravity == kGone ? Pixel{}
-                                  : Pixel{fate.cell.material, fate.cell.look, fate.cell.heat, {}};
+    pixel = fate.severity == kGone ? Pixel{}
+                                   : Pixel{fate.cell.material, fate.cell.look, fate.cell.heat, {}};
     ++body_.wear;
   }
 
@@ -167,7 +167,7 @@ class Reader {
   Body& body_;
   Pixel* pixels_;
   Placement place_;
-  Room& room_;
+  Scratch& scratch_;
   Fate* fates_;
 };
 
@@ -175,7 +175,7 @@ class Reader {
 
 Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tick) {
   Changes changes;
-  Room room;
+  Scratch scratch;
   const Marked marked(cells, kForReadback);
   std::vector<int> rows;
   for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
@@ -184,7 +184,7 @@ Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tic
   Lookahead ahead(cells, arrays);
   for (std::size_t n = 0; n < rows.size(); ++n) {
     if (n + 1 < rows.size()) ahead.aim_at(arrays.bodies[rows[n + 1]]);
-    if (Reader(cells, arrays, arrays.bodies[rows[n]], room).read(tick, ahead, changes.held)) {
+    if (Reader(cells, arrays, arrays.bodies[rows[n]], scratch).read(tick, ahead, changes.held)) {
       changes.rows.push_back(rows[n]);
     }
   }

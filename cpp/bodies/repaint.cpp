@@ -13,7 +13,7 @@
 namespace pixelcore::bodies {
 namespace {
 
-// Held by value, since a arrays of a byte could otherwise have changed any of it.
+// Held by value, because a byte store may alias anything and would force all this to be reloaded.
 struct Row {
   std::uint8_t *material, *look;
   std::int16_t* heat;

@@ -16,7 +16,7 @@ constexpr int kRun = 16;
 template <class T>
 using Run = std::array<T, kRun>;
 
-// A copy, which no arrays can be suspected of changing.
+// Gives a copy, which the compiler knows that no store can change, so loops over it vectorise.
 template <class T>
 Run<T> run_at(const T* first) {
   Run<T> run;

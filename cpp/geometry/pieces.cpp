@@ -93,7 +93,7 @@ bool hull_fits(const Mesh& mesh, const Face& face, std::span<const std::uint8_t>
   return true;
 }
 
-// Removes every diagonal that it can. Shortest first gathers the small triangles along the rim.
+// Removes every diagonal that it can. The shortest go first, to merge the rim's small triangles.
 void merge_faces(Mesh& mesh, std::span<const std::uint8_t> flat_end) {
   std::vector<std::int64_t> order;
   for (int edge = mesh.outline_size(); edge < mesh.size(); edge += 2) {

@@ -30,6 +30,7 @@ constexpr std::int8_t kBody = 127;
 constexpr std::uint8_t kFluid = 0x80;
 constexpr std::uint8_t kResting = 0x40;
 constexpr std::uint8_t kSpeed = 0x3F;
+constexpr int kSpeedUnits = 8;  // the speed of one cell a tick
 
 // The look byte: a shade, and above it an age from 0 to 15 that burning and decay advance.
 constexpr std::uint8_t kShade = 0x0F;
@@ -59,7 +60,7 @@ enum Mark : std::uint16_t {
   kContents = kWarm | kAgents,
 };
 
-// What a tile holds for having a cell of this material, whatever its heat.
+// The marks of `kContents` that a cell of this material gives its tile, whatever its heat.
 inline int contents_of(const Rule& rule) {
   return (rule.traits & kRestless ? kWarm : 0) | (rule.agent_groups ? kAgents : 0);
 }

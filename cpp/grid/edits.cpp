@@ -47,9 +47,9 @@ int sprinkle(const Cells& cells, std::int64_t tick, Spot at, Mask mask, std::uin
   for_each_cell(at, mask, [&](int x, int y) {
     if (cells.is_air(cells.index(x, y))) open.emplace_back(order.bits(x, y), x, y);
   });
-  // More than a row a tick has to leave faster than a cell starts to fall.
+  // To emit more than a row a tick, cells must start with enough speed to clear the way.
   const int rows = (count - 1) / std::max(mask.width, 1) + 1;
-  const int speed = rows > 1 ? std::min<int>(8 * std::min(rows, 8) + 3, kSpeed) : 0;
+  const int speed = rows > 1 ? std::min<int>(kSpeedUnits * std::min(rows, 8) + 3, kSpeed) : 0;
   count = std::min(count, static_cast<int>(open.size()));
   std::nth_element(open.begin(), open.begin() + count, open.end());
   for (int n = 0; n < count; ++n) {

@@ -23,7 +23,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 // A worker stays awake over the gaps between passes, since a busy virtual machine can take longer
-// to wake it than a pass lasts. The gaps grow with the world, so it earns this time by working.
+// to wake it than a pass lasts. The gaps grow with the world, so the wait grows with its work.
 constexpr Clock::duration kLeastPatience = std::chrono::microseconds{200};
 constexpr Clock::duration kMostPatience = std::chrono::milliseconds{2};
 
@@ -60,7 +60,7 @@ class Pool {
     }
   }
 
-  // A thread's own run of the jobs comes first, and then the far end of its neighbour's.
+  // A thread takes its own share of the jobs first, and then steals from the end of another's.
   int choose(int thread) {
     const int threads = invited_ + 1, seat = thread % threads;
     const int first = jobs_ * seat / threads, end = jobs_ * (seat + 1) / threads;

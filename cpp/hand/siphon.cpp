@@ -8,7 +8,7 @@
 namespace pixelcore::hand {
 namespace {
 
-// Always goes on from the nearest cell found so far, until `visit` gives false.
+// Visits the free cells that can be reached from `at`, nearest first, until `visit` gives false.
 template <class Visit>
 void spread(const Cells& cells, Spot at, int radius, Visit visit) {
   if (!cells.contains(at.x, at.y)) return;

@@ -18,10 +18,10 @@ using enum Stuff;
 
 constexpr int kCavernWidth = 320, kCavernHeight = 224;
 constexpr int kDeepestSoil = 64;
-// Squared distances from a cavern's middle.
+// Squared distances from a cavern's middle, in 1024ths of its squared radius.
 constexpr int kCavernWall = 1024, kBasinEdge = 1700, kWellBuried = 2400;
 
-// Each block of kCavernWidth by kCavernHeight cells may hold one, well inside it.
+// Each block of kCavernWidth by kCavernHeight cells may hold one cavern, well inside it.
 struct Cavern {
   Cavern(const Noise& noise, std::int64_t column, std::int64_t row) {
     const std::int64_t bits = noise.draw(Salt::kCaverns, column, row);
@@ -62,7 +62,7 @@ struct Sample {
   int rough, lumps, bends, tunnels, shafts, girth, drips, fold;
 };
 
-// Each 64 rows start with a band of softer rock. Cells in a row mostly share theirs, so it is kept.
+// Each 64 rows start with a band of softer rock. The last layer is cached for the next cell.
 class Strata {
  public:
   explicit Strata(const Noise& noise) : noise_(noise) { enter(0); }
@@ -108,7 +108,7 @@ Stuff earth(Strata& strata, const Column& column, const Cavern& cavern, const Sa
   const int ground = column.ground();
   const int depth = static_cast<int>(std::min<std::int64_t>(y - ground, kOne));
   const int wall = tunnel_wall(at, ground, depth);
-  // Nothing opens under what could pour in.
+  // Near the surface, a tunnel opens only under meadow, since sand, snow or water would pour in.
   if (wall < 0 && (depth >= 40 || (ground <= kSeaLevel - 40 && column.is_meadow()))) return kAir;
   if (depth < kDeepestSoil && depth < 26 + floor_div(at.lumps, 200) + floor_div(at.rough, 600)) {
     return column.soil(depth, at.rough + (at.lumps >> 1));

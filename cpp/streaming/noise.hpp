@@ -34,7 +34,7 @@ constexpr std::int64_t floor_div(std::int64_t value, int divisor) {
   return (value < 0 ? value - (divisor - 1) : value) / divisor;
 }
 
-// The same for noise, which is small enough to be made positive first.
+// The same for values of noise. They are small enough to be made positive first, which is quicker.
 constexpr int floor_div(int value, int divisor) {
   return static_cast<int>(static_cast<unsigned>(value + 4 * kOne * divisor) /
                           static_cast<unsigned>(divisor)) -

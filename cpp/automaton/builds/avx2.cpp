@@ -11,7 +11,7 @@
 
 #define PIXELCORE_BUILD avx2
 #include "automaton/lanes/avx2.hpp"
-// The sweeps need the registers first.
+// The sweeps are written in terms of the registers, so they must be included after them.
 #include "automaton/builds/sweeps.hpp"
 
 #if defined(__clang__)

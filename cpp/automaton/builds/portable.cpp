@@ -7,7 +7,7 @@
 // MSVC has no generic vectors, so it builds for x86-64 only.
 #include "automaton/lanes/sse2.hpp"
 #endif
-// The sweeps need the registers first.
+// The sweeps are written in terms of the registers, so they must be included after them.
 #include "automaton/builds/sweeps.hpp"
 
 namespace pixelcore::automaton {

@@ -15,9 +15,9 @@
 #include <vector>
 
 #include "automaton/draught.hpp"
+#include "automaton/heat_tables.hpp"
 #include "automaton/lane_list.hpp"
 #include "automaton/lookahead.hpp"
-#include "automaton/palette.hpp"
 #include "automaton/passes.hpp"
 #include "automaton/plane_copy.hpp"
 #include "automaton/running.hpp"
@@ -25,6 +25,7 @@
 #include "automaton/tables.hpp"
 #include "grid/cells.hpp"
 #include "grid/threads.hpp"
+#include "grid/units.hpp"
 #include "grid/vectors.hpp"
 
 #ifdef PIXELCORE_X86

@@ -4,7 +4,7 @@
 
 #define PIXELCORE_BUILD sse2
 #include "automaton/lanes/sse2.hpp"
-// The sweeps need the registers first.
+// The sweeps are written in terms of the registers, so they must be included after them.
 #include "automaton/builds/sweeps.hpp"
 
 namespace pixelcore::automaton {

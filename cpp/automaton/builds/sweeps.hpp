@@ -4,6 +4,7 @@
 // clang-format off: each builds on those before it.
 #include "automaton/lanes/lanes.hpp"
 #include "automaton/sweeps/filling.hpp"
+#include "automaton/sweeps/sinking.hpp"
 #include "automaton/sweeps/fall_rule.hpp"
 #include "automaton/sweeps/rising.hpp"
 #include "automaton/sweeps/fall.hpp"

@@ -102,12 +102,12 @@ inline Bytes mask_of(std::uint32_t lanes) {
 inline Bytes look_up(const Table& table, Bytes ids) {
   PIXELCORE_EACH_PART(Bytes, reg::look_up(table, ids.part[n]));
 }
-// Quicker, and right only in the lanes whose ids are in the first group.
+// Quicker than `look_up`, but right only in the lanes whose ids are below `kGroup`.
 inline Bytes look_up_few(const Table& table, Bytes ids) {
   PIXELCORE_EACH_PART(Bytes, reg::look_up_few(table, ids.part[n]));
 }
 
-// Right only in the lanes that hold gas. `kByRank` says that the table is.
+// Right only in the lanes that hold gas. `kByRank` says whether the table was built by rank.
 template <bool kByRank>
 Bytes look_up_gas(const GasTable& gases, Bytes rank, const std::uint8_t* materials) {
   if (kByRank) return look_up_few(gases.table, rank & bytes(kGroup - 1));
@@ -136,6 +136,11 @@ inline Bytes has(Bytes a, int flags) { return equal(a & bytes(flags), bytes(flag
 inline bool any(Bytes mask) { return bits(mask) != 0; }
 inline bool all_zero(Bytes a) { return bits(is_zero(a)) == ~0u; }
 inline bool all_zero(Words a) { return all_zero(narrow(a)); }
+
+// A mask with one bit for each lane takes the same operations, so a rule can be written for both.
+inline std::uint32_t unless(std::uint32_t a, std::uint32_t b) { return a & ~b; }
+inline std::uint32_t bits(std::uint32_t mask) { return mask; }
+inline bool any(std::uint32_t mask) { return mask != 0; }
 
 inline Bytes roll(const Dice& dice, int x, int y) {
   const auto [first, second] = dice.runs(x, y);
@@ -169,9 +174,12 @@ class TileRolls {
   alignas(32) std::uint32_t runs_[2 * kTile];
 };
 
-// The lanes of `mask` whose roll is below their chance, both unsigned.
+// The lanes whose roll is not below their chance, both unsigned.
+inline Bytes loses(Bytes rolled, Bytes chance) { return is_zero(chance - rolled); }
+
+// The lanes of `mask` whose roll is below their chance.
 inline Bytes lucky(Bytes mask, Bytes rolled, Bytes chance) {
-  return unless(mask, is_zero(chance - rolled));
+  return unless(mask, loses(rolled, chance));
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

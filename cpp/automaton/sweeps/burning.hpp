@@ -21,12 +21,12 @@ class TileFire {
   TileFire(const Surroundings& tile, const FireDice& dice, HeatFindings& found)
       : tile_(tile), dice_(dice), found_(found) {}
 
-  // Gives the marks that the tile has earned. `traits` are those that it holds.
+  // Gives the marks to set on the tile. `traits` are those of the materials in each of its columns.
   int run(Bytes traits, TileHeat& after) {
     int marks = 0;
     const bool burns = any(has(traits, kFuel)) && burn(after, marks);
     if (burns) find_flames();
-    if (burns && tile_.palette.any_explosive) find_fuses();
+    if (burns && tile_.tables.any_explosive) find_fuses();
     if (!burns && !any(has(traits, kDecays))) return marks;
     return marks | kHeatChanged | (burns ? age<true>() : age<false>());
   }
@@ -48,7 +48,8 @@ class TileFire {
                kQuenches);
   }
 
-  // Flames and ash only pass air on, so fire in a closed space chokes.
+  // Which of `askers` have air within reach. Flames and ash let air through but are not air
+  // themselves, so fire in a closed space chokes.
   static Bytes aired(const Surroundings& tile, int row, Bytes askers) {
     constexpr Spot kWays[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
     Bytes fed = bytes(0), found = bytes(0);
@@ -72,15 +73,15 @@ class TileFire {
   // Says whether any cell burns.
   PIXELCORE_INLINE_ALL bool burn(TileHeat& after, int& marks) {
     const Surroundings tile = tile_;
-    const Palette& palette = tile.palette;
-    const bool may_be_wet = palette.any_traits & kQuenches;
+    const HeatTables& tables = tile.tables;
+    const bool may_be_wet = tables.any_traits & kQuenches;
     Bytes any_burning = bytes(0);
     for (int row = 0; row < tile.rows; ++row) {
       const Bytes traits = tile.traits_at(0, row), fuel = has(traits, kFuel);
       Bytes burning = bytes(0);
       if (any(fuel)) {
         const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
-        const Words ignition = slots[palette.ignites_at];
+        const Words ignition = slots[tables.ignites_at];
         Words heat = load(after.rows[row]);
         Bytes can_burn = fuel;
         if (const Bytes breathers = unless(fuel, has(traits, kBurnsWithoutAir)); any(breathers)) {
@@ -101,10 +102,10 @@ class TileFire {
           if (any(exposed)) {
             marks |= kWakeHeat;
             const Bytes rolled = roll(dice_.catching, tile.corner.x, tile.corner.y + row);
-            burning = burning | lucky(exposed, rolled, slots[palette.flammability]);
+            burning = burning | lucky(exposed, rolled, slots[tables.flammability]);
           }
         }
-        store(after.rows[row], choose(widen(burning), max(heat, slots[palette.burn_heat]), heat));
+        store(after.rows[row], choose(widen(burning), max(heat, slots[tables.burn_heat]), heat));
       }
       store(burning_[row], burning);
       any_burning = any_burning | burning;
@@ -117,7 +118,8 @@ class TileFire {
     const TileRolls rolls(dice_.flames, tile.corner);
     LaneList flames;
     alignas(32) std::uint8_t draws[kTile][kTile];
-    // Backward, since of two cells in a row that draw the same root, the right one has it.
+    // The tongues are listed backward, so that where two cells of a row start a flame in the same
+    // place, the right one comes first and wins.
     for (int row = tile.rows - 1; row >= 0; --row) {
       const Bytes burning = load(burning_[row]);
       if (!any(burning)) continue;
@@ -146,30 +148,31 @@ class TileFire {
   void find_fuses() {
     LaneList fuses;
     for (int row = 0; row < tile_.rows; ++row) {
-      const Bytes explosive = tile_.slots_of<kSmall>(row)[tile_.palette.explosive];
+      const Bytes explosive = tile_.slots_of<kSmall>(row)[tile_.tables.explosive];
       fuses.add(bits(load(burning_[row]) & explosive), row);
     }
     report(fuses, tile_.corner, found_.fuses);
   }
 
-  // Gives the marks for what decays.
+  // Ages what burns or decays, and lists what has expired. Gives the marks that its remains need.
   template <bool kBurns>
   PIXELCORE_INLINE_ALL int age() {
     const Surroundings tile = tile_;
-    const Palette& palette = tile.palette;
+    const HeatTables& tables = tile.tables;
     const TileRolls rolls(dice_.ageing, tile.corner);
-    const bool may_be_wet = palette.any_traits & kQuenches;
+    const bool may_be_wet = tables.any_traits & kQuenches;
     LaneList burnt_out, decayed;
     for (int row = 0; row < tile.rows; ++row) {
       const Bytes traits = tile.traits_at(0, row);
       const Bytes burning = kBurns ? load(burning_[row]) : bytes(0);
       if (!any(burning | has(traits, kDecays))) continue;
       const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
-      Bytes rate = slots[palette.decay_rate];
-      if (kBurns) rate = choose(burning, slots[palette.burn_rate], rate);
+      Bytes rate = slots[tables.decay_rate];
+      if (kBurns) rate = choose(burning, slots[tables.burn_rate], rate);
       std::uint8_t* looks = tile.planes.look + row * tile.planes.stride;
       const Bytes look = load(looks), rolled = rolls[row];
-      // Sixteenths of a step line up with the age, in the high half of the look.
+      // The rate is in 16ths of an age step, and the age is the high half of the look. So adding a
+      // random 0 to 15 and dropping the low half rounds the rate by chance, already in place.
       const Bytes older = (rate + (rolled & bytes(15))) & bytes(~kShade);
       Bytes lasts = is_zero(older - (look ^ bytes(255)));
       if (may_be_wet) lasts = unless(lasts, has(traits, kFlame) & wet(tile, row));

@@ -8,7 +8,7 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 // Gives the traits that each column of the tile holds.
 template <bool kSmall, bool kSources>
 PIXELCORE_INLINE_ALL Bytes conduct(const Surroundings tile, TileHeat& after) {
-  const Palette& palette = tile.palette;
+  const HeatTables& tables = tile.tables;
   const auto inflow = [&](int row, int dx, int dy) {
     return scale(tile.heat_at(dx, row + dy) - tile.heat_at(0, row),
                  min(tile.conductivity_at(0, row), tile.conductivity_at(dx, row + dy)));
@@ -21,14 +21,14 @@ PIXELCORE_INLINE_ALL Bytes conduct(const Surroundings tile, TileHeat& after) {
     const Words heat = tile.heat_at(0, row), zero = words(0), from_below = inflow(row, 0, 1);
     const Words gained = from_below - to_above + inflow(row, -1, 0) + inflow(row, 1, 0);
     to_above = from_below;
-    const Words responsiveness = slots.high(palette.responsiveness);
-    const Words excess = kSources ? heat - slots[palette.rest_heat] : heat;
+    const Words responsiveness = slots.high(tables.responsiveness);
+    const Words excess = kSources ? heat - slots[tables.rest_heat] : heat;
     const Words change =
-        scale(gained, responsiveness) - scale(excess, slots.low(palette.cooling) << 5);
+        scale(gained, responsiveness) - scale(excess, slots.low(tables.cooling) << 5);
     const Words slack = words(1) - (responsiveness >> 15);
     const Words step = change - max(min(change, slack), zero - slack);
 
-    // A mask is -1, so this is -1 at a hot peak and +1 in a cold hollow.
+    // A true lane of a mask is -1, so `wear` is -1 at a hot peak and +1 in a cold hollow.
     Words wear = unless(greater(heat, zero), greater(tile.hottest_around(row), heat));
     if (any_negative(heat)) {
       const Words coldest = min(min(tile.heat_at(0, row - 1), tile.heat_at(0, row + 1)),

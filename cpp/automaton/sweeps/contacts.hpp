@@ -1,4 +1,4 @@
-// Finds the touching cells that react in this tick. It changes no cell, so the order is free.
+// Finds the touching cells that react in this tick. It changes no cell, so any order will do.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
@@ -33,14 +33,18 @@ class ContactSearch {
   }
 
  private:
-  // Says whether the pair can react at all.
+  static constexpr int kChanceBits = 24;
+
+  // Lists the pair if it reacts in this tick, and says whether it can react at all.
   bool try_pair(Spot first, bool vertical, std::vector<Contact>& contacts) const {
     const Spot second{first.x + !vertical, first.y + vertical};
     if (!cells_.contains(first.x, first.y) || !cells_.contains(second.x, second.y)) return false;
     const std::uint8_t a = cells_.material[cells_.index(first.x, first.y)];
     const std::uint8_t b = cells_.material[cells_.index(second.x, second.y)];
     const std::uint32_t chance = cells_.rules.chances[a * cells_.rules.count + b];
-    if ((dice_.bits(first.x, first.y) >> (vertical ? 24 : 0) & 0xFFFFFF) < chance) {
+    // A cell is the first of two pairs, and each pair takes its own bits of the cell's roll.
+    const std::uint64_t rolled = dice_.bits(first.x, first.y) >> (vertical ? kChanceBits : 0);
+    if (rolled % (1 << kChanceBits) < chance) {
       contacts.push_back({first, vertical, a, b});
     }
     return chance != 0;

@@ -1,4 +1,4 @@
-// Works out what decayed cells leave, while their tile's rolls come cheaply all together.
+// Works out what decayed cells leave. It is done by the tile, whose dice are cheap to roll at once.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
@@ -8,7 +8,7 @@ PIXELCORE_APART inline int list_remains(const Surroundings tile, const Dice& yie
                                         const Dice& shade_dice, LaneList& decayed,
                                         HeatFindings& found) {
   const TileRolls yields(yield_dice, tile.corner), shades(shade_dice, tile.corner);
-  const Decay* const decays = tile.palette.decays.data();
+  const Decay* const decays = tile.tables.decays.data();
   const int corner = tile.corner.x, stride = static_cast<int>(tile.planes.stride);
   Remains remains[kTile * kTile];
   Remains* end = remains;

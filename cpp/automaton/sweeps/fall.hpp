@@ -6,14 +6,16 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 constexpr int kStripTiles = 4;
 
+// What the sweep did with a tile. One that changed wakes the tile above it in the same tick.
+enum class Visit : std::uint8_t { kSkipped, kSwept, kChanged };
+
 // Columns that are swept together, and what the sweep carries up them.
 struct Strip {
   Strip(int first, int end) : first_column(first), footings(end - first), below(end - first) {}
 
   int first_column;
   std::vector<Footing> footings;
-  // For each column: 0 if the tile below was left out, 1 if it was swept, 2 if it changed too.
-  std::vector<std::uint8_t> below;
+  std::vector<Visit> below;  // for each column, to the tile below
   std::vector<Landing> landings;
 };
 
@@ -26,7 +28,7 @@ class FallSweep {
     const int first_column = strip.first_column;
     const int end_column = first_column + static_cast<int>(strip.below.size());
     Footing* const footings = strip.footings.data();
-    std::uint8_t* const below = strip.below.data();
+    Visit* const below = strip.below.data();
     std::vector<FallingTile> tiles;
     tiles.reserve(strip.below.size());
     for (int band = end_band - 1; band >= first_band; --band) {
@@ -42,17 +44,17 @@ class FallSweep {
           own |= under & kContents;
           under |= kMoved | (own & kContents);
         }
-        below[tile.column - first_column] = tile.changed ? 2 : 1;
+        below[tile.column - first_column] = tile.changed ? Visit::kChanged : Visit::kSwept;
       };
       bool reached = false;
       for (int column = first_column; column < end_column; ++column) {
-        const int was = std::exchange(below[column - first_column], std::uint8_t{0});
-        if (was < 2 && !selection.has(column, band)) continue;
+        const Visit was = std::exchange(below[column - first_column], Visit::kSkipped);
+        if (was != Visit::kChanged && !selection.has(column, band)) continue;
         reached = true;
         const Movers movers = movers_of(column * kTile, top, bottom);
         if (!movers.heavy_rows && !movers.has_gas) continue;
         Footing& footing = footings[column - first_column];
-        if (was == 0) rule_.measure_room(footing, column * kTile, bottom);
+        if (was == Visit::kSkipped) rule_.measure_room(footing, column * kTile, bottom);
         const int marks = cells_.tiles.at(column, band) | cells_.tiles.at(column, band_below);
         FallingTile tile{column, (marks & kWarm) != 0};
         if (!movers.has_gas) {
@@ -71,7 +73,7 @@ class FallSweep {
 
  private:
   struct Movers {
-    std::uint32_t heavy_rows;  // from the bottom up
+    std::uint32_t heavy_rows;  // a bit for each row with heavy matter, from the bottom up
     bool has_gas;              // other than air, in the tile or just below it
   };
 
@@ -94,7 +96,7 @@ class FallSweep {
     return {heavy_rows, true};
   }
 
-  // Row by row across tiles that hold no gas but air.
+  // Sweeps the tiles that hold no gas but air, one row across all of them at a time.
   PIXELCORE_APART void sweep_together(std::span<FallingTile> tiles, Strip& strip, int top,
                                       int bottom) const {
     const FallRule rule = rule_;

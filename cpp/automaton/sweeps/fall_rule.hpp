@@ -1,17 +1,13 @@
-// Heavy matter falls through gas, several cells a tick. Otherwise a cell sinks one cell, by chance,
-// into a lighter one, if either is a fluid; that is also how gases rise. What was displaced blocks
-// the next row for this tick, or it would ride the sweep to the top. Air does not, so that a column
-// falls in one piece.
+// One row of the fall pass. Heavy matter falls through gas, several cells a tick. Otherwise a cell
+// sinks one cell, by chance, into a lighter one, if either is a fluid: sinking.hpp has that rule.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
-constexpr int kLongestFall = 8;
-constexpr int kSplashSpeed = 22;
+constexpr int kLongestFall = 8;   // cells in one tick
+constexpr int kSplashSpeed = 22;  // the least at which a landing can bounce
 
-inline bool gases_tire(std::int64_t tick) { return tick % 8 == 0; }
-
-// What the rows below tell the next one up.
+// What the sweep carries up from the rows below, for each column of a tile.
 struct Footing {
   std::uint8_t room[kTile];       // free cells straight below
   std::uint8_t displaced[kTile];  // mask: the cell below has just been pushed up
@@ -30,16 +26,16 @@ class FallRule {
       : planes_(cells),
         sink_dice_(cells.dice(tick, Purpose::kSink)),
         flow_(cells.rules, &Rule::flow),
-        // Gravity adds four fifths of a unit of speed a tick.
-        gain_(tick % 5 != 4),
+        gain_(gravity_gain(tick, kSpeedUnits, Rounding::kUp)),
         // Spreads the fractions of a cell evenly over eight ticks.
-        dither_(static_cast<int>(tick * 3 % 8)),
+        dither_(static_cast<int>(tick * 3 % kSpeedUnits)),
         gases_tire_(gases_tire(tick)) {}
 
   void measure_room(Footing& footing, int x, int y) const {
+    const Sinking<Matter::kAny> sinking(planes_);
     Bytes room = bytes(0);
     for (int down = kLongestFall - 1; down >= 0; --down) {
-      room = (room + bytes(1)) & gas_of(load(planes_.rank + planes_.index(x, y + down)));
+      room = (room + bytes(1)) & sinking.is_gas(load(planes_.rank + planes_.index(x, y + down)));
     }
     store(footing.room, room);
     store(footing.displaced, bytes(0));
@@ -51,27 +47,31 @@ class FallRule {
     const std::ptrdiff_t i = planes_.index(x, y), stride = planes_.stride;
     const Bytes rank = load(planes_.rank + i), rank_below = load(planes_.rank + i + stride);
     const Bytes room = load(footing.room);
-    const Bytes air = bytes(planes_.air_rank), fluid = bytes(kFluid), one = bytes(1);
-    const Bytes free = greater(bytes(kTerrain), rank), gas = gas_of(rank);
-    const Bytes heavier = free & greater(rank, rank_below);
+    const Sinking<Matter::kAny> sinking(planes_);
+    const Bytes air = sinking.is_air(rank), fluid = bytes(kFluid), one = bytes(1);
+    const Bytes free = greater(bytes(kTerrain), rank), gas = sinking.is_gas(rank);
+    const Bytes heavier = sinking.heavier(rank, rank_below);
     const Bytes room_if_still = min(room + one, bytes(kLongestFall)) & gas;
-    if (!any(unless(free, equal(rank, air)) | heavier)) {
+    if (!any(unless(free, air) | heavier)) {
       store(footing.room, room_if_still);
       store(footing.displaced, bytes(0));
       return;
     }
 
     const Bytes before = load(planes_.motion + i), motion_below = load(planes_.motion + i + stride);
-    // The processor does not foresee a sweep that goes backward through memory.
+    // The processor does not prefetch by itself for a sweep that goes backward through memory.
     const std::ptrdiff_t soon = i - 2 * stride;
     prefetch(planes_.rank + soon, planes_.motion + soon, planes_.material + soon,
              planes_.look + soon);
     const Bytes heavy = unless(free, gas);
     const Bytes falls = unless(heavy, is_zero(room));
+    // One of the two must be a fluid: `kFluid` is the sign bit.
     const Bytes could_sink = unless(heavier, falls) & greater(bytes(0), before | motion_below);
     Bytes sinks = bytes(0);
     if (any(could_sink)) {
-      sinks = sinking(unless(could_sink, load(footing.displaced)), x, y);
+      const auto flow_at = [&](auto j) { return look_up(flow_, load(planes_.material + j)); };
+      sinks = sinking.sinks(could_sink, load(footing.displaced), roll(sink_dice_, x, y), flow_at(i),
+                            flow_at(i + stride));
       tile.waiting = true;
     }
 
@@ -80,7 +80,7 @@ class FallRule {
     const Bytes falling_below = greater(motion_below & bytes(kResting | kSpeed), one);
     const Bytes resting_below = has(motion_below, kResting);
     const Bytes firm =
-        unless(unless(heavy, gas_of(rank_below)), unless(falling_below, resting_below));
+        unless(unless(heavy, sinking.is_gas(rank_below)), unless(falling_below, resting_below));
     const Bytes grounded =
         equal(rank_below, bytes(kTerrain)) | equal(motion_below, bytes(kResting));
     const Bytes rested =
@@ -94,9 +94,9 @@ class FallRule {
       landings.push_back({{column, y}, planes_.motion[i + column - x] & kSpeed});
     });
 
-    const Bytes wandering = unless(gas, is_zero(speed));
-    tile.waiting |= any(wandering);
-    if (gases_tire_) motion = motion - (wandering & one);
+    const Bytes urge = sinking.urge(before, rank);
+    tile.waiting |= !all_zero(urge);
+    if (gases_tire_) motion = sinking.tired(motion, urge);
 
     const Bytes moves = falls | sinks;
     if (!any(moves)) {
@@ -119,14 +119,13 @@ class FallRule {
     const Bytes ground = unless(load(planes_.motion + i + 2 * stride), bytes(kResting));
     const Bytes settles = equal(distance, one) & is_zero(ground | (before & fluid));
     motion = choose(moves, (before & fluid) | choose(falls, unless(quicker, settles), one), motion);
-    motion = motion | (unless(sinks & gas, equal(rank, air)) & bytes(kSpeed));
-    motion = choose(equal(rank, air), fluid, motion);
+    motion = choose(air, fluid, sinking.stirred(motion, sinks, rank));
 
     const Bytes risen = swap_down(i, distance, tile.moves_heat, motion);
-    const Bytes displaced = unless(moves, equal(risen, air));
-    // What was pushed up loses its footing, and a gas gets a new urge to wander.
-    const Bytes urge = displaced & gas_of(risen) & bytes(kSpeed);
-    store(planes_.motion + i, choose(moves, (motion & fluid) | urge, motion));
+    const Bytes displaced = sinking.displaced(moves, risen);
+    // What was pushed up loses its speed and no longer rests.
+    motion = unless(motion, moves & bytes(kResting | kSpeed));
+    store(planes_.motion + i, sinking.stirred(motion, moves, risen));
     store(footing.room, unless(choose(moves, distance, room_if_still), displaced));
     store(footing.displaced, displaced);
     tile.changed = true;
@@ -134,15 +133,6 @@ class FallRule {
   }
 
  private:
-  Bytes gas_of(Bytes rank) const { return greater(bytes(planes_.top_gas_rank + 1), rank); }
-
-  Bytes sinking(Bytes able, int x, int y) const {
-    const std::uint8_t* material = planes_.material + planes_.index(x, y);
-    return lucky(
-        able, roll(sink_dice_, x, y),
-        min(look_up(flow_, load(material)), look_up(flow_, load(material + planes_.stride))));
-  }
-
   // Swaps each cell with the one `distance` below it, one distance at a time: neighbours mostly
   // share theirs. Gives the new ranks of the row, and leaves its motion for the caller to store.
   Bytes swap_down(std::ptrdiff_t i, Bytes distance, bool with_heat, Bytes& motion) const {

@@ -4,8 +4,8 @@
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 enum class Filling {
-  kGas,    // at both ends, and nothing heavier anywhere
-  kHeavy,  // at both ends
+  kGas,    // gas in the first and last rows, and nothing heavier in any
+  kHeavy,  // heavy matter in the first and last rows
   kPatchy,
 };
 
@@ -20,7 +20,8 @@ inline Bytes gas_in(const PlaneCopy& planes, Bytes rank) {
 }
 
 inline bool has_heavy(const PlaneCopy& planes, int x, int top, int bottom) {
-  // Counted down from the heaviest rank that moves, those of walls wrap round to the far end.
+  // This finds how near any rank comes to the heaviest that moves. The ranks of walls lie above
+  // that one, so their difference wraps round and counts as far.
   constexpr int kHeaviest = kTerrain - 1;
   Bytes nearest = bytes(255);
   const std::int8_t* ranks = planes.rank + planes.index(x, top);

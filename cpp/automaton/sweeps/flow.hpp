@@ -10,7 +10,7 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 struct FlowBand {
   struct Tile {
     int column;
-    int place;  // among the intents, where an empty one parts tiles that do not touch
+    int place;  // in the band's intents, which have an empty entry between tiles that do not touch
     Lookahead ahead;
     int contents_nearby, marks = 0;
     Intent last_rows[2] = {};
@@ -132,7 +132,7 @@ class FlowSweep {
                             mask_of(tile->from_right[row]));
     };
     if (!skip_still()) return;
-    // Two in each round, so that no registers have to be copied.
+    // The loop takes two tiles a round, so that `first` and `second` swap roles without a copy.
     Shifted first = take();
     for (std::ptrdiff_t x = tile++->x;;) {
       if (!skip_still()) return put<kHeat>(planes, x, first);
@@ -144,7 +144,7 @@ class FlowSweep {
     }
   }
 
-  // Whichever is in front goes first.
+  // Carries on a row's runners towards `side`. The one in front goes first, to clear the way.
   void run_all(FlowBand& work, const TileIntents* intents, int row, int side) const {
     const int y = work.band * kTile + row;
     const auto go_on = [&](int from) {

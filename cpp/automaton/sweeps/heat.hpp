@@ -28,7 +28,7 @@ class HeatBand {
             lookout_.move_to(columns[n], lookahead(cells_, selection, columns[n], band_, 1));
         std::uint16_t& marks = cells_.tiles.at(columns[n], band_);
         marks &= static_cast<std::uint16_t>(~kWarm);
-        marks |= static_cast<std::uint16_t>(tile.palette.is_small()
+        marks |= static_cast<std::uint16_t>(tile.tables.is_small()
                                                 ? work_out<true>(tile, after[n % 2])
                                                 : work_out<false>(tile, after[n % 2]));
       }
@@ -50,11 +50,11 @@ class HeatBand {
     return beside || !all_zero(load(corner - stride) | load(corner + rows_ * stride));
   }
 
-  // Gives the marks that the tile has earned, apart from those for its new heat.
+  // Gives the marks to set on the tile. `store_tile` adds those for its new heat.
   template <bool kSmall>
   int work_out(const Surroundings& tile, TileHeat& after) {
-    const Bytes traits = tile.palette.any_traits & kSource ? conduct<kSmall, true>(tile, after)
-                                                           : conduct<kSmall, false>(tile, after);
+    const Bytes traits = tile.tables.any_traits & kSource ? conduct<kSmall, true>(tile, after)
+                                                          : conduct<kSmall, false>(tile, after);
     const int outside = std::max(tile.corner.x + kTile - cells_.width, 0);
     const Bytes inside = mask_of(~0u >> outside);
     for (int row = 0; row < rows_ && outside; ++row) {
@@ -62,12 +62,12 @@ class HeatBand {
     }
     TileFire<kSmall> fire(tile, dice_, found_);
     const int marks = fire.run(traits, after);
-    if (tile.palette.any_phase_change)
+    if (tile.tables.any_phase_change)
       find_phase_changes<kSmall>(tile, after, inside, fire.expired());
     return marks | (any(has(traits, kRestless)) ? kWarm : 0);
   }
 
-  // A cell changes once in a pass, so those that have expired are left out.
+  // A cell changes at most once in a pass, so those that have expired are left out.
   template <bool kSmall>
   PIXELCORE_INLINE_ALL void find_phase_changes(const Surroundings tile, const TileHeat& after,
                                                Bytes inside, const std::uint32_t* expired) {
@@ -77,7 +77,7 @@ class HeatBand {
       const Words heat = load(after.rows[row]);
       const Bytes level = narrow(((heat + words(127)) >> kCoarseShift) - words(kCoarseOffset));
       const Bytes stable =
-          greater(slots[tile.palette.hot], level) & greater(level, slots[tile.palette.cold]);
+          greater(slots[tile.tables.hot], level) & greater(level, slots[tile.tables.cold]);
       near.add(bits(unless(inside, stable)) & ~expired[row], row);
     }
     report(near, tile.corner, found_.near_a_phase_change);

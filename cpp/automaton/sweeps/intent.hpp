@@ -12,7 +12,7 @@ struct Intent {
   std::uint32_t runners = 0;  // movers that step into air, apart from fleeting gases
 };
 
-// The same for all its rows, laid out so that compilers vectorise the loops over them.
+// The intents of all a tile's rows, laid out so that compilers vectorise the loops over them.
 struct TileIntents {
   using Rows = std::array<std::uint32_t, kTile>;
 
@@ -39,6 +39,7 @@ class Decider {
         side_dice_(cells.dice(tick, Purpose::kSide)),
         flow_(cells.rules,
               [](const Rule& rule) {
+                // A gas with no slope is fleeting: it ends before it can pile up.
                 return rule.state == kGas && !rule.slope ? rule.flow / 2 : rule.flow;
               }),
         slope_(cells.rules, &Rule::slope),
@@ -68,20 +69,24 @@ class Decider {
     bool open = false;
     if (gas_rows) {
       const auto decide_rows =
-          by_rank_ ? &Decider::decide_for_gas<true> : &Decider::decide_for_gas<false>;
+          by_rank_ ? &Decider::decide_gas_rows<true> : &Decider::decide_gas_rows<false>;
       open = (this->*decide_rows)(corner, std::countr_zero(gas_rows), std::bit_width(gas_rows),
                                   draughts, ahead, intents);
     }
+    std::uint32_t open_lanes = 0;
     for_each_lane(heavy_rows, 0, [&](int row) {
       const std::ptrdiff_t soon = ahead[row];
       prefetch(planes_.material + soon, planes_.look + soon, planes_.rank + soon,
                planes_.motion + soon);
-      intents.set(row, decide_row(corner.x, corner.y + row, draughts[row], open));
+      const int x = corner.x, y = corner.y + row;
+      intents.set(row, decide_row(AnyRow{*this, x, y}, planes_, planes_.index(x, y),
+                                  draught(draughts[row], x), open_lanes));
     });
-    return open;
+    return open || open_lanes;
   }
 
  private:
+  // The cells that are free to move and have a different rank to their left or right.
   static Bytes uneven_of(Bytes rank, Bytes left, Bytes right) {
     return unless(greater(bytes(kTerrain), rank), equal(rank, left) & equal(rank, right));
   }
@@ -103,114 +108,148 @@ class Decider {
             heavy_rows << std::countr_zero(rows)};
   }
 
-  Intent decide_row(int x, int y, int draught_phase, bool& open) const {
-    const std::int8_t* ranks = planes_.rank + planes_.index(x, y);
-    const std::uint8_t* motions = planes_.motion + planes_.index(x, y);
-    const std::ptrdiff_t down = planes_.stride;
+  // Rolls and table entries for a row that may hold anything. Each is worked out only if asked for.
+  struct AnyRow {
+    static constexpr Matter kMatter = Matter::kAny;
+    // Its lanes are combined as bits, which makes the many early exits cheap.
+    using Mask = std::uint32_t;
+    static Mask mask(Bytes lanes) { return bits(lanes); }
+
+    Bytes flow_roll() const { return roll(decider.flow_dice_, x, y); }
+    Bytes side_roll() const { return roll(decider.side_dice_, x, y); }
+    Bytes flow(Bytes, const std::uint8_t* ids) const { return look_up(decider.flow_, load(ids)); }
+    Bytes slope(Bytes, const std::uint8_t* ids) const { return look_up(decider.slope_, load(ids)); }
+
+    const Decider& decider;
+    int x, y;
+  };
+
+  // The same for a row in which only gas can move, from its tile's rolls and the gases' own tables.
+  template <bool kByRank>
+  struct GasRow {
+    static constexpr Matter kMatter = Matter::kGasOnly;
+    // It has no early exit, so its lanes stay in vectors to the end.
+    using Mask = Bytes;
+    static Mask mask(Bytes lanes) { return lanes; }
+
+    Bytes flow_roll() const { return flow_rolls[row]; }
+    Bytes side_roll() const { return side_rolls[row]; }
+    Bytes flow(Bytes rank, const std::uint8_t* ids) const {
+      return look_up_gas<kByRank>(decider.gas_flow_, rank, ids);
+    }
+    Bytes slope(Bytes rank, const std::uint8_t* ids) const {
+      return look_up_gas<kByRank>(decider.gas_slope_, rank, ids);
+    }
+
+    const Decider& decider;
+    const TileRolls &flow_rolls, &side_rolls;
+    std::ptrdiff_t row;
+  };
+
+  // The flow rule, for the 32 cells from `i`. `Row` is `AnyRow` or `GasRow`, and `gas_odds` are the
+  // draught's. The cells that have a way open are added to `open`.
+  template <class Row, class Mask = typename Row::Mask>
+  static Intent decide_row(const Row& row, const PlaneCopy& planes, std::ptrdiff_t i,
+                           const std::uint8_t* gas_odds, Mask& open) {
+    constexpr bool kHeavy = Row::kMatter == Matter::kAny;
+    const std::int8_t* ranks = planes.rank + i;
+    const std::uint8_t *motions = planes.motion + i, *materials = planes.material + i;
+    const std::ptrdiff_t down = planes.stride;
     const Bytes rank = load(ranks), rank_left = load(ranks - 1), rank_right = load(ranks + 1);
     const Bytes uneven = uneven_of(rank, rank_left, rank_right);
-    if (!any(uneven)) return {};
+    if (kHeavy && !any(uneven)) return {};
 
-    const Bytes motion = load(motions), air = bytes(planes_.air_rank);
-    const Bytes gas = greater(bytes(planes_.top_gas_rank + 1), rank);
+    const Bytes motion = load(motions), air = bytes(planes.air_rank);
+    const Bytes gas = greater(bytes(planes.top_gas_rank + 1), rank);
     const Bytes liquid = has(motion, kFluid | kResting);
     const Bytes powder = uneven & is_zero(unless(motion, bytes(kResting)));
-    const Bytes coasting = unless(gas | liquid, is_zero(motion & bytes(kSpeed)));
+    const Bytes still = is_zero(motion & bytes(kSpeed));
     const Bytes air_left = equal(rank_left, air), air_right = equal(rank_right, air);
-    // From here on, only the top bit of a lane counts: that of the motion byte means "fluid".
+    const Mask ready = Row::mask(kHeavy ? gas | liquid | powder : gas);
+    // A cell yields if it is a lighter fluid, and whatever is lighter than a gas is one. `kFluid`
+    // is the top bit of the motion byte, which is the bit that `AnyRow::mask` keeps.
     const auto yields = [&](std::ptrdiff_t offset) {
-      return greater(rank, load(ranks + offset)) & load(motions + offset);
+      const Bytes lighter = greater(rank, load(ranks + offset));
+      return Row::mask(kHeavy ? lighter & load(motions + offset) : lighter);
     };
-    const Bytes ready = gas | liquid | powder;
-    const std::uint32_t beside_left = bits(ready & yields(-1)),
-                        beside_right = bits(ready & yields(1));
-    const std::uint32_t coasts_left = bits(coasting & air_left),
-                        coasts_right = bits(coasting & air_right);
-    if (!(beside_left | beside_right | coasts_left | coasts_right)) return {};
 
-    std::uint32_t left = beside_left & bits(yields(down - 1)),
-                  right = beside_right & bits(yields(down + 1));
-    const Bytes material = load(planes_.material + planes_.index(x, y));
-    const std::uint32_t powders = bits(powder);
-    if (powders & (beside_left | beside_right)) {
-      const int threshold = slope_threshold(cells_, y);
-      const Bytes slope = look_up(slope_, material);
-      const std::uint32_t steep = powders & bits(greater(slope, bytes(threshold)));
-      const std::uint32_t flat =
-          powders & bits(greater(bytes(-threshold), slope)) & ~(left | right);
-      if (steep) {
-        left &= ~steep | bits(yields(2 * down - 1));
-        right &= ~steep | bits(yields(2 * down + 1));
-      }
-      if (flat) {
-        left |= flat & beside_left & bits(yields(-2) & yields(down - 2));
-        right |= flat & beside_right & bits(yields(2) & yields(down + 2));
+    // A way is open if it leads downhill, or if a fluid with speed left can coast into air.
+    const Mask beside_left = yields(-1), beside_right = yields(1);
+    const Mask coasts_left = Row::mask(unless(air_left, still));
+    const Mask coasts_right = Row::mask(unless(air_right, still));
+    if (kHeavy && !any(ready & (beside_left | beside_right | coasts_left | coasts_right)))
+      return {};
+    Mask left = (beside_left & yields(down - 1)) | coasts_left;
+    Mask right = (beside_right & yields(down + 1)) | coasts_right;
+    if constexpr (kHeavy) {
+      // In some rows, a steep powder needs a drop of two cells, and a flat one looks two ahead.
+      if (const Mask powders = bits(powder); powders & (beside_left | beside_right)) {
+        const int threshold = slope_threshold(row.decider.cells_, row.y);
+        const Bytes slope = row.slope(rank, materials);
+        const Mask steep = powders & bits(greater(slope, bytes(threshold)));
+        const Mask flat = powders & bits(greater(bytes(-threshold), slope)) & ~(left | right);
+        if (steep) {
+          left &= ~steep | yields(2 * down - 1);
+          right &= ~steep | yields(2 * down + 1);
+        }
+        if (flat) {
+          left |= flat & beside_left & yields(-2) & yields(down - 2);
+          right |= flat & beside_right & yields(2) & yields(down + 2);
+        }
       }
     }
-    left |= coasts_left;
-    right |= coasts_right;
-    if (!(left | right)) return {};
-    open = true;
+    const Mask able = ready & (left | right);
+    if (kHeavy && !any(able)) return {};
+    open = open | able;
 
-    std::uint32_t going = powders;
-    if ((left | right) & ~powders) {
-      going |= bits(lucky(ready, roll(flow_dice_, x, y), look_up(flow_, material)));
+    // A powder always goes, and a fluid by chance.
+    Mask going = able;
+    if (const Mask fluids = kHeavy ? unless(able, Row::mask(powder)) : able;
+        !kHeavy || any(fluids)) {
+      const Mask unlucky = Row::mask(loses(row.flow_roll(), row.flow(rank, materials)));
+      going = unless(able, kHeavy ? fluids & unlucky : unlucky);
     }
-    const std::uint32_t gases = bits(gas), headed = bits(coasting & liquid);
-    const Bytes odds = choose(gas, load(draught(draught_phase, x)), bytes(128));
-    std::uint32_t rightward = bits(lucky(ready, roll(side_dice_, x, y), odds)) & ~headed;
-    if (headed)
-      rightward |= headed & bits(has(load(planes_.look + planes_.index(x, y)), kHeadsRight));
-    const std::uint32_t fleeting = gases ? gases & bits(is_zero(look_up(slope_, material))) : 0;
+    // A gas draws its side by the draught, and a running liquid keeps its heading.
+    const Bytes odds = kHeavy ? choose(gas, load(gas_odds), bytes(kEvenOdds)) : load(gas_odds);
+    Mask leftward = Row::mask(loses(row.side_roll(), odds));
+    if constexpr (kHeavy) {
+      if (const Mask headed = bits(unless(liquid, still))) {
+        leftward = (leftward | headed) ^ (headed & bits(has(load(planes.look + i), kHeadsRight)));
+      }
+    }
+    const Mask drawn_left = going & left & leftward, drawn_right = unless(going & right, leftward);
+
     // A fleeting gas goes the way it drew or not at all. Anything else takes the only way open.
-    const std::uint32_t goes_left = going & left & (~rightward | ~(right | fleeting));
-    const std::uint32_t goes_right = going & right & (rightward | ~(left | fleeting));
-    return {goes_left, goes_right,
-            ~fleeting & ((goes_left & bits(air_left)) | (goes_right & bits(air_right)))};
+    Mask lasting = going;
+    if (!kHeavy || any(gas)) {
+      const Bytes no_slope = is_zero(row.slope(rank, materials));
+      lasting = unless(going, Row::mask(kHeavy ? gas & no_slope : no_slope));
+    }
+    if (!kHeavy && !any(lasting)) [[likely]] {
+      return {bits(drawn_left), bits(drawn_right)};
+    }
+    const Mask goes_left = drawn_left | unless(lasting, right);
+    const Mask goes_right = drawn_right | unless(lasting, left);
+    const Mask into_air = (goes_left & Row::mask(air_left)) | (goes_right & Row::mask(air_right));
+    return {bits(goes_left), bits(goes_right), bits(lasting & into_air)};
   }
 
-  // What is left of `decide_row` where only gas can move, as in most of a fire.
+  // Decides a run of rows as if only gas could move, as in most of a fire.
   template <bool kByRank>
-  PIXELCORE_APART bool decide_for_gas(Spot corner, int first_row, int end_row,
-                                      const Draughts& draughts, Lookahead ahead,
-                                      TileIntents& intents) const {
+  PIXELCORE_APART bool decide_gas_rows(Spot corner, int first_row, int end_row,
+                                       const Draughts& draughts, Lookahead ahead,
+                                       TileIntents& intents) const {
     const PlaneCopy planes = planes_;
     const TileRolls flow_rolls(flow_dice_, corner, first_row),
         side_rolls(side_dice_, corner, first_row);
-    const Bytes air = bytes(planes.air_rank), above_gas = bytes(planes.top_gas_rank + 1);
-    const int x = corner.x;
-    Bytes any_open = bytes(0);
-    std::ptrdiff_t i = planes.index(x, corner.y + first_row);
+    Bytes open = bytes(0);
+    std::ptrdiff_t i = planes.index(corner.x, corner.y + first_row);
     for (std::ptrdiff_t row = first_row; row < end_row; ++row, i += planes.stride) {
       planes.prefetch_cell(ahead[row]);
-      const Bytes rank = load(planes.rank + i), gas = greater(above_gas, rank);
-      const Bytes settled = is_zero(load(planes.motion + i) & bytes(kSpeed));
-      const auto air_at = [&](int side) { return equal(load(planes.rank + i + side), air); };
-      // Whatever is lighter than a gas is a gas, and yields.
-      const auto open = [&](int side) {
-        const auto lighter = [&](auto j) { return greater(rank, load(planes.rank + j)); };
-        return (lighter(i + side) & lighter(i + planes.stride + side)) |
-               unless(air_at(side), settled);
-      };
-      const Bytes left = open(-1), right = open(1), able = gas & (left | right);
-      any_open = any_open | able;
-
-      const Bytes flow = look_up_gas<kByRank>(gas_flow_, rank, planes.material + i);
-      const Bytes going = lucky(able, flow_rolls[row], flow);
-      const Bytes leftward = is_zero(load(draught(draughts[row], x)) - side_rolls[row]);
-      const Bytes slope = look_up_gas<kByRank>(gas_slope_, rank, planes.material + i);
-      if (all_zero(going & slope)) [[likely]] {
-        intents.left[row] = bits(going & left & leftward);
-        intents.right[row] = bits(unless(going & right, leftward));
-        continue;
-      }
-      const Bytes fleeting = is_zero(slope);
-      const Bytes goes_left = unless(going & left, unless(right | fleeting, leftward));
-      const Bytes goes_right = unless(going & right, (left | fleeting) & leftward);
-      const Bytes runners = unless((goes_left & air_at(-1)) | (goes_right & air_at(1)), fleeting);
-      intents.set(row, {bits(goes_left), bits(goes_right), bits(runners)});
+      intents.set(row, decide_row(GasRow<kByRank>{*this, flow_rolls, side_rolls, row}, planes, i,
+                                  draught(draughts[row], corner.x), open));
     }
-    return any(any_open);
+    return any(open);
   }
 
   const Cells& cells_;

@@ -74,7 +74,7 @@ class LiquidSearch {
     return pooled_[slots_[at.y / kTile * cells_.tiles.width + at.x / kTile]][at.y % kTile];
   }
 
-  // Only the top bit of a lane counts.
+  // Only the top bit of each lane is meaningful, since that is `kFluid` in the motion byte.
   Bytes lighter_fluid(Bytes rank, std::ptrdiff_t i) const {
     return greater(rank, load(cells_.rank + i)) & load(cells_.motion + i);
   }
@@ -84,7 +84,7 @@ class LiquidSearch {
     const int x = tile.x * kTile;
     const Bytes air = bytes(cells_.rules.air_rank), top_gas = bytes(cells_.rules.top_gas_rank);
     const int top = tile.y * kTile, end = std::min(top + kTile, cells_.height);
-    // The ranks alone rule out gas and walls.
+    // A tile of only gas and walls shows in its ranks, which spares reading its motion.
     const PlaneCopy planes(cells_);
     if (!has_heavy(planes, x, top, top + 1) && !has_heavy(planes, x, top, end)) return false;
     Bytes wet = bytes(0);

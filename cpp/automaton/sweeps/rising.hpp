@@ -1,4 +1,5 @@
-// What is left of the fall rule for a run of rows where only gas can move, as in most of a fire.
+// The fall pass for a run of rows where only gas can move, as in most of a fire. The rule is in
+// sinking.hpp. Gas moves one cell at most, so this sweep can keep the row below in registers.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
@@ -28,7 +29,7 @@ class GasRise {
     const PlaneCopy planes = planes_;
     const std::ptrdiff_t lowest = planes.index(tile.column * kTile, top + end_row);
     const std::ptrdiff_t stride = planes.stride;
-    const Bytes air = bytes(planes.air_rank), above_gas = bytes(planes.top_gas_rank + 1);
+    const Sinking<Matter::kGasOnly> sinking(planes);
     const bool tiring = gases_tire_;
     const Lookahead ahead{tile.ahead[kTile - end_row], tile.ahead.step};
     Bytes rank_below = load(planes.rank + lowest), motion_below = load(planes.motion + lowest);
@@ -42,15 +43,15 @@ class GasRise {
       const Bytes rank = load(planes.rank + i);
       Bytes motion = load(planes.motion + i);
       const Bytes flow = look_up_gas<kByRank>(gas_flow_, rank, planes.material + i);
-      const Bytes heavier = greater(above_gas, rank) & greater(rank, rank_below);
-      const Bytes sinks = lucky(unless(heavier, displaced), rolls[row], min(flow, flow_below));
+      const Bytes heavier = sinking.heavier(rank, rank_below);
+      const Bytes sinks = sinking.sinks(heavier, displaced, rolls[row], flow, flow_below);
       stirring = stirring | heavier | motion;
-      if (tiring) motion = motion - min(motion & bytes(kSpeed), bytes(1));
-      displaced = unless(sinks, equal(rank_below, air));
-      // Both gases of a swap get a new urge to wander.
-      const Bytes sunk = bytes(kFluid) | unless(bytes(kSpeed), equal(rank, air));
+      if (tiring) motion = sinking.tired(motion, sinking.urge(motion, rank));
+      displaced = sinking.displaced(sinks, rank_below);
+      const Bytes sunk = sinking.stirred(motion, sinks, rank);
+      const Bytes risen = sinking.stirred(motion_below, sinks, rank_below);
       store(planes.motion + i + stride, choose(sinks, sunk, motion_below));
-      motion_below = choose(sinks, bytes(kFluid) | (displaced & bytes(kSpeed)), motion);
+      motion_below = choose(sinks, risen, motion);
       store(planes.rank + i + stride, choose(sinks, rank, rank_below));
       rank_below = choose(sinks, rank_below, rank);
       flow_below = choose(sinks, flow_below, flow);
@@ -60,6 +61,7 @@ class GasRise {
     store(planes.rank + i, rank_below);
     store(footing.displaced, displaced);
 
+    // The other planes repeat the swaps in a second loop, since all would not fit in registers.
     Bytes material = load(planes.material + lowest), look = load(planes.look + lowest);
     Words heat = load(planes.heat + lowest);
     Bytes swapped = bytes(0);
@@ -81,11 +83,11 @@ class GasRise {
     store(planes.look + i, look);
     if (with_heat) store(planes.heat + i, heat);
 
-    // Only the latest swap in each column bears on the room above it.
+    // Heavy matter above needs the room to fall. Only the highest swap in a column bears on it.
     Bytes room = load(footing.room);
     for (int row = std::min(first_row + kLongestFall, end_row) - 1; row >= first_row; --row) {
       const Bytes rank = load(planes.rank + i + (row - first_row) * stride), swap = swaps[row];
-      const Bytes open = choose(swap, equal(rank, air), greater(above_gas, rank));
+      const Bytes open = choose(swap, sinking.is_air(rank), sinking.is_gas(rank));
       room = (unless(room, swap) + bytes(1)) & open;
     }
     store(footing.room, min(room, bytes(kLongestFall)));

@@ -3,7 +3,7 @@
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
-// A row of palette slots. `kSmall` says that the palette is.
+// The slots in `HeatTables` of a row of cells. `kSmall` says that one shuffle can read a table.
 template <bool kSmall>
 class Slots {
  public:
@@ -34,7 +34,7 @@ struct Surroundings {
   PlaneCopy planes;
   Lookahead ahead;  // from the corner
 
-  const Palette& palette;
+  const HeatTables& tables;
   const std::uint8_t *slots, *traits;
   const std::int16_t* conductivity;  // 65536ths
 
@@ -57,8 +57,8 @@ struct TileHeat {
   alignas(32) std::int16_t rows[kTile][kTile];
 };
 
-// Looks up the tiles of a band, from left to right. For the next tile, the start of each buffer
-// slides on by half a row. That makes each right half a left one, so a cell is looked up only once.
+// Looks up the materials of a band's tiles, from left to right. Neighbouring tiles' surroundings
+// overlap by half, so the buffers' start slides on by half a row, and no cell is looked up twice.
 class Lookout {
  public:
   Lookout(const Cells& cells, std::int64_t tick, int band)
@@ -69,8 +69,8 @@ class Lookout {
 
   Surroundings move_to(int column, Lookahead ahead) {
     const int x = column * kTile;
-    const bool starts_anew = !palette_ || !palette_->is_small();
-    if (starts_anew) palette_.emplace(cells_.rules, tick_);
+    const bool starts_anew = !tables_ || !tables_->is_small();
+    if (starts_anew) tables_.emplace(cells_.rules, tick_);
     if (starts_anew || x != next_x_ || start_ == kLastStart) {
       start_ = 0;
       fill(x - kTile / 2, start_);
@@ -81,7 +81,7 @@ class Lookout {
     next_x_ = x + kTile;
     const std::ptrdiff_t i = cells_.index(x, top_), corner = start_ + kPitch + kTile / 2;
     return {{x, top_}, rows_,           PlaneCopy(cells_).from(i), {ahead.first - i, ahead.step},
-            *palette_, slots_ + corner, traits_ + corner,          conductivity_ + corner};
+            *tables_,  slots_ + corner, traits_ + corner,          conductivity_ + corner};
   }
 
  private:
@@ -91,22 +91,22 @@ class Lookout {
     if (try_to_fill(x, first)) return;
     for (int y = top_ - 1; y <= top_ + rows_; ++y) {
       const std::uint8_t* materials = cells_.material + cells_.index(x, y);
-      const Bytes slots = look_up(palette_->slots, load(materials));
-      for_each_lane(bits(equal(slots, bytes(Palette::kUnknown))), 0,
-                    [&](int lane) { palette_->learn(materials[lane]); });
+      const Bytes slots = look_up(tables_->slots, load(materials));
+      for_each_lane(bits(equal(slots, bytes(HeatTables::kUnknown))), 0,
+                    [&](int lane) { tables_->learn(materials[lane]); });
     }
     try_to_fill(x, first);
   }
 
-  // Says whether the palette knew every material.
+  // Says whether the tables held every material.
   bool try_to_fill(int x, int first) {
-    return palette_->is_small() ? look_up_rows<true>(x, first) : look_up_rows<false>(x, first);
+    return tables_->is_small() ? look_up_rows<true>(x, first) : look_up_rows<false>(x, first);
   }
 
   template <bool kSmall>
   PIXELCORE_APART bool look_up_rows(int x, std::ptrdiff_t first) {
     const PlaneCopy planes(cells_);
-    const Palette& palette = *palette_;
+    const HeatTables& tables = *tables_;
     const std::ptrdiff_t end = first + (rows_ + 2) * kPitch;
     std::ptrdiff_t i = planes.index(x, top_ - 1);
     Bytes highest = bytes(0);
@@ -114,20 +114,20 @@ class Lookout {
       // The steps that follow read the next tile too.
       prefetch(planes.heat + i + 3 * kTile / 2, planes.look + i + kTile, planes.rank + i + kTile,
                planes.material + i + 2 * kTile);
-      const Bytes slots = look_up(palette.slots, load(planes.material + i));
+      const Bytes slots = look_up(tables.slots, load(planes.material + i));
       const Slots<kSmall> row(slots);
       highest = max(highest, slots);
       store(slots_ + n, slots);
-      store(traits_ + n, row[palette.traits]);
-      store(conductivity_ + n, row.low(palette.conductivity) << 6);
+      store(traits_ + n, row[tables.traits]);
+      store(conductivity_ + n, row.low(tables.conductivity) << 6);
     }
-    return !any(equal(highest, bytes(Palette::kUnknown)));
+    return !any(equal(highest, bytes(HeatTables::kUnknown)));
   }
 
   const Cells& cells_;
   std::int64_t tick_;
   int top_, rows_, start_ = 0, next_x_ = 0;
-  std::optional<Palette> palette_;
+  std::optional<HeatTables> tables_;
   alignas(32) std::uint8_t slots_[kSize], traits_[kSize];
   alignas(32) std::int16_t conductivity_[kSize];
 };

@@ -1,5 +1,5 @@
 // The rules of heat for just the materials that a sweep has met, each in the next free slot. A part
-// of a world seldom holds more than one group of them, and then a look-up is a single shuffle.
+// of a world seldom holds more than `kGroup` of them, and then a look-up is a single shuffle.
 #pragma once
 
 #include <algorithm>
@@ -24,15 +24,15 @@ struct Decay {
   bool leaves_fluid;
 };
 
-class Palette {
+class HeatTables {
  public:
   // What `slots` gives for a material that is still to be learnt.
   static constexpr int kUnknown = 255;
 
-  Palette(const Rules& rules, std::int64_t tick)
+  HeatTables(const Rules& rules, std::int64_t tick)
       : slots(rules, [](const Rule&) { return kUnknown; }),
         rules_(rules),
-        dither_(static_cast<int>(tick / 2 * 159 & 255)) {}
+        dither_(static_cast<int>(tick / 2 * kDitherStep & 255)) {}
 
   void learn(std::uint8_t material) {
     if (known_[material]) return;
@@ -65,7 +65,7 @@ class Palette {
 
   bool is_small() const { return size_ <= kGroup; }
 
-  // These are by material, and all the others by slot.
+  // These two are indexed by material, and all the others by slot.
   Table slots;
   std::array<Decay, kMaxMaterials> decays;
 
@@ -74,11 +74,14 @@ class Palette {
   Table burn_rate, decay_rate;
   WideTable rest_heat, ignites_at, burn_heat;
 
-  // Work that no material here calls for is left out.
+  // What any of these materials needs, so that the pass can skip the steps that none does.
   int any_traits = 0;
   bool any_explosive = false, any_phase_change = false;
 
  private:
+  // About 256 over the golden ratio, so that successive passes spread evenly over 0 to 255.
+  static constexpr int kDitherStep = 159;
+
   const Rules& rules_;
   int dither_, size_ = 0;
   std::bitset<kMaxMaterials> known_;
