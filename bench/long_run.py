@@ -20,6 +20,6 @@ print(psutil.Process().memory_info().rss)
 big = pc.World(4096, 4096, threads=1)
 big.fill(big.window, "bedrock")
 with big._session as sim:
-    sim.bodies.table.owner[:] = 0  # Pages that were never written would not count.
+    sim.bodies._table.owner[:] = 0  # Pages that were never written would not count.
 churn(big, 5000)
 churn(big, 100_000)

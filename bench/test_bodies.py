@@ -16,7 +16,7 @@ FRAME = 0.016
 def crates(width, height, *, spacing, columns, count, sleeping=True):
     world = pc.World(width, height, threads=1)
     with world._session as sim:
-        sim.bodies.dynamics.port = create_physics("box2d3", sleeping=sleeping)
+        sim.bodies._dynamics.port = create_physics("box2d3", sleeping=sleeping)
     for row, column in (divmod(n, columns) for n in range(count)):
         at = 20 + column * spacing + row % 2 * 5, height - 9 - row * 17
         world.spawn(np.ones((16, 16), bool), at)
@@ -37,7 +37,7 @@ def test_piled_bodies(benchmark, side, shape):
     benchmark.group = f"tick with 1,000 bodies {shape}, sleep off"
     benchmark.extra_info["side"] = side
     with world._session as sim:
-        engine = sim.bodies.dynamics.port._engine
+        engine = sim.bodies._dynamics.port._engine
 
     def bare_step():
         engine._world.step(1 / 60, engine.substeps)
@@ -78,11 +78,11 @@ def test_blit(benchmark, side):
     world.spawn(sprite, (128, 128), angle=angles[0])
     rotations = itertools.cycle([np.array([math.cos(a), math.sin(a)]) for a in angles])
     with world._session as sim:
-        rotation = sim.bodies.table.rows["motion"][0, 2:4]
+        rotation = sim.bodies._table.rows["motion"][0, 2:4]
 
         def blit():
             rotation[:] = next(rotations)
-            sim.bodies.blit(0)
+            sim.bodies._cycle.blit(0)
 
         benchmark(blit)
     assert abs(world.cells.body.sum() - 64 * 64) < 20

@@ -11,19 +11,19 @@ SPOTS = np.array([[82, 82]], np.int32)
 REACHED = np.argwhere(MASK).astype(np.int32) + 32
 
 KERNELS = {
-    "paint": lambda sim, cells: sim.kernels.grid.paint(cells, 0, 8, 8, MASK, SAND),
-    "set_heat": lambda sim, cells: sim.kernels.grid.set_heat(cells, 8, 8, MASK, 900),
-    "sprinkle": lambda sim, cells: sim.kernels.grid.sprinkle(cells, 0, 8, 8, MASK, 2, 50),
-    "ignite": lambda sim, cells: sim.kernels.grid.ignite(cells, 8, 8, MASK),
-    "census": lambda sim, cells: sim.kernels.grid.census(cells),
-    "move": lambda sim, cells: sim.kernels.automaton.move(cells, 1),
-    "fly": lambda sim, cells: sim.kernels.automaton.fly(cells, 0, sim.grains.flying),
-    "settle": lambda sim, cells: sim.kernels.automaton.settle(cells, 0, sim.grains.flying),
-    "react": lambda sim, cells: sim.kernels.automaton.react(cells, 0),
-    "burn": lambda sim, cells: sim.kernels.automaton.burn(cells, 0),
-    "detonate": lambda sim, cells: sim.kernels.automaton.detonate(cells, 0, SPOTS),
-    "shatter": lambda sim, cells: sim.kernels.automaton.shatter(cells, 0, 48, 48, 16),
-    "scatter": lambda sim, cells: sim.kernels.automaton.scatter(cells, 0, 48, 48, 16, REACHED),
+    "paint": lambda sim, cells: sim.grid.kernels.grid.paint(cells, 0, 8, 8, MASK, SAND),
+    "set_heat": lambda sim, cells: sim.grid.kernels.grid.set_heat(cells, 8, 8, MASK, 900),
+    "sprinkle": lambda sim, cells: sim.grid.kernels.grid.sprinkle(cells, 0, 8, 8, MASK, 2, 50),
+    "ignite": lambda sim, cells: sim.grid.kernels.grid.ignite(cells, 8, 8, MASK),
+    "census": lambda sim, cells: sim.grid.kernels.grid.census(cells),
+    "move": lambda sim, cells: sim.grid.kernels.automaton.move(cells, 1),
+    "fly": lambda sim, cells: sim.grid.kernels.automaton.fly(cells, 0, sim.grains.flying),
+    "settle": lambda sim, cells: sim.grid.kernels.automaton.settle(cells, 0, sim.grains.flying),
+    "react": lambda sim, cells: sim.grid.kernels.automaton.react(cells, 0),
+    "burn": lambda sim, cells: sim.grid.kernels.automaton.burn(cells, 0),
+    "detonate": lambda sim, cells: sim.grid.kernels.automaton.detonate(cells, 0, SPOTS),
+    "shatter": lambda sim, cells: sim.grid.kernels.automaton.shatter(cells, 0, 48, 48, 16),
+    "scatter": lambda sim, cells: sim.grid.kernels.automaton.scatter(cells, 0, 48, 48, 16, REACHED),
 }
 
 

@@ -161,8 +161,8 @@ const Submodule submodule("bodies", [](py::module_& module) {
   using py::arg;
   PYBIND11_NUMPY_DTYPE(Pixel, material, look, heat, color);
   PYBIND11_NUMPY_DTYPE(Body, id, motion, shown, center, mass, inertia, lift, sheltered_until, box,
-                       offset, width, height, wear, kind, awake, buried, inert, pickable, persist,
-                       unsplit, unplaced, grounded, hidden);
+                       offset, width, height, wear, kind, awake, buried, inert, unplaced, grounded,
+                       hidden);
   py::class_<ArraysHandle>(module, "BodyArrays")
       .def(py::init(&make_arrays), arg("rows").noconvert(), arg("pixels").noconvert(),
            arg("owner").noconvert(), arg("width"));

@@ -45,7 +45,7 @@ def settle(world, limit=1500):
 def check_ownership(world):
     """A cell is marked as a body's exactly if it shows a living pixel, and it equals that pixel."""
     with world._session as sim:
-        table, planes = sim.bodies.table, sim.grid.planes
+        table, planes = sim.bodies._table, sim.grid.planes
         shown = world.cells.body
         assert np.array_equal(shown, table.owner != 0)
         owners = table.owner[shown]

@@ -47,7 +47,7 @@ struct Box {
 
 using Pose = std::array<double, 4>;  // x and y of the pixel grid's centre, cosine and sine
 
-// python/pixelcore/systems/bodies/table.py explains each field.
+// python/pixelcore/systems/bodies/columns.py explains each field.
 struct Body {
   std::int64_t id;
   std::array<double, 7> motion;
@@ -57,7 +57,7 @@ struct Body {
   std::int64_t lift, sheltered_until;
   std::array<std::int32_t, 4> box;
   std::int32_t offset, width, height, wear;
-  std::uint8_t kind, awake, buried, inert, pickable, persist, unsplit;
+  std::uint8_t kind, awake, buried, inert;
   std::uint8_t unplaced, grounded;
   std::uint32_t hidden;
 

@@ -21,7 +21,7 @@ ALIASES = {
     "handles.store": "api.handles.store",
     "handles.event": "api.events",
     "handles.hit": "api.rays",
-    "handles.views": "api.views",
+    "handles.views": "api.looking",
     "origins": "runtime.origins",
     "history": "runtime.history",
     "history.record": "runtime.history.record",

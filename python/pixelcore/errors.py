@@ -58,6 +58,13 @@ class DamageError(Exception):
     """What is wrong with stored state. Whoever knows the file's name makes it a public error."""
 
 
+class UnknownStateError(DamageError):
+    """Stored state has a part, field or plane that only a newer version can have written."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"it holds {name!r}, which this version does not know")
+
+
 def suggestion(word: str, allowed: Iterable[str]) -> str:
     """The end of a message about a wrong word: the nearest right one, then what is allowed."""
     words = list(allowed)

@@ -4,7 +4,7 @@ import numpy as np
 
 import pixelcore as pc
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS
-from pixelcore.rendering.props import Prop
+from pixelcore.core.props import Prop
 
 
 def jumble(width, height, seed, **options):
@@ -31,7 +31,7 @@ def jumble(width, height, seed, **options):
         ages = random.integers(16, size=(height, width), dtype=np.uint8) << 4
         planes.window("look")[:] |= ages * (planes.window("material") > 0)
         sim.grains.throw(grains)
-        sim.painter.prop_sources.append(lambda _: [prop])
+        sim.hooks.gather_props.add(lambda _, props: props.append(prop))
     return world
 
 

@@ -4,10 +4,9 @@ import argparse
 
 from pixelcore.core import checks
 from pixelcore.core.materials import Materials
-from pixelcore.runtime.storage.database import FORMAT_VERSION
 from pixelcore.runtime.storage.header import USERS_GENERATOR
 from pixelcore.runtime.storage.saving import resolved
-from pixelcore.runtime.storage.summary import summarize
+from pixelcore.runtime.summary import summarize
 
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -25,7 +24,7 @@ def _run(options: argparse.Namespace) -> None:
         material.name for material in world.materials if material.name not in Materials.default()
     ]
     lines = {
-        "format": f"version {FORMAT_VERSION}, {path.stat().st_size:,} bytes, all checksums good",
+        "format": f"version {world.version}, {path.stat().st_size:,} bytes, all checksums good",
         "world": _kind(header.generator),
         "window": f"{header.width}x{header.height} at ({window.x:.0f}, {window.y:.0f})",
         "tick": world.tick,

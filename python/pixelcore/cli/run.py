@@ -2,13 +2,12 @@
 
 import argparse
 
-from tqdm import tqdm
-
+from pixelcore.api import pictures
+from pixelcore.api.inspector import Inspector
 from pixelcore.api.world import World
 from pixelcore.cli.sources import world_named
 from pixelcore.core.regions import Rect
-from pixelcore.media import writing
-from pixelcore.media.film import film, ticks_between_frames
+from pixelcore.media.film import ticks_between_frames
 
 _WIDE_PICTURE = 1000
 _STREAMED_VIEW = 480, 300
@@ -28,8 +27,6 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    gaps = ticks_between_frames(arguments.seconds, arguments.fps)
-    path = writing.check(arguments.output, fps=arguments.fps)
     world = world_named(arguments.scene, seed=arguments.seed)
     if world.path:
         # A copy has no path, so no autosave can change the file.
@@ -38,17 +35,18 @@ def _run(arguments: argparse.Namespace) -> None:
     scale = arguments.scale
     if scale is None:
         scale = 2 if 2 * max(rect.width, rect.height) <= _WIDE_PICTURE else 1
-    frames = film(lambda: world.render(rect, scale=scale), world.step, gaps)
-    with tqdm(frames, arguments.scene, len(gaps), leave=False, unit=" frames", delay=0.05) as bar:
-        writing.write_animation(path, bar, fps=arguments.fps)
-    print(f"wrote {path} ({len(gaps)} frames, {path.stat().st_size / 1e6:.1f} MB)")
+    seconds, fps, title = arguments.seconds, arguments.fps, arguments.scene
+    path = pictures.record(
+        world, arguments.output, seconds=seconds, fps=fps, title=title, rect=rect, scale=scale
+    ).path
+    frames = len(ticks_between_frames(seconds, fps))
+    print(f"wrote {path} ({frames} frames, {path.stat().st_size / 1e6:.1f} MB)")
 
 
 def _framing(world: World) -> Rect:
     """All of a bounded world, and the middle of a streamed one."""
-    with world._session as sim:
-        window, streamed = sim.grid.window, sim.settings.streamed
-    if not streamed:
+    window = world.window
+    if not Inspector(world).is_endless:
         return window
     width, height = min(_STREAMED_VIEW[0], window.width), min(_STREAMED_VIEW[1], window.height)
     x, y = window.x + (window.width - width) // 2, window.y + (window.height - height) // 2

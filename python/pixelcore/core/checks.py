@@ -17,6 +17,7 @@ MAX_SIDE = 16_384
 MAX_CELLS = 64 * 2**20
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # Left, top, right and bottom.
 PathLike = str | os.PathLike[str]
 
 

@@ -1,8 +1,10 @@
-"""What happened in a tick, as the subsystems report it."""
+"""What happened in a tick, as the systems report it."""
 
 from typing import NamedTuple
 
 from pixelcore.core.checks import Point
+from pixelcore.core.forms import COUNT, FINITE, TEXT, ListOf, Maybe, Record, TupleOf
+from pixelcore.core.part import Part, named
 from pixelcore.core.state import State
 
 
@@ -16,8 +18,21 @@ class Happening(NamedTuple):
     reason: str | None = None
 
 
-class EventQueue:
+_HAPPENING = Record(
+    Happening,
+    kind=TEXT,
+    bodies=Maybe(ListOf(COUNT, tuple)),
+    point=Maybe(TupleOf(FINITE, FINITE)),
+    speed=Maybe(FINITE),
+    reason=Maybe(TEXT),
+)
+
+
+class EventQueue(Part):
     """Events wait here until a tick ends, so those caused by edits come with the next step."""
+
+    name = "events"
+    form = Record(waiting=ListOf(_HAPPENING))
 
     def __init__(self) -> None:
         self.waiting: list[Happening] = []
@@ -29,11 +44,6 @@ class EventQueue:
         taken, self.waiting = self.waiting, []
         return taken
 
-    def capture(self) -> State:
-        return {"waiting": [list(happening) for happening in self.waiting]}
-
-    def restore(self, state: State) -> None:
-        self.waiting = [
-            Happening._make(tuple(field) if isinstance(field, list) else field for field in fields)
-            for fields in state["waiting"]
-        ]
+    def upgrade(self, tree: State, version: int) -> None:
+        waiting = tree[self.name]["waiting"]
+        tree[self.name] = {"waiting": [named("kind bodies point speed reason", e) for e in waiting]}

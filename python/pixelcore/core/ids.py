@@ -8,8 +8,6 @@ handle is only good for the branch that its id belonged to when the handle was m
 import secrets
 from bisect import bisect_right
 
-from pixelcore.core.state import State
-
 # The first id of each branch, in rising order, and the branch's name.
 Branches = tuple[tuple[int, int], ...]
 
@@ -34,9 +32,3 @@ class Ids:
 
     def branch_of(self, id_: int) -> int:
         return self.branches[bisect_right(self.branches, id_, key=lambda pair: pair[0]) - 1][1]
-
-    def capture(self) -> State:
-        return {"next": self.next}
-
-    def restore(self, state: State) -> None:
-        self.next = state["next"]

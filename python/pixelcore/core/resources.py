@@ -1,11 +1,15 @@
 """Resources as numbers. Every move is a `take` and an `add`, so no unit or quality is ever lost."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from pixelcore.core import checks
+from pixelcore.core.forms import Form, ListOf, Record, require, whole
+from pixelcore.core.material_map import MaterialMap
 from pixelcore.core.materials import Material, Materials
+from pixelcore.core.part import named
+from pixelcore.core.state import State
 from pixelcore.errors import BadTypeError, BadValueError
 
 THOUSANDTHS = 1000
@@ -13,6 +17,9 @@ MAX_QUALITY = 1000
 MAX_TIER = 255
 # With the highest quality, this still fits in 64 bits.
 MAX_UNITS = 10**12
+# Siphoning can add to what the limit let in.
+MAX_STORED_UNITS = 4 * MAX_UNITS
+MAX_WORTH = MAX_QUALITY * THOUSANDTHS  # Of one unit.
 MAX_NAME_LENGTH = 256
 
 
@@ -49,6 +56,9 @@ class Load:
 
     def __bool__(self) -> bool:
         return self.total > 0
+
+    def __iter__(self) -> Iterator[Stack]:
+        return iter(self.stacks)
 
     def add(self, stacks: Iterable[Stack]) -> None:
         merged = {stack[:2]: stack for stack in self.stacks}
@@ -115,11 +125,36 @@ def spelling(name: str, materials: Materials) -> str:
     return materials[name].name if name in materials else name
 
 
-def restored(rows: Iterable[Iterable[Any]], materials: Materials) -> Load:
-    return Load(
-        stack._replace(resource=spelling(stack.resource, materials))
-        for stack in map(Stack._make, rows)
-    )
+class _ResourceName(Form):
+    def __init__(self) -> None:
+        super().__init__(lambda name: isinstance(name, str) and 0 < len(name) <= MAX_NAME_LENGTH)
+
+    def remapped(self, where: str, plain: Any, materials: MaterialMap) -> Any:
+        return spelling(plain, materials.present)
+
+
+def _checked_worth(**fields: Any) -> Stack:
+    stack = Stack(**fields)
+    require("a load", stack.worth <= stack.amount * MAX_WORTH)
+    return stack
+
+
+RESOURCE = _ResourceName()
+LOAD = ListOf(
+    Record(
+        _checked_worth,
+        resource=RESOURCE,
+        tier=whole(0, MAX_TIER).by_default(0),
+        amount=whole(1, MAX_STORED_UNITS),
+        worth=whole(0, 2**63),
+    ),
+    Load,
+)
+
+
+def upgraded_load(rows: Any) -> list[State]:
+    """From version 1."""
+    return [named("resource tier amount worth", row) for row in rows]
 
 
 def checked_resource(value: Any, materials: Materials) -> str:

@@ -13,7 +13,21 @@ MAX_THREADS = 256
 
 
 @dataclass(frozen=True, kw_only=True)
+class Options:
+    """What a user asks of a world of any kind, not yet checked."""
+
+    seed: int = 0
+    materials: Materials | None = None
+    threads: int | None = None
+    physics: str | None = "box2d3"
+    backend: str = "native"
+    history: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
+    """Pickles hold this, so a new field needs a default."""
+
     width: int
     height: int
     seed: int
@@ -26,28 +40,24 @@ class Settings:
     history: int
 
     @staticmethod
-    def checked(
-        *,
-        width: Any,
-        height: Any,
-        seed: Any,
-        materials: Any,
-        physics: Any,
-        threads: Any,
-        backend: Any,
-        history: Any,
-    ) -> "Settings":
+    def checked(options: Options, width: Any, height: Any, *, streamed: bool) -> "Settings":
         width, height = checks.integer("width", width, 1), checks.integer("height", height, 1)
         checks.area("the window", width, height)
+        physics, threads = options.physics, options.threads
+        if physics is not None:
+            physics = checks.choice("physics", physics, PHYSICS)
+        if threads is not None:
+            threads = checks.integer("threads", threads, 1, MAX_THREADS)
         return Settings(
             width=width,
             height=height,
-            seed=checks.integer("seed", seed) % 2**64,
-            materials=checked_materials("materials", materials),
-            physics=None if physics is None else checks.choice("physics", physics, PHYSICS),
-            threads=None if threads is None else checks.integer("threads", threads, 1, MAX_THREADS),
-            backend=checks.choice("backend", backend, BACKENDS),
-            history=checks.integer("history", history, 0),
+            seed=checks.integer("seed", options.seed) % 2**64,
+            materials=checked_materials("materials", options.materials),
+            physics=physics,
+            streamed=streamed,
+            threads=threads,
+            backend=checks.choice("backend", options.backend, BACKENDS),
+            history=checks.integer("history", options.history, 0),
         )
 
     @property

@@ -1,24 +1,18 @@
-"""The one form in which all state leaves a subsystem.
+"""State as plain data.
 
-A state is a tree of dicts with string keys, lists, NumPy arrays, numbers, strings and None.
+Plain state is a tree of dicts with string keys, lists, NumPy arrays, numbers, strings and None.
 Snapshots, pickles, saves, checksums and rewinds all start from it, so none can miss a field.
 """
 
 import struct
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import xxhash
 
 State = dict[str, Any]
-
-
-class Stateful(Protocol):
-    def capture(self) -> State:
-        """All that decides the future, and nothing else. Its arrays may be the live ones."""
-
-    def restore(self, state: State) -> None:
-        """The inverse of `capture`. It must never write to an array of `state`, then or later."""
+# Of plain state and of the file format. A new part, field, column or plane needs no new version.
+VERSION = 2
 
 
 def detached(value: Any) -> Any:

@@ -1,8 +1,7 @@
-"""Turns a stretch of a world's time into frames, and shows pictures in notebooks."""
+"""Spaces a recording's frames over a world's ticks, and shows pictures in notebooks."""
 
 import base64
 import io
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,14 +37,6 @@ def ticks_between_frames(seconds: float, fps: float) -> list[int]:
     starts = [round(n * TICKS_PER_SECOND / fps) for n in range(max(round(seconds * fps), 1))]
     ends = [*starts[1:], round(seconds * TICKS_PER_SECOND)]
     return [end - start for start, end in zip(starts, ends, strict=True)]
-
-
-def film(
-    render: Callable[[], Frame], step: Callable[[int], object], gaps: list[int]
-) -> Iterator[Frame]:
-    for ticks in gaps:
-        yield render()
-        step(ticks)
 
 
 def notebook_png(picture: Frame) -> bytes:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import NO_GRAINS, SUBCELLS
 from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.props import Prop
 from pixelcore.rendering.painter import Painter
-from pixelcore.rendering.props import Prop
 
 # Left, top, right and bottom, from the window's corner.
 Box = tuple[int, int, int, int]

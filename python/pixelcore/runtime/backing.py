@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
+from pixelcore.core.material_map import MaterialMap
 from pixelcore.runtime.schedule import CHECKPOINT_TICKS
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.archive import ChunkArchive
+from pixelcore.runtime.storage.chunks import ChunkReader
 from pixelcore.runtime.storage.header import USERS_GENERATOR
 from pixelcore.runtime.storage.saving import Saver
 from pixelcore.runtime.streaming.ahead import Lookahead
 from pixelcore.runtime.streaming.generators import (
     BUILT_IN_VERSION,
-    HORIZON,
     Generator,
     chunk_source,
 )
@@ -27,17 +28,17 @@ class Backing:
     ) -> None:
         self._sim, settings = sim, sim.settings
         self.generator = generator
-        self.archive = ChunkArchive(settings.materials)
+        same_materials = MaterialMap(settings.materials, settings.materials)
+        self.archive = ChunkArchive(ChunkReader(sim.grid, sim.parts, same_materials))
         self.streamer: Streamer | None = None
         self.lookahead: Lookahead | None = None
         version = None
         if settings.streamed:
             version = BUILT_IN_VERSION if generator is None else USERS_GENERATOR
-            sim.painter.horizon = HORIZON
             source = chunk_source(generator, sim.grid, settings.seed)
             if generator is None:
                 source = self.lookahead = Lookahead(source)
-            self.streamer = Streamer(sim.grid, sim.outside, sim.movables(), self.archive, source)
+            self.streamer = Streamer(sim.grid, sim.outside, sim.parts, self.archive, source)
         self.saver = Saver(settings, sim.grid, self.archive, version)
         if autosave is None:
             autosave = DEFAULT_AUTOSAVE if settings.streamed else 0

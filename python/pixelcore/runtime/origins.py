@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 from pixelcore.core import checks
 from pixelcore.core.grid.moves import Corner
-from pixelcore.core.settings import Settings
-from pixelcore.core.state import State
-from pixelcore.errors import BadValueError, DamageError, ExistingFileError, PixelcoreError
+from pixelcore.core.material_map import MaterialMap
+from pixelcore.core.settings import Options, Settings
+from pixelcore.errors import BadValueError, ExistingFileError
 from pixelcore.media.files import check_destination
 from pixelcore.runtime.backing import Backing
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.runtime.session import Session
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.blobs import Blob
+from pixelcore.runtime.storage.chunks import ChunkReader
 from pixelcore.runtime.storage.database import ForeignFileError
 from pixelcore.runtime.storage.header import USERS_GENERATOR
 from pixelcore.runtime.storage.loading import SavedWorld
-from pixelcore.runtime.storage.material_map import MaterialMap
 from pixelcore.runtime.storage.saving import resolved
 from pixelcore.runtime.streaming.generators import BUILT_IN_VERSION, Generator, checked_generator
 from pixelcore.runtime.streaming.window import checked_size
@@ -36,14 +36,13 @@ class Bundle(NamedTuple):
     chunks: Iterable[tuple[Corner, Blob]]
 
 
-def bounded(**options: Any) -> Session:
-    sim = Simulation(Settings.checked(**options))
+def bounded(options: Options, width: Any, height: Any) -> Session:
+    sim = Simulation(Settings.checked(options, width, height, streamed=False))
     return Session(sim, Backing(sim))
 
 
-def endless(generator: Any, path: Any, window: Any, autosave: Any, **options: Any) -> Session:
-    width, height = checked_size(window)
-    settings = replace(Settings.checked(width=width, height=height, **options), streamed=True)
+def endless(options: Options, generator: Any, path: Any, window: Any, autosave: Any) -> Session:
+    settings = Settings.checked(options, *checked_size(window), streamed=True)
     generator, autosave = checked_generator(generator), _checked_autosave(autosave)
     file = None if path is None else _unused(checks.path("path", path))
     sim = Simulation(settings)
@@ -55,33 +54,19 @@ def endless(generator: Any, path: Any, window: Any, autosave: Any, **options: An
     return Session(sim, backing)
 
 
-def from_file(
-    path: Any, generator: Any, autosave: Any, materials: Any, physics: Any, **options: Any
-) -> Session:
+def from_file(options: Options, path: Any, generator: Any, autosave: Any) -> Session:
     file = resolved(checks.path("path", path))
     generator, autosave = checked_generator(generator), _checked_autosave(autosave)
     saved = SavedWorld(file, to_play=True)
     with saved.file.closed_on_error(), saved.file.errors("read"):
-        header = saved.header
-        _check_generator(file, header.generator, generator)
-        settings = Settings.checked(
-            width=header.width,
-            height=header.height,
-            seed=header.seed,
-            materials=saved.materials if materials is None else materials,
-            physics=header.physics if isinstance(physics, str) and physics == AS_SAVED else physics,
-            **options,
-        )
-        sim = Simulation(replace(settings, streamed=header.generator is not None))
+        _check_generator(file, saved.header.generator, generator)
+        sim, reader = loaded(saved, options)
         backing = Backing(sim, generator, autosave)
-        material_map = MaterialMap(saved.materials, settings.materials)
-        state = saved.state(sim.capture(), material_map)
-        if not material_map.keeps_ids:
-            state["outside"]["digest"] = saved.translate_outside(material_map, backing.archive)
-        _restore_untrusted(sim, state)
+        if not reader.materials.keeps_ids:
+            sim.outside.digest = saved.translate_outside(reader, backing.archive)
         if saved.writable:
-            unchanged = settings.materials == saved.materials
-            backing.saver.is_in(file, header.stamp, unchanged=unchanged)
+            unchanged = sim.settings.materials == saved.materials
+            backing.saver.is_in(file, saved.header.stamp, unchanged=unchanged)
     if backing.streamer:
         backing.archive.file = saved.file
     else:
@@ -89,10 +74,38 @@ def from_file(
     return Session(sim, backing, "the world was opened then")
 
 
+def loaded(saved: SavedWorld, options: Options) -> tuple[Simulation, ChunkReader]:
+    """A file's window, and the reader of its other chunks. The options replace what it has."""
+    header, physics = saved.header, options.physics
+    options = replace(
+        options,
+        seed=header.seed,
+        materials=saved.materials if options.materials is None else options.materials,
+        physics=header.physics if isinstance(physics, str) and physics == AS_SAVED else physics,
+    )
+    streamed = header.generator is not None
+    sim = Simulation(Settings.checked(options, header.width, header.height, streamed=streamed))
+    reader = ChunkReader(sim.grid, sim.parts, MaterialMap(saved.materials, sim.settings.materials))
+    sim.restore(saved.tree(reader))
+    saved.check_index(sim.outside.digest)
+    return sim, reader
+
+
 def bundled(session: Session) -> Bundle:
     """Its chunks are read on demand, so hold the session until they have been."""
     backing = session.backing
     return Bundle(session.snapshot(), backing.generator, backing.archive.everything())
+
+
+def copied(session: Session) -> Session:
+    with session:
+        return twin(bundled(session))
+
+
+def pickled(session: Session) -> Bundle:
+    with session:
+        bundle = bundled(session)
+        return bundle._replace(chunks=list(bundle.chunks))
 
 
 def twin(bundle: Bundle) -> Session:
@@ -125,12 +138,3 @@ def _check_generator(file: Path, saved: int | None, given: Generator | None) -> 
         raise ForeignFileError(
             f"{file} was saved by a newer pixelcore, with version {saved} of the built-in generator"
         )
-
-
-def _restore_untrusted(sim: Simulation, state: State) -> None:
-    try:
-        sim.restore(state)
-    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
-        if isinstance(error, PixelcoreError):
-            raise
-        raise DamageError(f"its state makes no sense ({type(error).__name__}: {error})") from error

@@ -28,6 +28,7 @@ class Session:
         self, sim: Simulation, backing: Backing, beginning: str = "the world began then"
     ) -> None:
         self._sim, self.backing = sim, backing
+        self.materials = sim.settings.materials
         self._lock = threading.RLock()
         self._closed = False
         # Events of a step that ended in an error, which come with the next.
@@ -89,7 +90,7 @@ class Session:
                 return
             arrivals = streamer.fetch(window)
             with DeferredInterrupt():
-                sim.reserve_physics()
+                streamer.prepare()
                 self.timeline.settle()
                 streamer.move(sim.tick, window, arrivals)
                 sim.checkpoint()
@@ -103,7 +104,13 @@ class Session:
     def restore(self, snapshot: Snapshot) -> None:
         with self as sim, DeferredInterrupt():
             self._require_open()
-            snapshot._check_fits(sim.settings, sim.outside.capture())
+            snapshot._check_fits(sim.settings)
+            if not sim.outside.is_as_in(snapshot._state):
+                raise BadValueError(
+                    f"the window has moved since the snapshot of tick {snapshot.tick}, and a"
+                    " streamed world reaches back only to its last move; use copy or save to go"
+                    " back further"
+                )
             sim.resume(snapshot)
             self.timeline.restart("a snapshot was restored then")
             self._undelivered = []

@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from pixelcore.api.inspector import Inspector
 from pixelcore.api.world import World
 from pixelcore.core.grid.moves import CHUNK
-from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.grid.planes import TILE
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import HEAT_PER_DEGREE, MAX_HEAT
 from pixelcore.core.regions import Rect
@@ -35,6 +36,7 @@ _FRAMES_PER_READING = 20
 class Overlays:
     def __init__(self, world: World, camera: Camera, stage: Stage) -> None:
         self._world, self._camera, self._stage = world, camera, stage
+        self._inspector = Inspector(world)
         self.shown: set[str] = set()
         self._readings: list[dict[str, float]] = []
         self._timings: Picture | None = None
@@ -57,20 +59,13 @@ class Overlays:
     def _heat(self, view: Rect) -> list[Shape]:
         # Cells smaller than a pixel are sampled.
         every = max(round(1 / self._camera.zoom), 1)
-        with self._world._session as sim:
-            grid = sim.grid
-            x, y = int(view.x - grid.left), int(view.y - grid.top)
-            part = np.s_[y : y + int(view.height) : every, x : x + int(view.width) : every]
-            bias = grid.rules.materials["heat_bias"].take(grid.planes.window("material")[part])
-            heat = bias + grid.planes.window("heat")[part]
+        heat = self._inspector.heat(view, every)
         colours = _thermal_ramp().take(heat + MAX_HEAT, axis=0, mode="clip")
         corner = self._camera.on_screen(view.x, view.y)
         return [Picture(colours).at(*corner, self._camera.zoom * every, 0.8)]
 
     def _awake(self, _: Rect) -> list[Shape]:
-        with self._world._session as sim:
-            tiles = np.argwhere(sim.grid.planes.tiles & Mark.AWAKE)[:, ::-1]
-            corners = self._camera.all_on_screen(tiles * TILE + (sim.grid.left, sim.grid.top))
+        corners = self._camera.all_on_screen(self._inspector.awake_tiles())
         return [boxes(corners + 1, TILE * self._camera.zoom - 2, faded(_AWAKE, 44))]
 
     def _chunks(self, view: Rect) -> list[Shape]:
@@ -84,8 +79,7 @@ class Overlays:
 
     def _colliders(self, view: Rect) -> list[Shape]:
         bodies = self._world.bodies_in(view)
-        with self._world._session as sim:
-            edges = sim.bodies.dynamics.ground.edges() + np.array((sim.grid.left, sim.grid.top))
+        edges = self._inspector.ground_edges()
         starts, ends = (self._camera.all_on_screen(edges[:, end]) for end in (0, 1))
         shapes = [strokes(starts, ends, self._stage.scale, _GROUND)]
         for awake, colour in ((True, _AWAKE), (False, _ASLEEP)):

@@ -4,11 +4,11 @@ import math
 from functools import partial
 from pathlib import Path
 
+from pixelcore.api.inspector import CellReading, Inspector
 from pixelcore.api.world import World
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.regions import Rect
 from pixelcore.core.units import TICKS_PER_SECOND
-from pixelcore.rendering.canvas import Canvas
 from pixelcore.viewer import files
 from pixelcore.viewer.brush import TOOLS, Brush
 from pixelcore.viewer.camera import Camera
@@ -28,9 +28,9 @@ class Playground(Mode):
     def __init__(self, stage: Stage, name: str, world: World) -> None:
         super().__init__(stage, name)
         self.world = world
-        with world._session as sim:
-            self._canvas = Canvas(sim.painter)
-            self.camera = Camera(stage, world.window, sim.settings.streamed)
+        self._inspector = Inspector(world)
+        self._canvas = self._inspector.new_canvas()
+        self.camera = Camera(stage, world.window, self._inspector.is_endless)
         self._picture = Picture(self._canvas.rgba)
         self.clock = Clock(world, self._tick)
         self.brush = Brush(world)
@@ -107,7 +107,7 @@ class Playground(Mode):
         clock, readout = self.clock, TOOLS[self.brush.tool]
         if self.stage.pointed_at and (cell := self._cell()):
             x, y = map(math.floor, self.camera.pointed)
-            readout = f"{cell[0].replace('_', ' ')}   {cell[1]:,.0f} °C   ({x}, {y})"
+            readout = f"{cell.material.replace('_', ' ')}   {cell[1]:,.0f} °C   ({x}, {y})"
         if "r" in self.stage.held:
             motion = "rewinding"
         elif clock.paused:
@@ -178,10 +178,7 @@ class Playground(Mode):
         window = self.world.window
         self.camera.settle(window)
         view = self._view
-        left, top = int(view.x - window.x), int(view.y - window.y)
-        with self.world._session:
-            visible = left, top, left + int(view.width), top + int(view.height)
-            self._picture.changed += self._canvas.update(visible)
+        self._picture.changed += self._inspector.redraw(self._canvas, view)
         shapes = [self._picture.at(*self.camera.on_screen(window.x, window.y), self.camera.zoom)]
         if self.brush.tool == "hand":
             shapes += self.hand.shapes()
@@ -230,19 +227,12 @@ class Playground(Mode):
             self.world.focus(*self._focus)
         camera.settle(self.world.window)
 
-    def _cell(self) -> tuple[str, float] | None:
-        """The material and the temperature under the pointer."""
-        with self.world._session as sim:
-            grid, (x, y) = sim.grid, map(math.floor, self.camera.pointed)
-            if not (0 <= x - grid.left < grid.width and 0 <= y - grid.top < grid.height):
-                return None
-            at = y - grid.top, x - grid.left
-            material = grid.materials[grid.planes.window("material").item(at)]
-            return material.name, float(grid.temperature(at))
+    def _cell(self) -> CellReading | None:
+        return self._inspector.cell(self.camera.pointed)
 
     def _pick(self) -> None:
         if cell := self._cell():
-            self.brush.choose_material(cell[0])
+            self.brush.choose_material(cell.material)
 
     def _screenshot(self) -> None:
         picture = self.world.render(self._view, scale=max(int(self.camera.zoom), 1))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from time import perf_counter
 
+from pixelcore.api.inspector import Inspector
 from pixelcore.api.world import World
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.errors import BadValueError
@@ -74,6 +75,5 @@ class Clock:
         return due
 
     def _require_history(self) -> None:
-        with self._world._session as sim:
-            if not sim.settings.history:
-                raise BadValueError(f"To go back in time, make the world with history={HISTORY}")
+        if not Inspector(self._world).has_history:
+            raise BadValueError(f"To go back in time, make the world with history={HISTORY}")

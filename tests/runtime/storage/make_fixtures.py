@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import pixelcore as pc
-from pixelcore.runtime.storage.database import FORMAT_VERSION
+from pixelcore.core.state import VERSION
 
 FOLDER = Path(__file__).with_name("fixtures")
 # In a streamed world: where it was saved, where it began, and where it has never been.
@@ -69,7 +69,7 @@ def main():
         "streamed": pc.World.infinite(window=(128, 128), seed=1, materials=materials),
     }
     for kind, world in worlds.items():
-        path = FOLDER / f"v{FORMAT_VERSION}-{kind}.pxw"
+        path = FOLDER / f"v{VERSION}-{kind}.pxw"
         furnish(world)
         world.focus(*STOPS[0])
         world.save(path)

@@ -49,14 +49,14 @@ def test_an_empty_file(saved):
 @pytest.mark.parametrize("kind", ["text", "database", "database with a log", "newer"])
 def test_a_foreign_or_newer_file_is_neither_opened_nor_written_over(saved, kind):
     if kind == "newer":
-        run_sql(saved, "PRAGMA user_version = 2")
+        run_sql(saved, "PRAGMA user_version = 3")
     else:
         saved.write_bytes(b"Dear diary, " * 99 if kind == "text" else b"")
     if "log" in kind:
         run_sql(saved, "PRAGMA journal_mode = WAL")
     if "database" in kind:
         run_sql(saved, "CREATE TABLE recipes (name)")
-    cause = "newer pixelcore, in format version 2" if kind == "newer" else "not a pixelcore world"
+    cause = "newer pixelcore, in format version 3" if kind == "newer" else "not a pixelcore world"
     assert_refused(saved, cause)
     before = folder(saved)
     with pytest.raises(OSError, match=cause):
@@ -74,7 +74,7 @@ def test_a_foreign_or_newer_file_is_neither_opened_nor_written_over(saved, kind)
         ("UPDATE chunks SET data = substr(data, 1, 150) WHERE y = 128", "cannot be unpacked"),
         ("UPDATE chunks SET data = NULL", "holds no data"),
         ("UPDATE chunks SET x = 'left' WHERE y = 0", "garbled"),
-        ("DELETE FROM records WHERE name = 'state/emitters'", "state/emitters"),
+        ("DELETE FROM records WHERE name = 'state/outside'", "state/outside"),
         ("CREATE TRIGGER t AFTER UPDATE ON chunks BEGIN DELETE FROM records; END", "tables"),
     ],
 )

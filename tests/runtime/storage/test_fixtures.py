@@ -4,12 +4,12 @@ import shutil
 import pytest
 
 import pixelcore as pc
-from pixelcore.runtime.storage.database import FORMAT_VERSION
+from pixelcore.core.state import VERSION
 from runtime.storage.make_fixtures import FOLDER, tour
 
 
 @pytest.mark.parametrize("kind", ["bounded", "streamed"])
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_a_file_of_every_version_opens_and_runs(tmp_path, version, kind):
     original = FOLDER / f"v{version}-{kind}.pxw"
     path = shutil.copy(original, tmp_path)

@@ -12,6 +12,7 @@ from hypothesis.extra import numpy as arrays
 import pixelcore as pc
 from pixelcore.core.grid.grains import GRAIN
 from pixelcore.core.state import checksum
+from pixelcore.errors import DamageError
 from pixelcore.runtime.storage import blobs, trees
 from runtime.history.scenes import CRATE, commotion, flat
 
@@ -61,7 +62,7 @@ def test_any_tree_comes_back_unchanged(tree):
     ids=range(10),
 )
 def test_a_tree_holds_only_plain_data(text):
-    with pytest.raises(blobs.DamageError, match="malformed"):
+    with pytest.raises(DamageError, match="malformed"):
         trees.decode("a tree", len(text).to_bytes(4, "little") + text.encode() + b"\7" * 8)
 
 

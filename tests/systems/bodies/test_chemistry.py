@@ -151,8 +151,8 @@ def test_every_worn_body_gets_its_turn_for_a_new_collider(melted, ticks):
     for n in range(40):
         world.spawn(np.ones((12, 20), bool), (12 + 24 * n, 14), material="ice")
     with world._session as sim:
-        before = sim.bodies.table.rows["mass"].copy()
+        before = sim.bodies._table.rows["mass"].copy()
     world.heat(pc.Rect(0, 8, 1000, melted), 30)
     world.step(ticks)
     with world._session as sim:
-        assert (sim.bodies.table.rows["mass"] < before).all()
+        assert (sim.bodies._table.rows["mass"] < before).all()

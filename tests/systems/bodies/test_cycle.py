@@ -197,5 +197,5 @@ def test_the_arena_is_reused_without_mixing_up_bodies():
         passing.remove()
         check_ownership(world)
     with world._session as sim:
-        assert len(sim.bodies.table._arena) < 10 * 3600
+        assert len(sim.bodies._table._arena) < 10 * 3600
     assert world.census() == {"metal": 81}

@@ -15,12 +15,12 @@ def test_a_damaged_row_is_refused(field, value):
     world = pc.World(40, 40, physics=None)
     world.spawn(block(4, 4), (20, 20))
     with world._session as sim:
-        sim.bodies.table.rows[field] = value
+        sim.bodies._table.rows[field] = value
         for kernel in (bodies.blit, bodies.read_back, bodies.refresh, bodies.weigh):
             with pytest.raises(ValueError, match="a body's"):
-                kernel(sim.grid.cells, sim.bodies.table.arrays, 0)
+                kernel(sim.grid.cells, sim.bodies._table.arrays, 0)
         with pytest.raises(ValueError, match="a body's"):
-            bodies.collider(sim.bodies.table.arrays, 0)
+            bodies.collider(sim.bodies._table.arrays, 0)
 
 
 @pytest.mark.parametrize("pose", [(np.nan,) * 4, (1e300, -1e300, 1, 0), (20, 20, 1e-3, 1e-3)])
@@ -28,7 +28,7 @@ def test_any_pose_is_safe(pose):
     world = pc.World(40, 40, physics=None)
     body = world.spawn(block(4, 4), (20, 20))
     with world._session as sim:
-        sim.bodies.table.rows["motion"][0, :4] = pose
-        sim.bodies.blit(0)
+        sim.bodies._table.rows["motion"][0, :4] = pose
+        sim.bodies._cycle.blit(0)
     body.remove()
     assert not world.read().any()

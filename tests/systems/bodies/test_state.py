@@ -85,7 +85,7 @@ def test_sleeping_bodies_mark_no_tile_and_call_no_kernel():
     world.step(50)
     with world._session as sim:
         sim.grid.planes.tiles[:] = 0
-        sim.kernels.bodies = None
+        sim.grid.kernels.bodies = None
         world.step(100)
         assert not sim.grid.planes.tiles.any()
 
@@ -95,27 +95,24 @@ def test_a_steered_body_ignores_gravity_and_may_ignore_other_bodies(kind, pushes
     world = grounded()
     held, other = world.spawn(block(8, 8), (30, 103)), world.spawn(block(12, 12), (60, 104))
     with world._session as sim:
-        dynamics = sim.bodies.dynamics
-        dynamics.set_kind(held.id, kind)
-        dynamics.set_motion(held.id, (30, 103, 1, 0, 60, 0, 0))
+        sim.bodies[held.id].impose_kind(kind)
+        sim.bodies[held.id].change_speeds(vx=60)
         world.step(60)
-        assert held.id in dynamics.query((85, 100, 95, 105))
+        assert held.id in sim.bodies.near((85, 100, 95, 105))
     assert held.position == pytest.approx((90, 103), abs=0.01)
     assert (other.position[0] > 90) == pushes
 
 
-def test_watchers_hear_of_splits_and_losses_at_once():
+def test_listeners_hear_of_splits_and_losses_at_once():
     world = pc.World(100, 100)
     sack = world.spawn(block(30, 6), (50, 50), payload={"food": 4})
     heard = []
     with world._session as sim:
-        sim.bodies.split_watchers.append(heard.append)
-        sim.bodies.loss_watchers.append(heard.append)
+        sim.hooks.body_split.add(heard.append)
+        sim.hooks.body_gone.add(heard.append)
     world.erase(pc.Rect(55, 0, 1, 100))
     world.erase(pc.Rect(0, 0, 55, 100))
     split, loss = heard
-    assert [(id_, p.left, p.top, p.pixels.shape) for id_, p in split.fragments.items()] == [
-        (2, 21, 0, (6, 9))
-    ]
+    assert split.fragments == {2: (21, 0)}
     assert (loss.body, loss.point, loss.destroyed) == (sack.id, (45, 50), True)
-    assert loss.payload is not None
+    assert "payload" in loss.columns

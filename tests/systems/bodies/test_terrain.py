@@ -86,7 +86,7 @@ def test_colliders_exist_only_near_bodies_and_change_only_with_the_outline(monke
     world.spawn(block(10, 10), (48, 80))
     made = []
     with world._session as sim:
-        port = sim.bodies.dynamics.port
+        port = sim.bodies._dynamics.port
     set_terrain = port.set_terrain
     monkeypatch.setattr(port, "set_terrain", lambda *a: (made.append(a[3]), set_terrain(*a)))
     settle(world)

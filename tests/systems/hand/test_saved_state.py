@@ -6,9 +6,9 @@ import numpy as np
 
 import pixelcore as pc
 from hand_rig import holding, prime_crates, yard
-from pixelcore.core.state import detached
+from pixelcore.core.material_map import MaterialMap
+from pixelcore.core.state import VERSION, detached
 from pixelcore.errors import DamageError
-from pixelcore.runtime.storage import shapes
 
 ODD = [None, -1, 0, 7, 2**70, 0.5, float("nan"), 1e300, True, "", "sand", "stow", [], [0, 0], {}]
 
@@ -37,7 +37,7 @@ def _places(tree):
 
 
 def _spoil(state, dice):
-    parts = state["hands"], state["stores"], state["detail"], state["bodies"]["payloads"]
+    parts = state["hands"], state["stores"], state["bodies"]["payload"]
     owner, key = dice.choice([place for part in parts for place in _places(part)])
     if isinstance(owner[key], np.ndarray):
         column = owner[key][dice.choice(owner[key].dtype.names)]
@@ -49,12 +49,13 @@ def _spoil(state, dice):
 def test_an_impossible_state_is_refused_and_any_other_runs():
     world, dice, refused = _busy(), random.Random(0), 0
     with world._session as sim:
+        same = MaterialMap(world.materials, world.materials)
         good = detached(sim.capture())
         for _ in range(1000):
             state = detached(good)
             _spoil(state, dice)
             try:
-                shapes.check_state(state, good)
+                state = sim.parts.admitted(state, VERSION, same)
             except DamageError:
                 refused += 1
                 continue

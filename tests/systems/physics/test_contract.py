@@ -7,7 +7,8 @@ import pytest
 
 from physics_rig import Rig, block, motion, outlines
 from pixelcore import PixelcoreError
-from pixelcore.systems.physics.port import GRAVITY, BodyKind, Entry
+from pixelcore.core.units import GRAVITY
+from pixelcore.systems.physics.port import BodyKind, Entry
 
 
 @pytest.fixture(params=["box2d3", "box2d2", None])
@@ -90,7 +91,7 @@ def test_a_body_flies_and_turns_about_its_centre_of_mass(rig, kind):
     gained = GRAVITY * (kind == BodyKind.DYNAMIC)
     assert velocity == pytest.approx([50, gained - 100, 1], abs=0.01)
     assert math.atan2(sin, cos) == pytest.approx(1, abs=0.001)
-    fall = gained / 2 * (1 + 1 / (60 * rig.port.substeps))
+    fall = gained / 2 * (1 + 1 / (60 * rig.port.limits.substeps))
     center = x + 8 * cos - 8 * sin, y + 8 * sin + 8 * cos
     assert center == pytest.approx((58, fall - 92), abs=0.01)
 
@@ -176,8 +177,8 @@ def test_speed_and_spin_are_capped(rig):
     rig.add(0, block(), motion(0, 0, vx=1e308, vy=1.7e308, spin=-1e9))
     for _ in range(5):
         rig.run(1)
-        assert math.hypot(*rig.motions[0][4:6]) == pytest.approx(rig.port.max_speed)
-        assert rig.motions[0][6] == -rig.port.max_spin == -47
+        assert math.hypot(*rig.motions[0][4:6]) == pytest.approx(rig.port.limits.max_speed)
+        assert rig.motions[0][6] == -rig.port.limits.max_spin == -47
 
 
 def test_kinematic_bodies_push_and_ghosts_do_not(choice):

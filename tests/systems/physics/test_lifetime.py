@@ -50,7 +50,7 @@ def test_too_many_worlds_is_a_clear_error_that_changes_nothing():
 
 def test_worlds_made_by_other_code_count_too():
     result = run_python(
-        "import pyb2d3; from pixelcore.physics import create_physics\n"
+        "import pyb2d3; from pixelcore.systems.physics import create_physics\n"
         "theirs = [pyb2d3.World() for _ in range(128)]\n"
         "create_physics('box2d3').claim()"
     )
@@ -58,13 +58,13 @@ def test_worlds_made_by_other_code_count_too():
 
 
 def test_box2d2_loads_with_warnings_as_errors():
-    result = run_python("import pixelcore.physics as p; p.create_physics('Box2D2').claim()")
+    result = run_python("import pixelcore.systems.physics as p; p.create_physics('Box2D2').claim()")
     assert result.returncode == 0, result.stderr
 
 
 def test_a_missing_box2d_module_names_the_extra():
     result = run_python(
-        "import sys, pixelcore.physics as p; sys.modules['Box2D'] = None\n"
+        "import sys, pixelcore.systems.physics as p; sys.modules['Box2D'] = None\n"
         "p.create_physics('box2d2')"
     )
     assert "MissingPackageError" in result.stderr and "the box2d2 extra" in result.stderr

@@ -12,7 +12,7 @@ from pixelcore.core.resources import Lot
 from pixelcore.rendering.palette import palette_of
 from pixelcore.runtime.commands import bodies
 from pixelcore.runtime.simulation import Simulation
-from pixelcore.systems.bodies.dynamics import point_at, velocity_at
+from pixelcore.systems.physics.port import Motion
 
 if TYPE_CHECKING:
     from shapely import Geometry
@@ -25,7 +25,7 @@ class Body(Handle):
     """A rigid body made of pixels, from `World.spawn`."""
 
     __slots__ = ()
-    _counter, _part = "body_ids", "bodies"
+    _part = "bodies"
 
     @property
     def awake(self) -> bool:
@@ -45,14 +45,14 @@ class Body(Handle):
     def payload(self) -> dict[str, int] | None:
         """A copy of the resources that it stands for."""
         with self._living() as sim:
-            payload = sim.bodies.table.payloads.get(self._id)
+            payload = sim.hands.payload_of(self._id)
             return None if payload is None else payload.amounts()
 
     @property
     def lots(self) -> list[Lot]:
         """Its payload, tier by tier and with its quality."""
         with self._living() as sim:
-            payload = sim.bodies.table.payloads.get(self._id)
+            payload = sim.hands.payload_of(self._id)
             return payload.lots() if payload else []
 
     @property
@@ -65,66 +65,66 @@ class Body(Handle):
     def position(self) -> Point:
         """The centre of its pixel grid."""
         with self._living() as sim:
-            return self._in_world(sim, (0, 0))
+            motion = sim.bodies[self._id].motion
+            return sim.grid.in_world((motion.x, motion.y))
 
     @position.setter
     def position(self, value: Point) -> None:
         with self._living() as sim:
-            position = in_window(sim, "position", value)
-            self._session.submit(bodies.set_position, self._id, position)
+            x, y = in_window(sim, "position", value)
+            self._session.submit(bodies.place, self._id, x=x, y=y)
 
     @property
     def center_of_mass(self) -> Point:
         with self._living() as sim:
-            return self._in_world(sim, sim.bodies.dynamics.weigh(self._id).center)
+            return sim.grid.in_world(sim.bodies[self._id].center)
 
     @property
     def angle(self) -> float:
         """Radians, clockwise on screen, from -π to π. It is set about `position`."""
-        _, _, cos, sin, *_ = self._field("motion")
-        return math.atan2(sin, cos)
+        motion = self._motion()
+        return math.atan2(motion.sin, motion.cos)
 
     @angle.setter
     def angle(self, value: float) -> None:
         angle = checks.number("angle", value)
         with self._living():
-            self._session.submit(bodies.set_rotation, self._id, math.cos(angle), math.sin(angle))
+            self._session.submit(bodies.place, self._id, cos=math.cos(angle), sin=math.sin(angle))
 
     @property
     def velocity(self) -> Point:
         """Of the centre of mass, in cells a second."""
         with self._living() as sim:
-            center = sim.bodies.dynamics.weigh(self._id).center
-            return velocity_at(sim.bodies.table.record(self._id), center)
+            return sim.bodies[self._id].velocity
 
     @velocity.setter
     def velocity(self, value: Point) -> None:
-        velocity = checks.point("velocity", value, math.inf)
+        vx, vy = checks.point("velocity", value, math.inf)
         with self._living():
-            self._session.submit(bodies.set_velocity, self._id, velocity)
+            self._session.submit(bodies.change_speeds, self._id, vx=vx, vy=vy)
 
     @property
     def spin(self) -> float:
         """Radians a second."""
-        return float(self._field("motion")[6])
+        return self._motion().spin
 
     @spin.setter
     def spin(self, value: float) -> None:
         spin = checks.number("spin", value)
         with self._living():
-            self._session.submit(bodies.set_spin, self._id, spin)
+            self._session.submit(bodies.change_speeds, self._id, spin=spin)
 
     @property
     def mass(self) -> float:
         """In kg, where a cell of water weighs 1."""
         with self._living() as sim:
-            return sim.bodies.dynamics.weigh(self._id).mass
+            return sim.bodies[self._id].mass
 
     @property
     def mask(self) -> NDArray[np.bool_]:
         """A copy of its pixel grid, `[y, x]`, that is true where it has a pixel."""
         with self._living() as sim:
-            return sim.bodies.table.mask(self._id).astype(np.bool_)
+            return sim.bodies[self._id].mask
 
     @property
     def collider(self) -> "Geometry":
@@ -132,9 +132,8 @@ class Body(Handle):
         import shapely
 
         with self._living() as sim:
-            vertices, starts = sim.bodies.dynamics.pieces(self._id)
-            origin = self._in_world(sim, (0, 0))
-            _, _, cos, sin, *_ = self._field("motion")
+            vertices, starts = sim.bodies[self._id].pieces
+            origin, (cos, sin) = self.position, self._motion()[2:4]
         pieces = [shapely.Polygon(piece) for piece in np.split(vertices, starts[1:-1])]
         turn = np.array([[cos, sin], [-sin, cos]])
         placed = shapely.transform(shapely.union_all(pieces), lambda xy: xy @ turn + origin)
@@ -144,7 +143,7 @@ class Body(Handle):
     def image(self) -> NDArray[np.uint8]:
         """Its pixels as RGBA, unrotated."""
         with self._living() as sim:
-            pixels = sim.bodies.table.pixels(self._id)
+            pixels = sim.bodies[self._id].pixels
             material, look, own = pixels["material"], pixels["look"], pixels["color"]
             palette = palette_of(sim.settings.materials).colours
             image = np.where(own[..., 3:], own, palette[material, look])
@@ -165,14 +164,14 @@ class Body(Handle):
             self._session.submit(bodies.remove, self._id)
 
     def _exists(self, sim: Simulation) -> bool:
-        return self._id in sim.bodies.table
+        return self._id in sim.bodies
 
     def _field(self, name: str) -> Any:
         with self._living() as sim:
-            return sim.bodies.table.record(self._id)[name].tolist()
+            return sim.bodies[self._id][name]
 
-    def _in_world(self, sim: Simulation, local: Point) -> Point:
-        return sim.grid.in_world(point_at(sim.bodies.table.record(self._id), local))
+    def _motion(self) -> Motion:
+        return Motion._make(self._field("motion"))
 
 
 def in_window(sim: Simulation, name: str, point: Any) -> Point:

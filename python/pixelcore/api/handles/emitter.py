@@ -7,7 +7,7 @@ class Emitter(Handle):
     """A source of matter, from `World.emit`."""
 
     __slots__ = ()
-    _counter = "emitter_ids"
+    _part = "emitters"
 
     @property
     def material(self) -> str:

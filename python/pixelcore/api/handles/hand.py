@@ -8,12 +8,11 @@ from pixelcore.core import checks
 from pixelcore.core.checks import Point
 from pixelcore.core.materials import Material
 from pixelcore.core.resources import Lot, checked_resource
-from pixelcore.errors import BadTypeError, BadValueError, DeadHandleError
+from pixelcore.errors import BadTypeError, BadValueError
 from pixelcore.runtime.commands import hands
 from pixelcore.runtime.session import Session
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.systems.hand.state import GONE, MODES, SOURCES, HandState, Order
-from pixelcore.systems.hand.traits import Traits, checked_traits
 
 _LONGEST_ARC = 3600
 
@@ -26,7 +25,7 @@ class Hand(Handle):
     """
 
     __slots__ = ()
-    _counter = "hand_ids"
+    _part = "hands"
 
     @property
     def position(self) -> Point:
@@ -209,16 +208,6 @@ class Hand(Handle):
     def _give(self, verb: str, **fields: Any) -> None:
         with self._living():
             self._session.submit(hands.give, Order(self._id, verb, **fields))
-
-
-def new_hand(session: Session, at: Any, holder: Any, traits: Traits) -> Hand:
-    with session:
-        if holder is not None:
-            traits = traits._replace(holder=id_in(session, "holder", holder, Body))
-            if traits.holder == GONE:
-                raise DeadHandleError(f"the holder, {holder!r}, is gone")
-        at, traits = checks.point("at", at), checked_traits(traits)
-        return Hand(session, session.submit(hands.add_hand, at, traits))
 
 
 def id_in(session: Session, name: str, handle: Any, kind: type[Handle]) -> int:

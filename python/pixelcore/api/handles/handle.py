@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar, NoReturn, Self
 
-from pixelcore.core.ids import Ids
 from pixelcore.errors import BadTypeError, BadValueError, DeadHandleError
 from pixelcore.runtime.session import Session
 from pixelcore.runtime.simulation import Simulation
@@ -18,10 +17,8 @@ class Handle:
 
     __slots__ = ("_branch", "_id", "_session")
 
-    # The attribute of `Simulation` that gives out ids of this kind. It must be one of its parts.
-    _counter: ClassVar[str]
-    # The part whose parcels may hold the thing, while it is outside a streamed window.
-    _part: ClassVar[str] = ""
+    # The name of the part that gives out ids of this kind.
+    _part: ClassVar[str]
 
     def __init__(self, session: Session, id_: int) -> None:
         self._session, self._id = session, id_
@@ -64,7 +61,8 @@ class Handle:
         raise NotImplementedError
 
     def _present_branch(self, sim: Simulation) -> int:
-        ids: Ids = getattr(sim, self._counter)
+        ids = sim.parts[self._part].ids
+        assert ids
         return ids.branch_of(self._id)
 
     @contextmanager

@@ -1,32 +1,24 @@
-from collections.abc import Iterable
-from typing import Any
-
 from pixelcore.api.handles.handle import Handle
 from pixelcore.core import checks
 from pixelcore.core.checks import Point
-from pixelcore.core.materials import Material
 from pixelcore.core.regions import Rect
 from pixelcore.core.resources import (
     MAX_TIER,
-    MAX_UNITS,
     Load,
     Lot,
     checked_resource,
     checked_stack,
-    checked_stacks,
 )
-from pixelcore.errors import BadTypeError
 from pixelcore.runtime.commands import hands
-from pixelcore.runtime.session import Session
 from pixelcore.runtime.simulation import Simulation
-from pixelcore.systems.hand.stores import MAX_STOREHOUSE_SIDE, UNLIMITED, Depot
+from pixelcore.systems.hand.stores import UNLIMITED, Depot
 
 
 class Store(Handle):
     """A pile or a storehouse. It is only numbers: nothing collides with it."""
 
     __slots__ = ()
-    _counter = "store_ids"
+    _part = "stores"
 
     @property
     def kind(self) -> str:
@@ -104,27 +96,3 @@ class Store(Handle):
     def _load(self) -> Load:
         with self._session:
             return Load(self._depot().load.stacks if self.alive else ())
-
-
-def new_pile(session: Session, at: Any, contents: Any) -> Store:
-    with session as sim:
-        stacks = checked_stacks("contents", contents, sim.settings.materials)
-        return Store(session, session.submit(hands.add_pile, checks.point("at", at), stacks))
-
-
-def new_storehouse(session: Session, rect: Any, capacity: Any, accepts: Any) -> Store:
-    if not isinstance(rect, Rect):
-        raise BadTypeError(f"rect must be a Rect, not {checks.shown(rect)}")
-    for name in ("width", "height"):
-        checks.number(f"a storehouse's {name}", getattr(rect, name), 0, MAX_STOREHOUSE_SIDE)
-    x, y = float(rect.x), float(rect.y)
-    box = x, y, x + rect.width, y + rect.height
-    limit = UNLIMITED if capacity is None else checks.integer("capacity", capacity, 0, MAX_UNITS)
-    if isinstance(accepts, str | Material):
-        accepts = [accepts]
-    if not isinstance(accepts, Iterable | None) or getattr(accepts, "ndim", 1) == 0:
-        raise BadTypeError(f"accepts must list resource names, not {checks.shown(accepts)}")
-    with session as sim:
-        if accepts is not None:
-            accepts = tuple(sorted({checked_resource(n, sim.settings.materials) for n in accepts}))
-        return Store(session, session.submit(hands.add_storehouse, box, limit, accepts))

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.moves import CHUNK, Corner, Parcel, holds
+from pixelcore.core.forms import Array, Record, require
+from pixelcore.core.grid.moves import CHUNK, Corner, Move, Parcel, holds
+from pixelcore.core.part import Census, Part
 from pixelcore.core.regions import Rect
 from pixelcore.core.state import State
 
@@ -23,8 +25,11 @@ GrainArray = NDArray[np.void]
 NO_GRAINS: GrainArray = np.zeros(0, GRAIN)
 
 
-class Grains:
+class Grains(Part):
     """Both arrays are replaced, never changed in place. Their order is part of the state."""
+
+    name = "grains"
+    form = parcel_form = Record(flying=Array(GRAIN), reserve=Array(GRAIN))
 
     def __init__(self) -> None:
         self.flying = NO_GRAINS
@@ -46,30 +51,44 @@ class Grains:
         self.flying = _outside(self.flying, x, y, mask)
         self.reserve = _outside(self.reserve, x, y, mask)
 
-    def census(self, materials: int) -> NDArray[np.int64]:
-        return np.bincount(joined(self.flying, self.reserve)["material"], minlength=materials)
-
-    def before_move(self, old: Rect, new: Rect) -> list[Parcel]:
-        """The grains over each chunk that leaves make one parcel."""
-        parcels: dict[Corner, State] = {}
-        self.flying, self.reserve = (
-            _staying(grains, name, old, new, parcels) for name, grains in self.capture().items()
-        )
-        return [Parcel(x, y, x + CHUNK, y + CHUNK, 0, held) for (x, y), held in parcels.items()]
-
-    def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:
-        self.reserve_grew = True
-        for parcel in returning:
-            dx, dy = parcel.left - new.x, parcel.top - new.y
-            self.throw(_shifted(parcel.contents["flying"], dx, dy))
-            self.hold(_shifted(parcel.contents["reserve"], dx, dy))
-
-    def capture(self) -> State:
-        return {"flying": self.flying, "reserve": self.reserve}
+    def count(self, census: Census) -> None:
+        materials = joined(self.flying, self.reserve)["material"]
+        census.matter += np.bincount(materials, minlength=len(census.matter))
 
     def restore(self, state: State) -> None:
         self.flying, self.reserve = state["flying"].copy(), state["reserve"].copy()
         self.reserve_grew = True
+
+    def check(self, state: State, tree: State) -> None:
+        height, width = tree["grid"]["material"].shape
+        _check_inside(self.name, state, width, height)
+
+    def leave(self, move: Move) -> list[Parcel]:
+        """The grains over each chunk that leaves make one parcel."""
+        parcels: dict[Corner, State] = {}
+        self.flying, self.reserve = (
+            _staying(grains, name, move.old, move.new, parcels)
+            for name, grains in self.capture().items()
+        )
+        return [Parcel((x, y, x + CHUNK, y + CHUNK), 0, held) for (x, y), held in parcels.items()]
+
+    def enter(self, move: Move, returning: list[Parcel]) -> None:
+        self.reserve_grew = True
+        for parcel in returning:
+            dx, dy = parcel.box[0] - move.new.x, parcel.box[1] - move.new.y
+            self.throw(_shifted(parcel.contents["flying"], dx, dy))
+            self.hold(_shifted(parcel.contents["reserve"], dx, dy))
+
+    def check_parcel(self, where: str, parcel: Parcel) -> None:
+        left, top, right, bottom = parcel.box
+        require(where, right - left == bottom - top == CHUNK)
+        _check_inside(where, parcel.contents, CHUNK, CHUNK)
+
+
+def _check_inside(where: str, state: State, width: int, height: int) -> None:
+    for grains in state.values():
+        for axis, cells in (("x", width), ("y", height)):
+            require(where, ((grains[axis] >= 0) & (grains[axis] < cells * SUBCELLS)).all())
 
 
 def joined(first: GrainArray, second: GrainArray) -> GrainArray:

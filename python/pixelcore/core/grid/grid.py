@@ -1,32 +1,44 @@
 """The cells of the window, and where in the world the window is."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.checks import Point
-from pixelcore.core.grid.planes import PLANE_NAMES, Mark, Planes
+from pixelcore.core.checks import MAX_COORDINATE, Point
+from pixelcore.core.forms import Array, Form, Maybe, Record, whole
+from pixelcore.core.grid.planes import PLANES, TILE, Mark, Plane, Planes
 from pixelcore.core.kernels import Kernels, chosen_vectors
-from pixelcore.core.materials import Materials
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import HEAT_PER_DEGREE
+from pixelcore.core.part import Census, Part
 from pixelcore.core.regions import Rect
+from pixelcore.core.settings import Settings
 from pixelcore.core.state import State
 
+SEED = whole(0, 2**64 - 1)
+_EDGE = Form(lambda at: type(at) is int and abs(at) <= MAX_COORDINATE and at % TILE == 0)
+# All of the grid's state but its planes, which a file holds in chunks.
+PLACE = Record(left=_EDGE.by_default(0), top=_EDGE.by_default(0), seed=SEED.by_default(0))
 
-class Grid:
-    """Subsystems count cells from the window's corner; users, from the world's origin."""
 
-    def __init__(
-        self, size: tuple[int, int], materials: Materials, seed: int, threads: int, kernels: Kernels
-    ) -> None:
-        self.width, self.height = size
-        self.materials = materials
-        self.rules = materials._rules
-        self.kernels = kernels
-        self._seed, self._threads, self._vectors = seed, threads, chosen_vectors()
-        self.planes = Planes(*size, air_rank=self.rules.materials["rank"][0])
+class Grid(Part):
+    """Systems count cells from the window's corner; users, from the world's origin."""
+
+    name = "grid"
+    form = PLACE.extended(**{plane.name: Array(plane.dtype, 2) for plane in PLANES})
+
+    def __init__(self, settings: Settings) -> None:
+        self.width, self.height = settings.width, settings.height
+        self.materials = settings.materials
+        self.rules = settings.materials._rules
+        self.kernels = Kernels(settings.backend)
+        # The seed of the dice. That of an endless world's landscape is a setting, and not state.
+        self.seed = settings.seed
+        self._threads, self._vectors = settings.thread_count, chosen_vectors()
+        self.planes = Planes(self.width, self.height, self.rules.materials["rank"][0])
+        self.added_planes: dict[str, Plane] = {}
         self.place(0, 0)
 
     def place(self, left: int, top: int) -> None:
@@ -34,8 +46,34 @@ class Grid:
         self.left, self.top = left, top
         self.window = Rect(left, top, self.width, self.height)
         self.cells = self.kernels.grid.Cells(
-            self.planes, self.rules, self._seed, left, top, self._threads, self._vectors
+            self.planes, self.rules, self.seed, left, top, self._threads, self._vectors
         )
+
+    def add_plane(self, plane: Plane) -> None:
+        """It takes no memory until `writable` is asked for it, and no room in a file while zero."""
+        self.added_planes[plane.name] = plane
+        self.form = self.form.extended(**{plane.name: Maybe(Array(plane.dtype, 2))})
+
+    def writable(self, name: str) -> NDArray[Any]:
+        """An added plane without its border. Whoever writes to it must mark what they wrote."""
+        if self.added_planes[name] not in self.planes.in_use:
+            self.planes.allocate(self.added_planes[name])
+            self.place(self.left, self.top)
+        return self.planes.window(name)
+
+    def write(self, part: Any, block: Mapping[str, NDArray[Any] | None]) -> None:
+        """Sets every plane in a part of the window. One that `block` lacks becomes zero."""
+        for name in self.added_planes:
+            if block.get(name) is not None:
+                self.writable(name)
+        for plane in self.planes.in_use:
+            cells = block.get(plane.name)
+            self.planes.window(plane.name)[part] = 0 if cells is None else cells
+
+    def read(self, part: Any = ...) -> dict[str, NDArray[Any]]:
+        """Views of a part of the window, in every plane but the added ones that are zero there."""
+        views = {plane.name: self.planes.window(plane.name)[part] for plane in self.planes.in_use}
+        return {n: cells for n, cells in views.items() if n not in self.added_planes or cells.any()}
 
     def in_world(self, point: Point) -> Point:
         return point[0] + self.left, point[1] + self.top
@@ -53,12 +91,18 @@ class Grid:
     def awake_tiles(self) -> int:
         return int(np.count_nonzero(self.planes.tiles & Mark.AWAKE))
 
+    def count(self, census: Census) -> None:
+        census.matter += self.kernels.grid.census(self.cells)
+
     def capture(self) -> State:
-        planes = {name: self.planes.window(name) for name in PLANE_NAMES}
-        return {"left": self.left, "top": self.top, **planes}
+        place = {"left": self.left, "top": self.top, "seed": self.seed}
+        return place | dict.fromkeys(self.added_planes) | self.read()
 
     def restore(self, state: State) -> None:
-        for name in PLANE_NAMES:
-            self.planes.window(name)[:] = state[name]
+        self.write(..., state)
         self.planes.tiles[:] = Mark.ALL
+        self.seed = state["seed"]
         self.place(state["left"], state["top"])
+
+    def upgrade(self, tree: State, version: int) -> None:
+        tree[self.name] = tree[self.name] | {"seed": tree.pop("seed")}

@@ -1,10 +1,6 @@
-"""How a part of the simulation follows a move of a streamed world's window.
+"""What the parts of a world are told of a move of its window, and what they leave behind."""
 
-A part that keeps only world coordinates needs nothing from here. Any other has the two methods of
-`Movable`, and is found by them. Neither may fail.
-"""
-
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple
 
 from pixelcore.core.regions import Rect
 from pixelcore.core.state import State
@@ -16,33 +12,29 @@ Corner = tuple[int, int]
 _NOWHERE = Rect(0, 0, 0, 0)
 
 
-class Parcel(NamedTuple):
-    """Something that is kept with the chunks, until all its cells are in the window again.
+class Move(NamedTuple):
+    tick: int
+    old: Rect
+    new: Rect
 
-    The cells are in world coordinates. `id` is 0 for what has no handle.
+
+class Parcel(NamedTuple):
+    """Something that is kept with the chunks, until all the cells of `box` are in the window again.
+
+    `box` is left, top, right and bottom in world coordinates. `id` is 0 for what has no handle.
     """
 
-    left: int
-    top: int
-    right: int
-    bottom: int
+    box: tuple[int, ...]
     id: int
     contents: State
 
-    def fits(self, window: Rect) -> bool:
-        return (
-            window.x <= self.left <= self.right <= window.x + window.width
-            and window.y <= self.top <= self.bottom <= window.y + window.height
-        )
 
-
-@runtime_checkable
-class Movable(Protocol):
-    def before_move(self, old: Rect, new: Rect) -> list[Parcel]:
-        """Gives up what will not be in the new window. No cell has moved yet."""
-
-    def after_move(self, tick: int, old: Rect, new: Rect, returning: list[Parcel]) -> None:
-        """Takes its parcels back. The cells have moved, and the new ones are loaded."""
+def fits(box: tuple[int, ...], window: Rect) -> bool:
+    left, top, right, bottom = box
+    return (
+        window.x <= left <= right <= window.x + window.width
+        and window.y <= top <= bottom <= window.y + window.height
+    )
 
 
 def corners(window: Rect, apart_from: Rect = _NOWHERE) -> list[Corner]:

@@ -1,6 +1,6 @@
 """The buffers that the kernels share. cpp/grid/cells.hpp explains each plane and flag."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -11,8 +11,28 @@ AIR = 0
 TERRAIN, BODY = 126, 127
 FLUID, RESTING, SPEED = 0x80, 0x40, 0x3F
 SHADE, AGE_SHIFT = 0x0F, 4
-PLANE_NAMES = ("material", "look", "rank", "motion", "heat")
 _CACHE_LINE = 64
+
+
+class Plane(NamedTuple):
+    """One field of every cell. Its default is zero, and `wall` is its value round the window."""
+
+    name: str
+    dtype: DTypeLike
+    wall: int = 0
+    # The lowest and highest value that a file may hold, where the type allows more.
+    limits: tuple[float, float] | None = None
+
+
+# Every world has these. A system adds any other with `Grid.add_plane`.
+PLANES = (
+    Plane("material", np.uint8),
+    Plane("look", np.uint8),
+    Plane("rank", np.int8, wall=TERRAIN),
+    Plane("motion", np.uint8),
+    Plane("heat", np.int16),
+)
+PLANE_NAMES = tuple(plane.name for plane in PLANES)
 
 
 class Mark:
@@ -38,29 +58,41 @@ def ground_mask(rank: NDArray[Any], motion: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 class Planes:
-    """One array for each field of a cell, with a border of wall around the window."""
+    """An array for each plane in use, with a border of wall. Kernels find each by its name."""
 
     def __init__(self, width: int, height: int, air_rank: int) -> None:
         self.width, self.height = width, height
         columns, rows = -(-width // TILE), -(-height // TILE)
-        shape = (height + 2 * BORDER_ROWS, columns * TILE + 2 * BORDER_COLUMNS)
-        self.material: NDArray[np.uint8] = _aligned_zeros(shape, np.uint8)
-        self.look: NDArray[np.uint8] = _aligned_zeros(shape, np.uint8)
-        self.rank: NDArray[np.int8] = _aligned_zeros(shape, np.int8)
-        self.motion: NDArray[np.uint8] = _aligned_zeros(shape, np.uint8)
-        self.heat: NDArray[np.int16] = _aligned_zeros(shape, np.int16)
+        self._shape = (height + 2 * BORDER_ROWS, columns * TILE + 2 * BORDER_COLUMNS)
         self.tiles: NDArray[np.uint16] = np.full((rows, columns), Mark.UNDRAWN, np.uint16)
         self.inside = np.s_[
             BORDER_ROWS : BORDER_ROWS + height, BORDER_COLUMNS : BORDER_COLUMNS + width
         ]
-        self.rank[:] = TERRAIN
-        self.rank[self.inside] = air_rank
-        self.motion[self.inside] = FLUID
+        self.in_use: list[Plane] = []
+        for plane in PLANES:
+            self.allocate(plane)
+        self.window("rank")[:], self.window("motion")[:] = air_rank, FLUID
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NDArray[Any]: ...
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        """A plane with its border."""
+        plane: NDArray[Any] = getattr(self, name)
+        return plane
+
+    def allocate(self, plane: Plane) -> None:
+        cells = _aligned_zeros(self._shape, plane.dtype)
+        if plane.wall:
+            cells[:] = plane.wall
+            cells[self.inside] = 0
+        setattr(self, plane.name, cells)
+        self.in_use.append(plane)
 
     def window(self, name: str) -> NDArray[Any]:
         """A plane without its border. Whoever writes to it must `mark` what they wrote."""
-        plane: NDArray[Any] = getattr(self, name)
-        return plane[self.inside]
+        return self[name][self.inside]
 
     def mark(self, x: int, y: int, width: int, height: int, marks: int = Mark.ALL) -> None:
         self.tiles[y // TILE : -(-(y + height) // TILE), x // TILE : -(-(x + width) // TILE)] |= (

@@ -2,57 +2,37 @@
 
 from pixelcore.core.checks import Point
 from pixelcore.core.resources import Load, Stack
+from pixelcore.core.state import State
 from pixelcore.runtime.commands.hands import require_room
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.systems.bodies.table import Pixels
+from pixelcore.systems.hand.payloads import payload_columns
+from pixelcore.systems.physics.port import Motion
 
 
 def spawn(
-    sim: Simulation,
-    pixels: Pixels,
-    motion: tuple[float, ...],
-    pickable: bool,
-    persist: bool,
-    payload: list[Stack] | None,
+    sim: Simulation, pixels: Pixels, motion: Motion, columns: State, payload: list[Stack] | None
 ) -> int:
-    if payload:
+    if payload is not None:
         require_room(sim, payload)
-    load = None if payload is None else Load(payload)
-    return sim.bodies.spawn(
-        sim.tick, pixels, motion, pickable=pickable, persist=persist, payload=load
-    )
+        columns = columns | payload_columns(Load(payload))
+    return sim.bodies.spawn(sim.tick, pixels, motion, columns)
 
 
 def remove(sim: Simulation, body: int) -> None:
-    sim.bodies.remove(body)
+    sim.bodies[body].remove()
 
 
-def set_position(sim: Simulation, body: int, position: Point) -> None:
+def place(sim: Simulation, body: int, /, **pose: float) -> None:
     sim.hands.detail.rouse(body)
-    cos, sin = sim.bodies.table.record(body)["motion"][2:4].tolist()
-    sim.bodies.place(sim.tick, body, (*position, cos, sin))
+    sim.bodies[body].place(sim.tick, **pose)
 
 
-def set_rotation(sim: Simulation, body: int, cos: float, sin: float) -> None:
+def change_speeds(sim: Simulation, body: int, /, **speeds: float) -> None:
     sim.hands.detail.rouse(body)
-    x, y = sim.bodies.table.record(body)["motion"][:2].tolist()
-    sim.bodies.place(sim.tick, body, (x, y, cos, sin))
-
-
-def set_velocity(sim: Simulation, body: int, velocity: Point) -> None:
-    sim.hands.detail.rouse(body)
-    sim.bodies.reshape(body)
-    *pose, _, _, spin = sim.bodies.table.record(body)["motion"].tolist()
-    sim.bodies.dynamics.set_motion(body, (*pose, *velocity, spin))
-
-
-def set_spin(sim: Simulation, body: int, spin: float) -> None:
-    sim.hands.detail.rouse(body)
-    sim.bodies.reshape(body)
-    *rest, _ = sim.bodies.table.record(body)["motion"].tolist()
-    sim.bodies.dynamics.set_motion(body, (*rest, spin))
+    sim.bodies[body].change_speeds(**speeds)
 
 
 def apply_impulse(sim: Simulation, body: int, impulse: Point, point: Point | None) -> None:
     sim.hands.detail.rouse(body)
-    sim.bodies.apply_impulse(body, impulse, point)
+    sim.bodies[body].apply_impulse(impulse, point)

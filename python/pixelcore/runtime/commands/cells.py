@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.planes import AIR
 from pixelcore.core.materials.rules import heat_of
 from pixelcore.runtime.simulation import Simulation
-from pixelcore.systems.bodies.bodies import Edit
+from pixelcore.systems.bodies.cycle import Edit
 from pixelcore.systems.emitters.emitters import Source
 
 Mask = NDArray[np.bool_]
@@ -27,21 +27,21 @@ def write(sim: Simulation, x: int, y: int, ids: NDArray[np.uint8]) -> None:
 
 def paint(sim: Simulation, x: int, y: int, mask: Mask, ids: NDArray[np.uint8]) -> None:
     cut_bodies = sim.bodies.edit(x, y, mask, Edit.ERASE)
-    cuts = sim.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids)
+    cuts = sim.grid.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids)
     sim.bodies.break_up(sim.tick, cut_bodies)
-    sim.after_change(cuts)
+    sim.hooks.cells_changed(sim.tick, cuts)
 
 
 def heat(sim: Simulation, x: int, y: int, mask: Mask, celsius: float) -> None:
     sim.bodies.edit(x, y, mask, Edit.HEAT, heat_of(celsius))
-    sim.kernels.grid.set_heat(sim.grid.cells, x, y, mask, heat_of(celsius))
-    sim.after_change(_NO_CUTS)
+    sim.grid.kernels.grid.set_heat(sim.grid.cells, x, y, mask, heat_of(celsius))
+    sim.hooks.cells_changed(sim.tick, _NO_CUTS)
 
 
 def ignite(sim: Simulation, x: int, y: int, mask: Mask) -> None:
     sim.bodies.edit(x, y, mask, Edit.IGNITE)
-    sim.kernels.grid.ignite(sim.grid.cells, x, y, mask)
-    sim.after_change(_NO_CUTS)
+    sim.grid.kernels.grid.ignite(sim.grid.cells, x, y, mask)
+    sim.hooks.cells_changed(sim.tick, _NO_CUTS)
 
 
 def explode(sim: Simulation, x: float, y: float, radius: float) -> None:
@@ -49,10 +49,7 @@ def explode(sim: Simulation, x: float, y: float, radius: float) -> None:
 
 
 def add_emitter(sim: Simulation, x: int, y: int, mask: Mask, material: str, rate: float) -> int:
-    emitter_id = sim.emitter_ids.take()
-    source = Source(x + sim.grid.left, y + sim.grid.top, mask, material, rate)
-    sim.emitters.sources[emitter_id] = source
-    return emitter_id
+    return sim.emitters.add(Source(x + sim.grid.left, y + sim.grid.top, mask, material, rate))
 
 
 def remove_emitter(sim: Simulation, emitter_id: int) -> None:

@@ -1,18 +1,15 @@
 """Commands on hands and stores. Places are in world coordinates."""
 
-from pixelcore.core.checks import Point
+from pixelcore.core.checks import Box, Point
 from pixelcore.core.resources import MAX_UNITS, Load, Stack, units
 from pixelcore.errors import BadValueError
 from pixelcore.runtime.simulation import Simulation
-from pixelcore.systems.hand.boxes import Box
-from pixelcore.systems.hand.state import HandState, Order
+from pixelcore.systems.hand.state import Order
 from pixelcore.systems.hand.traits import Traits
 
 
 def add_hand(sim: Simulation, at: Point, traits: Traits) -> int:
-    hand = HandState(sim.hand_ids.take(), traits, at)
-    sim.hands.all[hand.id] = hand
-    return hand.id
+    return sim.hands.add(at, traits)
 
 
 def remove_hand(sim: Simulation, hand: int) -> None:

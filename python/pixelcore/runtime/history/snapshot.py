@@ -16,15 +16,12 @@ class Snapshot:
     _settings: Settings = field(repr=False)
     _state: State = field(repr=False)
     _branches: dict[str, Branches] = field(repr=False)
+    # That of `_state`. Pickles of the first release lack it.
+    _version: int = field(default=1, repr=False)
 
-    def _check_fits(self, settings: Settings, outside: State) -> None:
+    def _check_fits(self, settings: Settings) -> None:
         if self._settings.streamed != settings.streamed:
             raise BadValueError("the snapshot is of another kind of world: one of them is streamed")
         for name in ("width", "height", "seed", "materials", "physics"):
             if getattr(self._settings, name) != getattr(settings, name):
                 raise BadValueError(f"the snapshot is of a world with a different {name}")
-        if any(self._state["outside"][key] != outside[key] for key in ("moves", "digest")):
-            raise BadValueError(
-                f"the window has moved since the snapshot of tick {self.tick}, and a streamed world"
-                " reaches back only to its last move; use copy or save to go back further"
-            )

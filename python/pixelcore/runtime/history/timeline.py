@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
 from pixelcore.core.ids import Ids
-from pixelcore.core.state import Stateful
+from pixelcore.core.state import State
 from pixelcore.errors import BadValueError
 from pixelcore.runtime.history.packing import packed, unpacked
 from pixelcore.runtime.history.record import LOG_BYTES, Input, Moment, Record
@@ -22,8 +22,12 @@ WORK_PER_KEYFRAME = 12
 SHORT_REWIND = 8
 
 
-class Recordable(Stateful, Protocol):
+class Recordable(Protocol):
     tick: int
+
+    def capture(self) -> State: ...
+
+    def restore(self, tree: State) -> None: ...
 
     def at_checkpoint(self) -> bool: ...
 

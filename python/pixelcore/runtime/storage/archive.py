@@ -8,13 +8,10 @@ just a part of it.
 from collections.abc import Iterable, Iterator
 
 from pixelcore.core.grid.moves import Corner
-from pixelcore.core.materials import Materials
-from pixelcore.errors import DamagedFileError, DamageError
 from pixelcore.runtime.storage import chunks
 from pixelcore.runtime.storage.blobs import Blob
-from pixelcore.runtime.storage.chunks import Chunk
+from pixelcore.runtime.storage.chunks import Chunk, ChunkReader
 from pixelcore.runtime.storage.database import Database
-from pixelcore.runtime.storage.material_map import MaterialMap
 
 _SCRATCH_NAME = "the temporary file that holds the world outside the window"
 
@@ -22,24 +19,21 @@ Rows = Iterable[tuple[Corner, Blob]]
 
 
 class ChunkArchive:
-    def __init__(self, materials: Materials) -> None:
+    def __init__(self, reader: ChunkReader) -> None:
         self.file: Database | None = None
         self._scratch: Database | None = None
         self._recent: dict[Corner, Blob] = {}
-        self._material_map = MaterialMap(materials, materials)
+        self._reader = reader
 
     def get(self, corner: Corner) -> tuple[Chunk, int] | None:
         """The chunk and its digest, if it was ever put away."""
-        blob, source = self._recent.get(corner), _SCRATCH_NAME
+        if blob := self._recent.get(corner):
+            return self._reader.outside(corner, blob), blob.digest
         for database in (self._scratch, self.file):
-            if database and not blob:
-                blob, source = database.chunk(corner), database.name
-        if not blob:
-            return None
-        try:
-            return chunks.unpack_outside(corner, blob, self._material_map), blob.digest
-        except DamageError as error:
-            raise DamagedFileError(f"{source} is damaged: {error}") from None
+            if database and (blob := database.chunk(corner)):
+                with database.errors("read"):
+                    return self._reader.outside(corner, blob), blob.digest
+        return None
 
     def put(self, corner: Corner, chunk: Chunk) -> int:
         """Gives the digest. It touches no disk, so a move of the window cannot fail half done."""

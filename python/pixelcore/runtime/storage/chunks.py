@@ -1,4 +1,7 @@
-"""A chunk as bytes: its planes one after another, then the parcels that are kept with it."""
+"""A chunk as bytes: the planes that every world has, then a tree of whatever else it holds.
+
+That tree gives its own version, so a chunk of an old file is upgraded when it is first loaded.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -6,24 +9,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.forms import Array, Form, Record, require, whole
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.moves import CHUNK, Corner
-from pixelcore.core.grid.planes import (
-    BODY,
-    BORDER_COLUMNS,
-    BORDER_ROWS,
-    FLUID,
-    PLANE_NAMES,
-    TERRAIN,
-)
-from pixelcore.core.state import State
+from pixelcore.core.grid.planes import BODY, FLUID, PLANE_NAMES, PLANES, TERRAIN
+from pixelcore.core.material_map import MaterialMap, check_heat
+from pixelcore.core.materials.rules import LIQUID, SOLID
+from pixelcore.core.parts import Parts
+from pixelcore.core.state import VERSION, State
 from pixelcore.errors import DamageError
-from pixelcore.runtime.storage import blobs, shapes, trees
+from pixelcore.runtime.storage import blobs, trees
 from pixelcore.runtime.storage.blobs import Blob
-from pixelcore.runtime.storage.material_map import FIXED, IN_BODY, MaterialMap, check_heat
 
-_BYTES_PER_CELL = 6
+_BYTES_PER_CELL = sum(np.dtype(plane.dtype).itemsize for plane in PLANES)
 _NOT_FLUID = np.uint8(0xFF ^ FLUID)
+# A file has how a cell is held in place of its rank, which follows from that and its material.
+_MOVABLE, _FIXED, _IN_BODY = _HOLDS = range(3)
+# No chunk in the window is larger, whatever planes it has.
+_MOST_BYTES_INSIDE = 1 << 20
 
 Block = Mapping[str, NDArray[Any]]
 
@@ -37,55 +40,93 @@ def name_of(corner: Corner) -> str:
     return f"chunk {corner[0]},{corner[1]}"
 
 
-def view(grid: Grid, corner: Corner) -> Block:
-    """The window's own cells of a chunk. At the edge of a bounded world there are fewer."""
+def area(grid: Grid, corner: Corner) -> tuple[slice, slice]:
+    """The index of a chunk's cells in the window. At the edge of a bounded world it has fewer."""
     x, y = corner[0] - grid.left, corner[1] - grid.top
-    rows = slice(BORDER_ROWS + y, BORDER_ROWS + min(y + CHUNK, grid.height))
-    columns = slice(BORDER_COLUMNS + x, BORDER_COLUMNS + min(x + CHUNK, grid.width))
-    return {name: getattr(grid.planes, name)[rows, columns] for name in PLANE_NAMES}
+    return slice(y, y + CHUNK), slice(x, x + CHUNK)
 
 
 def pack(corner: Corner, chunk: Chunk) -> Blob:
-    material, look, rank, motion, heat = (chunk.planes[name].copy() for name in PLANE_NAMES)
-    hold = (rank >= TERRAIN).view(np.uint8) + (rank == BODY).view(np.uint8)
-    parts = material, look, hold, motion & _NOT_FLUID, heat
-    parcels = trees.encode(chunk.parcels) if chunk.parcels else b""
-    return blobs.pack(name_of(corner), b"".join((*(part.data for part in parts), parcels)))
+    planes = {name: chunk.planes[name].copy() for name in PLANE_NAMES}
+    rank = planes["rank"]
+    planes["rank"] = (rank >= TERRAIN).view(np.uint8) + (rank == BODY).view(np.uint8)
+    planes["motion"] &= _NOT_FLUID
+    added = {name: cells for name, cells in chunk.planes.items() if name not in planes}
+    rest = {key: value for key, value in (("planes", added), ("parcels", chunk.parcels)) if value}
+    tree = trees.encode({"version": VERSION} | rest) if rest else b""
+    return blobs.pack(name_of(corner), b"".join((*(c.data for c in planes.values()), tree)))
 
 
-def unpack_inside(
-    corner: Corner, blob: Blob, shape: tuple[int, ...], material_map: MaterialMap
-) -> Block:
-    """A chunk of the saved window: it may show bodies, and has no parcels."""
-    name = name_of(corner)
-    raw = blobs.unpack(name, blob, limit=shape[0] * shape[1] * _BYTES_PER_CELL)
-    return _planes(name, raw, shape, material_map, IN_BODY)
+class ChunkReader:
+    """Checks chunks, and gives them in today's version and with the world's material ids."""
 
+    def __init__(self, grid: Grid, parts: Parts, materials: MaterialMap) -> None:
+        self._grid, self.parts, self.materials = grid, parts, materials
+        rules = grid.rules.materials
+        self._ranks = np.zeros((len(_HOLDS), 256), np.int8)
+        self._ranks[_MOVABLE, : len(rules)] = rules["rank"]
+        self._ranks[_FIXED, : len(rules)] = np.where(
+            rules["state"] == SOLID, TERRAIN, rules["rank"]
+        )
+        self._ranks[_IN_BODY] = BODY
+        self._fluid = np.zeros((len(_HOLDS), 256), np.uint8)
+        self._fluid[[_MOVABLE, _FIXED], : len(rules)] = (rules["state"] >= LIQUID) * FLUID
 
-def unpack_outside(corner: Corner, blob: Blob, material_map: MaterialMap) -> Chunk:
-    name = name_of(corner)
-    raw = blobs.unpack(name, blob)
-    planes = _planes(name, raw, (CHUNK, CHUNK), material_map, FIXED)
-    rest = raw[CHUNK * CHUNK * _BYTES_PER_CELL :]
-    if not rest:
-        return Chunk(planes, [])
-    parcels = material_map.tree(name, trees.decode(name, rest))
-    shapes.check_parcels(name, parcels)
-    return Chunk(planes, parcels)
+    def inside(self, corner: Corner, blob: Blob, shape: tuple[int, int]) -> Block:
+        """A chunk of the saved window: it may show bodies, and has no parcels."""
+        name = name_of(corner)
+        chunk = self._read(name, blobs.unpack(name, blob, _MOST_BYTES_INSIDE), shape, _IN_BODY)
+        require(name, not chunk.parcels)
+        return chunk.planes
 
+    def outside(self, corner: Corner, blob: Blob) -> Chunk:
+        name = name_of(corner)
+        return self._read(name, blobs.unpack(name, blob), (CHUNK, CHUNK), _FIXED)
 
-def _planes(
-    name: str, raw: bytes, shape: tuple[int, ...], material_map: MaterialMap, firmest: int
-) -> Block:
-    cells = shape[0] * shape[1]
-    if len(raw) < cells * _BYTES_PER_CELL:
-        raise DamageError(f"{name} has too few cells")
-    saved, look, hold, motion = np.frombuffer(raw, np.uint8, 4 * cells).reshape(4, *shape)
-    heat = np.frombuffer(raw, "<i2", cells, 4 * cells).reshape(shape)
-    if hold.max() > firmest:
-        raise DamageError(f"{name} has a cell that is held in an impossible way")
-    check_heat(name, heat)
-    material = material_map.ids(name, saved)
-    rank, fluid = material_map.rank_and_fluid(material, hold)
-    motion = motion & _NOT_FLUID | fluid
-    return {"material": material, "look": look, "rank": rank, "motion": motion, "heat": heat}
+    def _read(self, name: str, raw: bytes, shape: tuple[int, int], firmest: int) -> Chunk:
+        size = shape[0] * shape[1] * _BYTES_PER_CELL
+        if len(raw) < size:
+            raise DamageError(f"{name} has too few cells")
+        planes = self._common_planes(name, raw, shape, firmest)
+        if len(raw) == size:
+            return Chunk(planes, [])
+        rest = trees.decode(name, raw[size:])
+        if isinstance(rest, list):  # Version 1 had only parcels here.
+            rest = {"version": 1, "parcels": rest}
+        self._form().check(name, rest)
+        for plane, cells in rest.get("planes", {}).items():
+            limits = self._grid.added_planes[plane].limits
+            require(f"{name}.{plane}", cells.shape == shape)
+            require(
+                f"{name}.{plane}",
+                not limits or limits[0] <= cells.min() <= cells.max() <= limits[1],
+            )
+            planes[plane] = cells
+        parcels = rest.get("parcels", [])
+        return Chunk(
+            planes, self.parts.admitted_parcels(name, parcels, rest["version"], self.materials)
+        )
+
+    def _form(self) -> Form:
+        added = self._grid.added_planes.values()
+        planes = Record(**{plane.name: Array(plane.dtype, 2).by_default(None) for plane in added})
+        parcels = Form(lambda parcels: isinstance(parcels, list)).by_default([])
+        return Record(version=whole(1, VERSION), planes=planes.by_default({}), parcels=parcels)
+
+    def _common_planes(
+        self, name: str, raw: bytes, shape: tuple[int, int], firmest: int
+    ) -> dict[str, NDArray[Any]]:
+        planes: dict[str, NDArray[Any]] = {}
+        start = 0
+        for plane in PLANES:
+            planes[plane.name] = cells = np.ndarray(shape, plane.dtype, raw, start)
+            start += cells.nbytes
+        hold = planes["rank"].view(np.uint8)
+        if hold.max() > firmest:
+            raise DamageError(f"{name} has a cell that is held in an impossible way")
+        check_heat(name, planes["heat"])
+        planes["material"] = self.materials.ids(name, planes["material"])
+        index = hold.astype(np.intp) << 8 | planes["material"]
+        planes["rank"] = self._ranks.take(index)
+        planes["motion"] = planes["motion"] & _NOT_FLUID | self._fluid.take(index)
+        return planes

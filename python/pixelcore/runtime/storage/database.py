@@ -8,17 +8,23 @@ opened but through SQLite, since closing any other descriptor would drop the POS
 import os
 import sqlite3
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pixelcore.core.grid.moves import Corner
-from pixelcore.errors import DamagedFileError, DamageError, FileError, MissingFileError
+from pixelcore.core.state import VERSION
+from pixelcore.errors import (
+    DamagedFileError,
+    DamageError,
+    FileError,
+    MissingFileError,
+    UnknownStateError,
+)
 from pixelcore.runtime.storage.blobs import Blob
 
 APPLICATION_ID = int.from_bytes(b"PXLW", "big")
-FORMAT_VERSION = 1
 _SCHEMA = (
     "CREATE TABLE records (name TEXT PRIMARY KEY, digest INTEGER, data BLOB)",
     "CREATE TABLE chunks (x INTEGER, y INTEGER, digest INTEGER, data BLOB)",
@@ -61,7 +67,7 @@ class Database:
             for statement in _SCHEMA:
                 database._db.execute(statement)
             database._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            database._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            database.upgrade()
         return database
 
     @staticmethod
@@ -121,6 +127,15 @@ class Database:
                 if self._owned:
                     self._db.execute("BEGIN IMMEDIATE")
 
+    @property
+    def version(self) -> int:
+        return self._pragma("user_version")
+
+    def upgrade(self) -> None:
+        """Marks the file as of today's version, in the transaction that makes it so."""
+        if self.version != VERSION:
+            self._db.execute(f"PRAGMA user_version = {VERSION}")
+
     def record(self, name: str) -> Blob:
         for row in self._rows("SELECT digest, data FROM records WHERE name = ?", name):
             return Blob._make(row)
@@ -130,6 +145,12 @@ class Database:
         unchanged = "SELECT 1 FROM records WHERE name = ? AND digest = ?"
         if not self._db.execute(unchanged, (name, blob.digest)).fetchone():
             self._db.execute("REPLACE INTO records VALUES (?, ?, ?)", (name, *blob))
+
+    def keep_records(self, names: Collection[str]) -> None:
+        """Deletes all others."""
+        for (name,) in self._db.execute("SELECT name FROM records").fetchall():
+            if name not in names:
+                self._db.execute("DELETE FROM records WHERE name = ?", (name,))
 
     def chunk(self, corner: Corner) -> Blob | None:
         for row in self._rows("SELECT digest, data FROM chunks WHERE x = ? AND y = ?", *corner):
@@ -159,6 +180,8 @@ class Database:
     def errors(self, action: str) -> Iterator[None]:
         try:
             yield
+        except UnknownStateError as error:
+            raise ForeignFileError(f"{self.name} was saved by a newer pixelcore: {error}") from None
         except DamageError as error:
             raise DamagedFileError(f"{self.name} is damaged: {error}") from None
         except (sqlite3.Error, UnicodeDecodeError) as error:
@@ -189,11 +212,11 @@ class Database:
     def _check_kind(self) -> None:
         if self._pragma("application_id") != APPLICATION_ID:
             raise _not_a_world(self.name)
-        version = self._pragma("user_version")
-        if version > FORMAT_VERSION:
+        version = self.version
+        if version > VERSION:
             raise ForeignFileError(
                 f"{self.name} was saved by a newer pixelcore, in format version {version};"
-                f" this one reads up to version {FORMAT_VERSION}"
+                f" this one reads up to version {VERSION}"
             )
         if version < 1:
             raise DamageError(f"there is no format version {version}")

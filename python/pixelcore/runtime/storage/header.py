@@ -1,10 +1,11 @@
 """The record that says what kind of world a file holds, and which other records it has."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from pixelcore.core.checks import MAX_CELLS, MAX_SIDE
-from pixelcore.core.forms import check, optional, require, whole
+from pixelcore.core.forms import TEXT, Form, ListOf, Maybe, Record, one_of, require, whole
+from pixelcore.core.grid.grid import SEED
 from pixelcore.core.grid.moves import CHUNK
 from pixelcore.core.settings import PHYSICS
 from pixelcore.runtime.storage import blobs, trees
@@ -26,28 +27,28 @@ class Header:
     parts: list[str]
 
     def write(self, file: Database) -> None:
-        write_tree(file, "world", asdict(self))
+        write_tree(file, "world", _FORM.stored(self))
 
     @staticmethod
     def read(file: Database) -> "Header":
-        fields = read_tree(file, "world")
-        check("world", fields, _FIELDS)
-        header = Header(**fields)
+        _FORM.check("world", fields := read_tree(file, "world"))
+        header: Header = _FORM.rebuilt(fields)
         require("the window's size", header.width * header.height <= MAX_CELLS)
         if header.generator is not None:
             require("the window's size", header.width % CHUNK == header.height % CHUNK == 0)
         return header
 
 
-_FIELDS = {
-    "width": whole(1, MAX_SIDE),
-    "height": whole(1, MAX_SIDE),
-    "seed": whole(0, 2**64 - 1),
-    "physics": optional(lambda name: isinstance(name, str) and name in PHYSICS),
-    "generator": optional(whole(0, 2**31)),
-    "stamp": str,
-    "parts": [lambda name: isinstance(name, str) and name.isidentifier()],
-}
+_FORM = Record(
+    Header,
+    width=whole(1, MAX_SIDE),
+    height=whole(1, MAX_SIDE),
+    seed=SEED,
+    physics=Maybe(one_of(PHYSICS)),
+    generator=Maybe(whole(0, 2**31)),
+    stamp=TEXT,
+    parts=ListOf(Form(lambda name: isinstance(name, str) and name.isidentifier())),
+)
 
 
 def write_tree(file: Database, name: str, tree: Any) -> None:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.grid import PLACE, Grid
 from pixelcore.core.grid.moves import CHUNK, Corner, corners, holds
-from pixelcore.core.grid.planes import PLANE_NAMES, TILE, Mark
+from pixelcore.core.grid.planes import TILE, Mark
 from pixelcore.core.settings import Settings
 from pixelcore.core.state import State
 from pixelcore.errors import BadValueError, DamagedFileError, FileError
@@ -128,10 +128,12 @@ class Saver:
         grid, settings = self._grid, self._settings
         outside = (row for row in stored if not holds(grid.window, row[0]))
         file.put_chunks(chain(outside, self._packed(inside)))
-        place = {key: value for key, value in state["grid"].items() if key not in PLANE_NAMES}
-        parts = {name: part for name, part in state.items() if name != "seed"} | {"grid": place}
+        place = {key: value for key, value in state[grid.name].items() if key in PLACE.fields}
+        parts = state | {grid.name: place}
         for name, part in parts.items():
             write_tree(file, f"state/{name}", part)
+        file.keep_records({"world", "materials", *(f"state/{name}" for name in parts)})
+        file.upgrade()
         Header(
             width=settings.width,
             height=settings.height,
@@ -144,7 +146,8 @@ class Saver:
 
     def _packed(self, inside: list[Corner]) -> Iterator[tuple[Corner, Blob]]:
         for corner in inside:
-            yield corner, chunks.pack(corner, chunks.Chunk(chunks.view(self._grid, corner), []))
+            planes = self._grid.read(chunks.area(self._grid, corner))
+            yield corner, chunks.pack(corner, chunks.Chunk(planes, []))
 
     def _unsaved_corners(self) -> list[Corner]:
         grid = self._grid

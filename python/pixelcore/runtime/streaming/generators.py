@@ -19,8 +19,6 @@ ChunkSource = Callable[[Corner], NDArray[np.uint8]]
 
 # Saves record it. Another landscape needs another version, and this one must stay for old files.
 BUILT_IN_VERSION = 1
-# The row at which the far hills of the backdrop stand.
-HORIZON = 0
 # In the order of cpp/streaming/landscape.hpp.
 LANDSCAPE_MATERIALS = (
     *("air", "stone", "sandstone", "clay", "dirt", "grass", "sand", "snow", "ice", "wood", "vine"),

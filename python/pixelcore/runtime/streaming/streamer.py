@@ -6,14 +6,14 @@ the window, and in only one of them.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.moves import CHUNK, Corner, Movable, Parcel, corners
+from pixelcore.core.grid.moves import CHUNK, Corner, Move, Parcel, corners, fits
 from pixelcore.core.grid.planes import AIR
+from pixelcore.core.parts import Parts
 from pixelcore.core.regions import Rect
 from pixelcore.core.state import State
 from pixelcore.runtime.storage import chunks
@@ -35,7 +35,7 @@ class Streamer:
         self,
         grid: Grid,
         outside: Outside,
-        parts: Mapping[str, Movable],
+        parts: Parts,
         archive: ChunkArchive,
         source: ChunkSource,
     ) -> None:
@@ -56,23 +56,29 @@ class Streamer:
             for corner in corners(new, apart_from=self._grid.window)
         }
 
+    def prepare(self) -> None:
+        """The last thing that can fail before a move."""
+        for name in self._outside.away:
+            self._parts[name].prepare_enter()
+
     def move(self, tick: int, new: Rect, arrivals: Arrivals) -> None:
         old, outside = self._grid.window, self._outside
-        leaving = {name: part.before_move(old, new) for name, part in self._parts.items()}
-        labelled = [_labelled(name, parcel) for name in leaving for parcel in leaving[name]]
-        parcels = self._put_away(old, new, [*outside.waiting, *labelled])
+        move, parts = Move(tick, old, new), self._parts
+        leaving = {part: part.leave(move) for part in parts}
+        packed = [parts.packed(part, parcel) for part in parts for parcel in leaving[part]]
+        parcels = self._put_away(old, new, [*outside.waiting, *packed])
         slide(self._grid, new)
         parcels += self._bring_in(arrivals)
         returning: dict[str, list[Parcel]] = defaultdict(list)
         outside.waiting = []
         for entry in parcels:
-            if (parcel := _unlabelled(entry)).fits(new):
-                returning[entry["part"]].append(parcel)
+            if fits(entry["box"], new):
+                returning[entry["part"]].append(parts.unpacked(entry))
             else:
                 outside.waiting.append(entry)
-        for name, part in self._parts.items():
-            outside.note(name, leaving[name], returning[name])
-            part.after_move(tick, old, new, returning[name])
+        for part in parts:
+            outside.note(part.name, leaving[part], returning[part.name])
+            part.enter(move, returning[part.name])
         outside.moves += 1
 
     def _put_away(self, old: Rect, new: Rect, parcels: list[State]) -> list[State]:
@@ -81,7 +87,7 @@ class Streamer:
         for entry in parcels:
             by_home[_home(entry["box"], old)].append(entry)
         for corner in corners(old, apart_from=new):
-            chunk = Chunk(chunks.view(self._grid, corner), by_home.pop(corner, []))
+            chunk = Chunk(self._grid.read(chunks.area(self._grid, corner)), by_home.pop(corner, []))
             self._count(self._archive.put(corner, chunk))
         return [entry for entries in by_home.values() for entry in entries]
 
@@ -92,30 +98,21 @@ class Streamer:
                 self._paint(corner, arrival)
                 continue
             chunk, digest = arrival
-            for name, cells in chunks.view(self._grid, corner).items():
-                cells[:] = chunk.planes[name]
+            self._grid.write(chunks.area(self._grid, corner), chunk.planes)
             parcels += chunk.parcels
             self._count(-digest)
         return parcels
 
     def _paint(self, corner: Corner, ids: NDArray[np.uint8]) -> None:
         grid = self._grid
-        # Stale terrain would be reported as cut.
-        chunks.view(grid, corner)["rank"][:] = grid.rules.materials["rank"][AIR]
+        # Stale cells go first: terrain would be reported as cut, and added planes would stay.
+        grid.write(chunks.area(grid, corner), {"rank": grid.rules.materials["rank"][AIR]})
         x, y = corner[0] - grid.left, corner[1] - grid.top
         # Shades are those of tick 0, so that a chunk looks the same whenever it is first seen.
         grid.kernels.grid.paint(grid.cells, 0, x, y, _WHOLE_CHUNK, ids)
 
     def _count(self, digest: int) -> None:
         self._outside.digest = (self._outside.digest + digest) % DIGESTS
-
-
-def _labelled(part: str, parcel: Parcel) -> State:
-    return {"part": part, "box": list(parcel[:4]), "id": parcel.id, "contents": parcel.contents}
-
-
-def _unlabelled(entry: State) -> Parcel:
-    return Parcel._make((*entry["box"], entry["id"], entry["contents"]))
 
 
 def _home(box: list[int], window: Rect) -> Corner:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pixelcore.core import checks
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.moves import CHUNK
-from pixelcore.core.grid.planes import BORDER_COLUMNS, BORDER_ROWS, PLANE_NAMES, TERRAIN, TILE, Mark
+from pixelcore.core.grid.planes import BORDER_COLUMNS, BORDER_ROWS, TILE, Mark
 from pixelcore.core.regions import Rect
 from pixelcore.errors import BadTypeError
 
@@ -50,8 +50,8 @@ def slide(grid: Grid, to: Rect) -> None:
     planes = grid.planes
     marks = np.full_like(planes.tiles, Mark.ALL)
     if abs(dx) < grid.width and abs(dy) < grid.height:
-        for name in PLANE_NAMES:
-            _slide_plane(getattr(planes, name), dx, dy, TERRAIN if name == "rank" else 0)
+        for plane in planes.in_use:
+            _slide_plane(planes[plane.name], dx, dy, plane.wall)
         rows, columns = (_overlap(d // TILE, n) for d, n in zip((dy, dx), marks.shape, strict=True))
         marks[rows[0], columns[0]] = planes.tiles[rows[1], columns[1]] | _STALE
         # A wall now stands where the trailing chunks were.

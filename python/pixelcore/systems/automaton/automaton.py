@@ -1,31 +1,26 @@
 """Runs the automaton's kernels, and passes what leaves the grid between them."""
 
-from collections.abc import Callable
-
-import numpy as np
-from numpy.typing import NDArray
-
-from pixelcore.core.events import EventQueue, Happening
-from pixelcore.core.grid.grains import Grains
-from pixelcore.core.grid.grid import Grid
+from pixelcore.core.context import Context
+from pixelcore.core.events import Happening
 from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.hooks import Blast
+from pixelcore.core.part import Part
+from pixelcore.core.stages import Stage, Work
 
 
-class Automaton:
+class Automaton(Part):
     """It has no state of its own: all that lasts is in the grid and the grains."""
 
-    def __init__(
-        self,
-        grid: Grid,
-        grains: Grains,
-        events: EventQueue,
-        after_change: Callable[[NDArray[np.int32]], None],
-        push_bodies: Callable[[float, float, float], None],
-    ) -> None:
-        self._grid, self._grains, self._events = grid, grains, events
-        self._kernels = grid.kernels.automaton
-        self._after_change, self._push_bodies = after_change, push_bodies
-        self._watched = grid.planes.tiles
+    name = "automaton"
+
+    def __init__(self, context: Context) -> None:
+        self._grid, self._grains, self._events = context.grid, context.grains, context.events
+        self._kernels, self._hooks = context.grid.kernels.automaton, context.hooks
+        # The tiles where the reserve last looked for room. Only a change there can make any.
+        self._watched = context.grid.planes.tiles
+
+    def work(self) -> Work:
+        return {Stage.MOTION: self.move, Stage.PARTICLES: self.fly, Stage.CHEMISTRY: self.react}
 
     def move(self, tick: int) -> None:
         if self._kernels.awake(self._grid.cells):
@@ -56,14 +51,14 @@ class Automaton:
         cells = self._grid.cells
         if not self._kernels.awake(cells):
             return
-        self._after_change(self._kernels.react(cells, tick))
+        self._hooks.cells_changed(tick, self._kernels.react(cells, tick))
         if tick % 2:
             return
         cuts, fuses = self._kernels.burn(cells, tick)
-        self._after_change(cuts)
+        self._hooks.cells_changed(tick, cuts)
         if len(fuses):
             blasts, cuts = self._kernels.detonate(cells, tick, fuses)
-            self._after_change(cuts)
+            self._hooks.cells_changed(tick, cuts)
             for x, y, radius in blasts:
                 self.explode(tick, x + 0.5, y + 0.5, radius)
 
@@ -75,6 +70,6 @@ class Automaton:
             return
         blast = int(x // 1), int(y // 1), max(round(radius), 1)
         reached, cuts = self._kernels.shatter(grid.cells, tick, *blast)
-        self._after_change(cuts)
-        self._push_bodies(x, y, radius)
+        self._hooks.cells_changed(tick, cuts)
+        self._hooks.blast(tick, Blast(x, y, radius))
         self._grains.throw(self._kernels.scatter(grid.cells, tick, *blast, reached))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.systems.physics.port import GRAVITY, TIME_STEP
+from pixelcore.core.units import GRAVITY, TIME_STEP
 
 # Drag is the displaced mass times the velocity times a rate for each second, which has three parts.
 _STILL_RATE = 3.0

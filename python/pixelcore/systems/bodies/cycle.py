@@ -4,35 +4,35 @@ Positions are in cells from the window's corner, except in events and in records
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.checks import Point
-from pixelcore.core.events import EventQueue, Happening
-from pixelcore.core.grid.grains import GrainArray, Grains
-from pixelcore.core.grid.grid import Grid
+from pixelcore.core.context import Context
+from pixelcore.core.events import Happening
+from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.planes import Mark
+from pixelcore.core.hooks import Blast, Loss, Split
 from pixelcore.core.ids import Ids
-from pixelcore.core.resources import Load
 from pixelcore.core.state import State
 from pixelcore.systems.bodies.dynamics import Dynamics, point_at
-from pixelcore.systems.bodies.fracture import Piece, cut_fragments, cut_terrain
+from pixelcore.systems.bodies.fracture import cut_fragments, cut_terrain
 from pixelcore.systems.bodies.rays import BLAST_REACH, blast_impulses, shattered_cells
 from pixelcore.systems.bodies.table import Pixels, Table
 from pixelcore.systems.physics.port import BodyKind, Impact, Motion
 
 # A collider that is replaced more often than this lets a stack on it fall.
 _RESHAPE_TICKS = 4
-# Each body's turn among those ticks, by its id. Heat takes the even ones, so most turns are odd.
+# Which of those ticks a body gets its new collider in, by its id. Most are odd, since the heat
+# pass makes even ticks dearer already.
 _RESHAPE_TURNS = np.array([1, 3, 0, 1, 3, 1, 3, 2])
 # Until a body has lost this share of its grid, its collider waits four times as long.
 _SLIGHT_WEAR = 1 / 16
 _FASTEST_BLAST = 900.0
-_INHERITED = ("inert", "pickable", "persist", "sheltered_until")
 
 
 class Edit(IntEnum):
@@ -42,35 +42,14 @@ class Edit(IntEnum):
     SHATTER = 3
 
 
-class Split(NamedTuple):
-    """`fragments` gives each new body's pixels, and their corner in the grid of `body`."""
-
-    body: int
-    fragments: dict[int, Piece]
-
-
-class Loss(NamedTuple):
-    """A body that was removed, or else destroyed. `point` is its last centre of mass."""
-
-    body: int
-    point: Point
-    payload: Load | None
-    destroyed: bool
-
-
-class Bodies:
-    def __init__(
-        self, grid: Grid, grains: Grains, events: EventQueue, ids: Ids, physics: str | None
-    ) -> None:
-        self._grid, self._grains, self._events, self._ids = grid, grains, events, ids
-        self.table = Table(grid)
-        self.dynamics = Dynamics(grid, self.table, physics)
-        self.impacts: tuple[Impact, ...] = ()  # of the latest step
-        # These are told at once, since an edit splits and destroys between ticks too.
-        self.split_watchers: list[Callable[[Split], None]] = []
-        self.loss_watchers: list[Callable[[Loss], None]] = []
+class Cycle:
+    def __init__(self, context: Context, ids: Ids) -> None:
+        self._grid, self._grains, self._events = context.grid, context.grains, context.events
+        self._hooks, self._ids = context.hooks, ids
+        self.table = Table(context.grid)
+        self.dynamics = Dynamics(context.grid, self.table, context.settings.physics)
+        self.impacts: tuple[Impact, ...] = ()  # Of the latest step.
         self._worn: set[int] = set()
-        self._unsplit = False
         self._in_tick = False
 
     # The stages of a tick
@@ -79,11 +58,8 @@ class Bodies:
         self._in_tick, self.impacts = True, ()
         if not self.table.ids:
             return
-        if self._unsplit:
-            self._unsplit = False
-            self._break_up(
-                np.flatnonzero(self.table.rows["unsplit"]).tolist(), tick, undamaged=True
-            )
+        if unsplit := self.table.sparse["unsplit"]:
+            self._examine(list(map(self.table.row_of, sorted(unsplit))), tick, undamaged=True)
         self.impacts = self.dynamics.step(bool(self._marks() & Mark.FOR_BUOYANCY))
         for body, other, point, speed in self.impacts:
             self._report("impact", (body,) if other is None else (body, other), point, speed)
@@ -114,52 +90,33 @@ class Bodies:
 
     # Coming and going
 
-    def spawn(
-        self,
-        tick: int,
-        pixels: Pixels,
-        motion: Motion,
-        *,
-        pickable: bool = True,
-        persist: bool = True,
-        payload: Load | None = None,
-    ) -> int:
-        motion = self.dynamics.port.capped(motion)
+    def spawn(self, tick: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
+        motion = self.dynamics.port.limits.capped(motion)
         self.dynamics.port.claim()
         body = self._ids.take()
-        flags = {"pickable": pickable, "persist": persist, "inert": payload is not None}
-        self.add(body, pixels, motion, flags | {"unsplit": True}, payload)
+        self.add(body, pixels, motion, {**columns, "unsplit": True})
         self.blit(tick)
         return body
 
-    def add(
-        self,
-        body: int,
-        pixels: Pixels,
-        motion: Motion,
-        fields: dict[str, Any],
-        payload: Load | None = None,
-    ) -> None:
-        """The velocity is that of `fields["center"]`, or else of the centre of mass. Blit after."""
-        record = self.table.add(body, pixels, motion)
-        if "center" not in fields:
+    def add(self, body: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> None:
+        """The velocity is of `columns["center"]`, or else of the centre of mass. Blit after."""
+        table = self.table
+        record = table.add(body, pixels, motion)
+        if "center" not in columns:
             record["center"] = self.dynamics.weigh(body).center
-        for name, value in fields.items():
-            record[name] = value
-        if payload is not None:
-            self.table.payloads[body] = payload
-        self._unsplit |= bool(record["unsplit"])
+        for name, value in columns.items():
+            table.set(body, name, value)
+        record["kind"] = table.kind_in_force(body)
         self.dynamics.reshape(body)
 
     def remove(self, body: int, *, destroyed: bool = False) -> None:
         record = self.table.record(body)
         point = point_at(record, record["center"].tolist())
-        loss = Loss(body, point, self.table.payloads.get(body), destroyed)
+        loss = Loss(body, point, self.table.sparse_columns(body), destroyed)
         if destroyed:
             self._report("destroyed", (body,), point, math.hypot(*record["motion"][4:6]))
         self.discard(body)
-        for watcher in self.loss_watchers:
-            watcher(loss)
+        self._hooks.body_gone(loss)
 
     def discard(self, body: int) -> None:
         """Takes a body out of the world, and tells nobody."""
@@ -186,13 +143,6 @@ class Bodies:
             self._worn.difference_update(worn)
             self.dynamics.reshape(*worn)
 
-    def place(self, tick: int, body: int, pose: tuple[float, float, float, float]) -> None:
-        """Moves a body at once. A short move sweeps loose matter along, as a tick's would."""
-        record = self.table.record(body)
-        self.dynamics.wake_around(body)
-        self.dynamics.set_motion(body, (*pose, *record["motion"][4:]))
-        self.blit(tick)
-
     def apply_impulse(self, body: int, impulse: Point, point: Point | None = None) -> None:
         self.reshape(body)
         record = self.table.record(body)
@@ -205,10 +155,11 @@ class Bodies:
             arm_x, arm_y = point[0] - center[0], point[1] - center[1]
             spin += (arm_x * impulse[1] - arm_y * impulse[0]) / inertia
         vx, vy = vx + impulse[0] / mass, vy + impulse[1] / mass
-        self.dynamics.set_motion(body, (x, y, cos, sin, vx, vy, spin))
+        self.dynamics.set_motion(body, Motion(x, y, cos, sin, vx, vy, spin))
 
-    def push(self, tick: int, x: float, y: float, radius: float) -> None:
-        table = self.table
+    def push(self, tick: int, blast: Blast) -> None:
+        """Shatters and throws the bodies that an explosion reaches."""
+        table, (x, y, radius) = self.table, blast
         if radius <= 0 or not len(table.rows_near((x, y, x, y), int(BLAST_REACH * radius) + 1)):
             return
         self.break_up(tick, self.edit(*shattered_cells(self._grid, x, y, radius), Edit.SHATTER))
@@ -219,21 +170,9 @@ class Bodies:
             share = min(_FASTEST_BLAST / speed, 1)
             self.apply_impulse(table.ids[row], (push_x * share, push_y * share), (x, y))
 
-    def find_in(self, x: int, y: int, mask: NDArray[np.bool_]) -> list[int]:
-        """The bodies that have a pixel in a mask, shown or not."""
-        grid, table = self._grid, self.table
-        return [
-            table.ids[row]
-            for row in grid.kernels.bodies.find_in(grid.cells, table.arrays, x, y, mask)
-        ]
-
     def edit(
         self, x: int, y: int, mask: NDArray[np.bool_], action: Edit, heat: int = 0
     ) -> list[int]:
-        """Acts on the pixels in a mask, shown or not, and gives the bodies that had any.
-
-        Give those that lost pixels to `break_up`, once the cells have been edited too.
-        """
         grid, table = self._grid, self.table
         if not table.ids:
             return []
@@ -242,14 +181,9 @@ class Bodies:
         return [table.ids[row] for row in rows]
 
     def break_up(self, tick: int, bodies: list[int]) -> None:
-        """Splits, destroys or reshapes bodies whose pixels were erased."""
         if bodies:
-            self._break_up([self.table.row_of(body) for body in bodies], tick)
+            self._examine([self.table.row_of(body) for body in bodies], tick)
         self.reshape(*bodies)
-
-    def paint_colors(self, image: NDArray[np.uint8], x: int, y: int) -> None:
-        """Writes pixels' own colours to an RGBA image whose corner is at the cell (x, y)."""
-        self._grid.kernels.bodies.paint_colors(self.table.arrays, x, y, image)
 
     # State
 
@@ -259,19 +193,14 @@ class Bodies:
         if self.dynamics.built:
             self.dynamics.forget()
 
-    def capture(self) -> State:
-        return self.table.capture()
-
     def restore(self, state: State) -> None:
         table = self.table
         table.restore(state)
         self.impacts = ()
         self._worn = set(table.rows["id"][table.rows["wear"] > 0].tolist())
-        self._unsplit = bool(table.rows["unsplit"].any())
         # The materials may have other densities than when the state was captured.
         for body in set(table.ids) - self._worn:
-            record = table.record(body)
-            record["mass"], record["center"], record["inertia"] = self.dynamics.weigh(body)[:3]
+            self.dynamics.weigh(body).write_to(table.record(body))
         self.dynamics.restart()
 
     def _reshape_in_turn(self, tick: int) -> None:
@@ -296,9 +225,10 @@ class Bodies:
         rows, held = grid.kernels.bodies.read_back(grid.cells, self.table.arrays, tick)
         self._hold(held)
         if rows:
-            self._break_up(rows, tick)
+            self._examine(rows, tick)
 
-    def _break_up(self, rows: list[int], tick: int, *, undamaged: bool = False) -> None:
+    def _examine(self, rows: list[int], tick: int, *, undamaged: bool = False) -> None:
+        """Crumbles the smallest parts of these bodies, and splits or destroys what is left."""
         grid, table = self._grid, self.table
         parts, held = grid.kernels.bodies.crumble(grid.cells, table.arrays, rows, undamaged)
         self._hold(held)
@@ -306,7 +236,9 @@ class Bodies:
             table.rows[["id", "wear", "awake", "kind", "buried"]][rows],
             np.array(parts),
         )
-        table.rows["unsplit"][rows] = False
+        if unsplit := table.sparse["unsplit"]:
+            for row in rows:
+                unsplit.pop(table.ids[row], None)
         worn = (chosen["wear"] > 0) | (counts > 1)
         self._worn.update(chosen["id"][worn].tolist())
         at_rest = (
@@ -333,26 +265,27 @@ class Bodies:
         grid.kernels.bodies.refresh(grid.cells, table.arrays, table.row_of(body))
         self.reshape(body)
         parent = table.record(body).copy()
-        fields = {name: parent[name] for name in _INHERITED}
+        columns = table.inheritance(body)
         motion, (center_u, center_v) = parent["motion"].tolist(), parent["center"].tolist()
         fragments = {self._ids.take(): piece for piece in pieces}
         for fragment, piece in fragments.items():
             u, v = piece.middle[0] - pixels.shape[1] / 2, piece.middle[1] - pixels.shape[0] / 2
-            fields["center"] = center_u - u, center_v - v
-            self.add(fragment, piece.pixels, (*point_at(parent, (u, v)), *motion[2:]), fields)
+            columns["center"] = center_u - u, center_v - v
+            self.add(
+                fragment, piece.pixels, Motion(*point_at(parent, (u, v)), *motion[2:]), columns
+            )
         point = point_at(parent, (center_u, center_v))
         self._report("split", (body, *fragments), point, math.hypot(*motion[4:6]))
-        for watcher in self.split_watchers:
-            watcher(Split(body, fragments))
+        corners = {fragment: (piece.left, piece.top) for fragment, piece in fragments.items()}
+        self._hooks.body_split(Split(body, corners))
 
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
         grid, loose = self._grid, []
         for spots in grid.kernels.bodies.find_unsupported(grid.cells, self.table.arrays, cuts):
             piece, body = cut_terrain(grid, spots, tick), self._ids.take()
-            flags = {"pickable": True, "persist": True}
-            self.add(body, piece.pixels, (*piece.middle, 1, 0, 0, 0, 0), flags)
+            self.add(body, piece.pixels, Motion(*piece.middle), {})
             loose.append(self.table.row_of(body))
         if loose:
             self.blit(tick)
             # Terrain holds together at corners, and a body does not.
-            self._break_up(loose, tick, undamaged=True)
+            self._examine(loose, tick, undamaged=True)

@@ -6,6 +6,7 @@ The table is the truth, and physics is built from it alone, when a body first ha
 
 from typing import Any, NamedTuple
 
+from pixelcore.core.checks import Box
 from pixelcore.core.grid.grid import Grid
 from pixelcore.systems.bodies.buoyancy import liquid_forces
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
@@ -13,7 +14,6 @@ from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics import create_physics
 from pixelcore.systems.physics.port import (
     BodyKind,
-    Box,
     Entry,
     Impact,
     Motion,
@@ -34,6 +34,9 @@ class Weight(NamedTuple):
     inertia: float
     commonest: int
 
+    def write_to(self, record: Any) -> None:
+        record["mass"], record["center"], record["inertia"] = self.mass, self.center, self.inertia
+
 
 class Dynamics:
     def __init__(self, grid: Grid, table: Table, physics: str | None) -> None:
@@ -44,9 +47,9 @@ class Dynamics:
         self.ground = GroundColliders(grid, table)
         self._solids: dict[int, Solid] = {}
         self._sent: set[int] = set()
-        self.groups: dict[int, int] = {}
+        self._imposed_groups: dict[int, int] = {}
         self.built = False
-        # Whether a body may be awake. It only ever causes a look.
+        # False only if every body sleeps. Setting it needlessly costs time, and changes nothing.
         self.active = False
 
     def forget(self) -> None:
@@ -81,7 +84,7 @@ class Dynamics:
         for body, weight in weights.items():
             record = self._table.record(body)
             record["motion"][4:6] = velocity_at(record, weight.center)
-            record["mass"], record["center"], record["inertia"] = weight[:3]
+            weight.write_to(record)
             record["wear"] = 0
             self._solids.pop(body, None)
             self._awaken(record)
@@ -103,26 +106,26 @@ class Dynamics:
 
     def set_motion(self, body: int, motion: Motion) -> None:
         record = self._table.record(body)
-        record["motion"] = motion = self.port.capped(motion)
+        record["motion"] = motion = self.port.limits.capped(motion)
         self._awaken(record)
         if body in self._sent and not record["buried"] and not self._is_far(motion):
             self.port.set_motion(body, motion)
         else:
             self._send(body)
 
-    def set_kind(self, body: int, kind: BodyKind, *, wake: bool = True) -> None:
-        record = self._table.record(body)
+    def follow_kind(self, body: int, *, wake: bool = True) -> None:
+        """For when the body's own kind, or the one imposed on it, may have changed."""
+        record, kind = self._table.record(body), self._table.kind_in_force(body)
         if record["kind"] != kind:
             if wake:
                 self.wake_around(body)
             record["kind"], record["buried"] = kind, False
             self._send(body)
 
-    def set_groups(self, groups: dict[int, int]) -> None:
-        """Bodies of one group pass through each other. The caller keeps this in its state."""
-        if groups != self.groups:
-            changed = {body for body, _ in groups.items() ^ self.groups.items()}
-            self.groups = groups
+    def impose_groups(self, groups: dict[int, int]) -> None:
+        if groups != self._imposed_groups:
+            changed = {body for body, _ in groups.items() ^ self._imposed_groups.items()}
+            self._imposed_groups = groups
             self._send(*sorted(changed & self._sent))
 
     def wake_around(self, body: int) -> None:
@@ -209,16 +212,16 @@ class Dynamics:
         if not self.built:
             return
         self._make_solids({b: self._recorded_weight(b) for b in bodies if b not in self._solids})
-        entries = []
+        entries, own_groups = [], self._table.sparse["own_group"]
         for body in bodies:
             record, solid = self._table.record(body), self._solids[body]
-            motion = record["motion"].tolist()
+            motion = Motion._make(record["motion"].tolist())
             if self._is_far(motion):
                 record["awake"] = False
                 self._withdraw(body)
                 continue
-            if body in self.groups:
-                solid = solid._replace(group=self.groups[body])
+            if group := self._imposed_groups.get(body) or own_groups.get(body):
+                solid = solid._replace(group=group)
             kind = BodyKind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
             entries.append(Entry(body, solid, motion, bool(record["awake"]), kind))
         self.port.set_bodies(entries)

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import AIR
-from pixelcore.systems.bodies.table import PIXEL, Pixels, words
+from pixelcore.systems.bodies.columns import PIXEL
+from pixelcore.systems.bodies.table import Pixels, words
 
 
 class Piece(NamedTuple):

@@ -9,7 +9,8 @@ from pixelcore.core.materials.legend import SOLID_ALPHA, Legend, legend_entries
 from pixelcore.core.materials.textures import SIDE
 from pixelcore.errors import BadValueError
 from pixelcore.media.images import ImageSource, is_mask, read_rgba
-from pixelcore.systems.bodies.table import LARGEST_BODY, PIXEL, Pixels, words
+from pixelcore.systems.bodies.columns import LARGEST_BODY, PIXEL
+from pixelcore.systems.bodies.table import Pixels, words
 
 
 def read_pixels(

@@ -1,78 +1,130 @@
-"""What bodies must look like in a file, before physics or a kernel sees them."""
+"""Bodies as plain data: their form, their checks, and their upgrade from version 1.
 
+A parcel is a table of one body with the columns that travel, so one description serves both.
+"""
+
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.checks import MAX_COORDINATE
-from pixelcore.core.forms import array, check, number, optional, require, whole
-from pixelcore.core.grid.planes import AIR
+from pixelcore.core.forms import NEXT_ID, Array, ById, Maybe, Record, require
+from pixelcore.core.grid.moves import Parcel
+from pixelcore.core.grid.planes import AIR, BODY
+from pixelcore.core.material_map import MaterialMap
+from pixelcore.core.resources import upgraded_load
 from pixelcore.core.state import State
-from pixelcore.runtime.storage.hand_shapes import LOAD
-from pixelcore.systems.bodies.table import LARGEST_BODY, PIXEL, ROW, words
-from pixelcore.systems.physics.port import BodyKind
-
-_FARTHEST = 4 * MAX_COORDINATE
-_PARCEL = {
-    "motion": (number(-_FARTHEST, _FARTHEST),) * 7,
-    "pixels": array(PIXEL, 2),
-    "payload": optional(LOAD),
-    **dict.fromkeys(("inert", "pickable", "persist", "unsplit", "asleep"), bool),
-}
-_RANGES = {
-    "width": (1, LARGEST_BODY),
-    "height": (1, LARGEST_BODY),
-    "center": (-LARGEST_BODY, LARGEST_BODY),
-    "mass": (1e-4, 1e9),
-    "inertia": (1e-5, 1e15),
-    "lift": (-(2**60), 2**60),
-    "box": (1 - 2**24, 2**24 - 1),
-    "wear": (0, 2**30),
-    "kind": (0, max(BodyKind)),
-    "awake": (0, 1),
-    "buried": (0, 1),
-}
+from pixelcore.errors import BadValueError, DamageError
+from pixelcore.systems.bodies.columns import (
+    COLUMNS,
+    PIXEL,
+    STORED_KERNEL_COLUMNS,
+    Column,
+    KernelColumn,
+)
+from pixelcore.systems.bodies.table import words
 
 
-def check_table(state: State, shown_cells: int, next_id: int) -> None:
-    """`state` has the right keys and types already."""
-    ids = state["id"]
-    for name in state.keys() & set(ROW.names or ()):
-        require(f"bodies.{name}", state[name].shape == (len(ids), *ROW[name].shape))
-    require(
-        "bodies.id", (np.diff(ids, prepend=0) > 0).all() and ((ids > 0) & (ids < next_id)).all()
-    )
-    for name, (low, high) in _RANGES.items():
-        require(f"bodies.{name}", ((state[name] >= low) & (state[name] <= high)).all())
-    for name in ("motion", "shown"):
-        _check_poses(f"bodies.{name}", state[name])
-    areas = state["width"].astype(np.int64) * state["height"]
-    pixels, owners = state["pixels"], state["owners"]
-    require("bodies.pixels", len(pixels) == areas.sum())
-    _check_pixels("bodies.pixels", pixels, areas.cumsum() - areas)
-    require("bodies.owners", len(owners) == shown_cells)
-    require("bodies.owners", ((owners >= 1) & (owners <= len(pixels))).all())
-    check("bodies.payloads", state["payloads"], [(whole(1, next_id), LOAD)])
-    require("bodies.payloads", {body for body, _ in state["payloads"]} <= set(ids.tolist()))
+def _fields(kernel_columns: Iterable[KernelColumn], columns: Iterable[Column]) -> State:
+    dense = {c.name: Maybe(Array(c.dtype, 1 + len(c.shape))) for c in kernel_columns}
+    return dense | {c.name: ById(c.form) for c in columns} | {"pixels": Array(PIXEL)}
 
 
-def check_parcel(where: str, parcel: State) -> None:
-    contents = parcel["contents"]
-    check(where, contents, _PARCEL)
-    pixels = contents["pixels"]
-    require(where, min(pixels.shape) >= 1 and max(pixels.shape) <= LARGEST_BODY)
-    _check_poses(where, np.array([contents["motion"]], np.float64))
-    _check_pixels(where, pixels.reshape(-1), np.zeros(1, np.int64))
+TABLE_FORM = Record(
+    **_fields(STORED_KERNEL_COLUMNS, COLUMNS), owners=Array(np.uint32), next_id=NEXT_ID
+)
+PARCEL_FORM = Record(
+    **_fields((c for c in STORED_KERNEL_COLUMNS if c.travels), (c for c in COLUMNS if c.travels))
+)
 
 
-def _check_poses(where: str, poses: NDArray[np.float64]) -> None:
-    require(where, (abs(poses) <= _FARTHEST).all())
-    require(where, (abs(np.hypot(poses[:, 2], poses[:, 3]) - 1) < 5e-5).all())
+def check_table(state: State, grid: State) -> None:
+    ids = _check_columns("bodies", state)
+    require("bodies.id", (ids < state["next_id"]).all())
+    owners = state["owners"]
+    require("bodies.owners", len(owners) == np.count_nonzero(grid["rank"] == BODY))
+    require("bodies.owners", ((owners >= 1) & (owners <= len(state["pixels"]))).all())
 
 
-def _check_pixels(where: str, pixels: NDArray[Any], starts: NDArray[np.int64]) -> None:
+def check_parcel(where: str, parcel: Parcel) -> None:
+    require(where, _check_columns(where, parcel.contents).tolist() == [parcel.id])
+
+
+def require_solid(where: str, plain: State, materials: MaterialMap) -> None:
+    """`plain` has the world's material ids already."""
+    counts = np.bincount(plain["pixels"]["material"]) if "pixels" in plain else np.zeros(1)
+    for material in (materials.present[id_] for id_ in np.flatnonzero(counts).tolist()):
+        if material.id == AIR or material.state == "solid":
+            continue
+        if materials.saved[material.name].state != "solid":
+            raise DamageError(f"{where} holds a body that is not solid")
+        raise BadValueError(
+            f"a body is made of {material.name}, which must stay a solid;"
+            f" the given materials make it a {material.state}"
+        )
+
+
+def table_of_version_1(old: State) -> State:
+    """It had an array for every column, no kind but the one in force, and the hand's payloads."""
+    state, ids = dict(old), old["id"].tolist()
+    for name, default in (("pickable", True), ("persist", True), ("unsplit", False)):
+        flags = zip(ids, state.pop(name).astype(np.bool_).tolist(), strict=True)
+        state[name] = [[body, flag] for body, flag in flags if flag != default]
+    kinds = zip(ids, state.pop("kind").tolist(), strict=True)
+    state["imposed_kind"] = [[body, kind] for body, kind in kinds if kind]
+    state["payload"] = [[body, upgraded_load(load)] for body, load in state.pop("payloads")]
+    return state
+
+
+def parcel_of_version_1(parcel: Parcel) -> State:
+    """It had a plain value for each of a few columns."""
+    old, (height, width) = parcel.contents, parcel.contents["pixels"].shape
+    return {
+        "id": np.array([parcel.id], np.int64),
+        "motion": np.array([old["motion"]], np.float64),
+        "width": np.array([width], np.int32),
+        "height": np.array([height], np.int32),
+        "awake": np.array([not old["asleep"]], np.uint8),
+        "inert": np.array([old["inert"]], np.uint8),
+        "pixels": old["pixels"].reshape(-1),
+        "payload": [] if old["payload"] is None else [[parcel.id, upgraded_load(old["payload"])]],
+        **{name: [[parcel.id, old[name]]] for name in ("pickable", "persist", "unsplit")},
+    }
+
+
+def _check_columns(where: str, state: State) -> NDArray[np.int64]:
+    """Gives the ids."""
+    count = 0 if state["id"] is None else len(state["id"])
+    dense = {
+        c.name: _checked(where, c, state, count) for c in STORED_KERNEL_COLUMNS if c.name in state
+    }
+    ids = dense["id"]
+    require(f"{where}.id", (np.diff(ids) > 0).all())
+    for name, values in state.items():
+        if isinstance(values, dict):
+            require(f"{where}.{name}", np.isin(list(values), ids).all())
+    for name in dense.keys() & {"motion", "shown"}:
+        cos, sin = dense[name].T[2:4]
+        require(f"{where}.{name}", (abs(np.hypot(cos, sin) - 1) < 5e-5).all())
+    _check_pixels(f"{where}.pixels", state["pixels"], dense["width"] * dense["height"])
+    return ids
+
+
+def _checked(where: str, column: KernelColumn, state: State, count: int) -> NDArray[Any]:
+    shape, values = (count, *column.shape), state[column.name]
+    filled: NDArray[Any] = np.zeros(shape, column.dtype) if values is None else values
+    assert column.limits
+    low, high = column.limits
+    within = filled.shape == shape and ((filled >= low) & (filled <= high)).all()
+    require(f"{where}.{column.name}", within)
+    return filled
+
+
+def _check_pixels(where: str, pixels: NDArray[Any], areas: NDArray[np.int32]) -> None:
     """Every body has a pixel, and where there is none, all is zero."""
+    ends = areas.cumsum(dtype=np.int64)
+    require(where, len(pixels) == areas.sum(dtype=np.int64))
     solid = pixels["material"] != AIR
     require(where, not words(pixels)[~solid].any())
-    require(where, not len(starts) or np.logical_or.reduceat(solid, starts).all())
+    require(where, not len(areas) or np.logical_or.reduceat(solid, ends - areas).all())

@@ -4,6 +4,7 @@ Rows are in id order, so a row number is good only until a body is added or remo
 """
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,51 +12,21 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import BODY
-from pixelcore.core.resources import Load, restored
 from pixelcore.core.state import State
+from pixelcore.systems.bodies.columns import (
+    COLUMNS,
+    PIXEL,
+    ROW,
+    STORED_KERNEL_COLUMNS,
+    Column,
+    KernelColumn,
+)
 
 if TYPE_CHECKING:
     from pixelcore._native.bodies import BodyArrays
 
-LARGEST_BODY = 768
 _LEAST_ROOM = 1 << 14
 _EVERY_ROW = 2**32 - 1
-
-# A pixel's colour is clear if it takes its material's. Where there is no pixel, all is zero.
-PIXEL = np.dtype(
-    [("material", np.uint8), ("look", np.uint8), ("heat", np.int16), ("color", np.uint8, 4)]
-)
-ROW = np.dtype(
-    [
-        ("id", np.int64),
-        ("motion", np.float64, 7),  # x, y, cos and sin of the pixel grid's centre; vx, vy, spin
-        ("shown", np.float64, 4),  # the pose at the last blit
-        ("center", np.float64, 2),  # of mass, from the pixel grid's centre
-        ("mass", np.float64),
-        ("inertia", np.float64),
-        ("lift", np.int64),  # as last measured while awake
-        ("sheltered_until", np.int64),  # before this tick, no pixel changes material
-        ("box", np.int32, 4),  # left, top, right and bottom of the last blit
-        ("offset", np.int32),  # in the arena
-        ("width", np.int32),
-        ("height", np.int32),
-        ("wear", np.int32),  # pixels changed since mass and centre were worked out
-        ("kind", np.uint8),  # a `physics.port.BodyKind`
-        ("awake", np.uint8),
-        ("buried", np.uint8),  # held still in the ground
-        ("inert", np.uint8),  # its pixels are a picture of a payload, not matter
-        ("pickable", np.uint8),
-        ("persist", np.uint8),
-        ("unsplit", np.uint8),  # its source may have been in several pieces
-        # Hints, which only ever cause a look.
-        ("unplaced", np.uint8),
-        ("grounded", np.uint8),
-        ("hidden", np.uint32),  # a bit for each row of cells, modulo 32, that hides a pixel
-    ],
-    align=True,
-)
-_DERIVED = ("offset", "unplaced", "hidden", "grounded")
-_STORED = tuple(name for name in ROW.names or () if name not in _DERIVED)
 
 Pixels = NDArray[np.void]
 
@@ -65,12 +36,20 @@ def words(pixels: Pixels) -> NDArray[np.uint64]:
     return pixels.view(np.uint64)
 
 
+def _unless_zero(column: NDArray[Any]) -> NDArray[Any] | None:
+    # The bytes are tested, since a checksum tells -0.0 from 0.0.
+    copy = column.copy()
+    return copy if copy.view(np.uint8).any() else None
+
+
 class Table:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._clear_owners()
         self.ids: list[int] = []
-        self.payloads: dict[int, Load] = {}
+        self._columns = {column.name: column for column in COLUMNS}
+        # For each sparse column, the values that are not its default, by body.
+        self.sparse: dict[str, dict[int, Any]] = {name: {} for name in self._columns}
         self._arena, self._used = np.zeros(1, PIXEL), 1
         self._spare_rows = np.zeros(0, ROW)
         self._arrays: BodyArrays | None = None
@@ -84,6 +63,10 @@ class Table:
             self._arrays = self._grid.kernels.bodies.BodyArrays(*arrays, self._grid.width)
         return self._arrays
 
+    def add_column(self, column: Column) -> Mapping[int, Any]:
+        self._columns[column.name], self.sparse[column.name] = column, {}
+        return self.sparse[column.name]
+
     def __contains__(self, body: int) -> bool:
         row = self.row_of(body)
         return row < len(self.ids) and self.ids[row] == body
@@ -95,15 +78,40 @@ class Table:
         """A view of the body's row."""
         return self.rows[self.row_of(body)]
 
+    def get(self, body: int, column: str) -> Any:
+        if column in self.sparse:
+            values = self.sparse[column]
+            return values[body] if body in values else self._default(column)
+        return self.rows[column][self.row_of(body)].tolist()
+
+    def set(self, body: int, column: str, value: Any) -> None:
+        if column not in self.sparse:
+            self.rows[column][self.row_of(body)] = value
+        elif value == self._default(column):
+            self.sparse[column].pop(body, None)
+        else:
+            self.sparse[column][body] = value
+
+    def kind_in_force(self, body: int) -> int:
+        kind: int = self.sparse["imposed_kind"].get(body, self.get(body, "own_kind"))
+        return kind
+
+    def sparse_columns(self, body: int) -> dict[str, Any]:
+        return {name: values[body] for name, values in self.sparse.items() if body in values}
+
+    def inheritance(self, body: int) -> dict[str, Any]:
+        """The columns that its fragments take from it."""
+        columns: tuple[KernelColumn | Column, ...] = (
+            *STORED_KERNEL_COLUMNS,
+            *self._columns.values(),
+        )
+        return {column.name: self.get(body, column.name) for column in columns if column.inherited}
+
     def pixels(self, body: int) -> Pixels:
         """A view of the body's pixels, `[y, x]`."""
         record = self.record(body)
         start, width, height = int(record["offset"]), int(record["width"]), int(record["height"])
         return self._arena[start : start + width * height].reshape(height, width)
-
-    def mask(self, body: int) -> NDArray[np.uint8]:
-        """Nonzero where the body has a pixel."""
-        return np.ascontiguousarray(self.pixels(body)["material"])
 
     def rows_showing(self, owners: NDArray[np.uint32]) -> NDArray[np.intp]:
         """The row that each of some nonzero owners belongs to."""
@@ -137,7 +145,8 @@ class Table:
         row, lines = self.row_of(body), self._lines()
         lines[row:-1] = lines[row + 1 :]
         del self.ids[row]
-        self.payloads.pop(body, None)
+        for values in self.sparse.values():
+            values.pop(body, None)
         self._resize(len(self.ids))
 
     def census(self) -> NDArray[np.int64]:
@@ -150,28 +159,51 @@ class Table:
     def capture(self) -> State:
         """The pixels are packed in id order, so where they lie in the arena is no part of it."""
         owners = self.owner[self._shown_cells()] if self.ids else np.zeros(0, np.uint32)
-        return {
-            **{name: self.rows[name].copy() for name in _STORED},
-            "pixels": self._packed(),
-            "owners": self._packed_owners(owners),
-            "payloads": [[body, self.payloads[body].stacks] for body in sorted(self.payloads)],
+        dense = {c.name: _unless_zero(self.rows[c.name]) for c in STORED_KERNEL_COLUMNS}
+        return (
+            dense | self.sparse | {"pixels": self._packed(), "owners": self._packed_owners(owners)}
+        )
+
+    def capture_one(self, body: int) -> State:
+        """A table of that body alone, with the columns that travel."""
+        row = self.rows[self.row_of(body) :][:1]
+        state: State = {
+            c.name: _unless_zero(row[c.name]) for c in STORED_KERNEL_COLUMNS if c.travels
         }
+        for name, values in self.sparse.items():
+            if self._columns[name].travels:
+                state[name] = {body: values[body]} if body in values else {}
+        return state | {"pixels": self.pixels(body).reshape(-1).copy()}
+
+    def columns_of_one(self, state: State, body: int) -> dict[str, Any]:
+        """The inverse of `capture_one`: the columns that are not at their defaults."""
+        dense = (c.name for c in STORED_KERNEL_COLUMNS if state.get(c.name) is not None)
+        sparse = (name for name in self.sparse if body in state.get(name, ()))
+        return {n: state[n][0].tolist() for n in dense} | {n: state[n][body] for n in sparse}
 
     def restore(self, state: State) -> None:
         """The grid must have been restored already."""
-        self.ids = state["id"].tolist()
-        self.payloads = {
-            body: restored(stacks, self._grid.materials) for body, stacks in state["payloads"]
-        }
+        self.ids = [] if state["id"] is None else state["id"].tolist()
         self._resize(len(self.ids))
         self._lines()[:] = 0
-        for name in _STORED:
-            self.rows[name] = state[name]
+        for column in STORED_KERNEL_COLUMNS:
+            if state[column.name] is not None:
+                self.rows[column.name] = state[column.name]
+        for name, values in self.sparse.items():
+            values.clear()
+            for body, value in state[name].items():
+                self.set(body, name, value)
+        for body in (*self.sparse["own_kind"], *self.sparse["imposed_kind"]):
+            self.set(body, "kind", self.kind_in_force(body))
         self.rows["hidden"], self.rows["grounded"] = _EVERY_ROW, True
         self._adopt(state["pixels"])
         self._clear_owners()
         if self.ids:
             self.owner[self._shown_cells()] = state["owners"]
+
+    def _default(self, column: str) -> Any:
+        form = self._columns[column].form
+        return form.rebuilt(form.default)
 
     def _clear_owners(self) -> None:
         # Rows a power of two apart would compete for a few lines of the processor's cache.

@@ -5,14 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.context import Context
+from pixelcore.core.forms import CELL, COUNT, NEXT_ID, Array, ById, MaterialName, Record, number
 from pixelcore.core.grid.blocks import overlap
-from pixelcore.core.grid.grid import Grid
+from pixelcore.core.ids import Ids
+from pixelcore.core.part import Part, upgraded_ids
+from pixelcore.core.stages import Stage, Work
 from pixelcore.core.state import State
 from pixelcore.core.units import TICKS_PER_SECOND
+
+MAX_RATE = 1e9
 
 
 @dataclass
 class Source:
+    """`x` and `y` are the world coordinates of the mask's corner."""
+
     x: int
     y: int
     mask: NDArray[np.bool_]
@@ -21,12 +29,46 @@ class Source:
     ticks: int = 0
 
 
-class Emitters:
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
+_SOURCE = Record(
+    Source,
+    x=CELL,
+    y=CELL,
+    mask=Array(np.bool_, 2),
+    material=MaterialName(),
+    rate=number(0, MAX_RATE),
+    ticks=COUNT.by_default(0),
+)
+
+
+class Emitters(Part):
+    name = "emitters"
+    form = Record(next_id=NEXT_ID, sources=ById(_SOURCE))
+    ids: Ids
+
+    def __init__(self, context: Context) -> None:
+        self._grid, self.ids = context.grid, Ids()
         self.sources: dict[int, Source] = {}
 
-    def emit(self, tick: int) -> None:
+    def add(self, source: Source) -> int:
+        emitter = self.ids.take()
+        self.sources[emitter] = source
+        return emitter
+
+    def work(self) -> Work:
+        return {Stage.EMITTERS: self._emit}
+
+    def capture(self) -> State:
+        return {"next_id": self.ids.next, "sources": self.sources}
+
+    def restore(self, state: State) -> None:
+        self.ids.next, self.sources = state["next_id"], state["sources"]
+
+    def upgrade(self, tree: State, version: int) -> None:
+        sources = map(dict, tree[self.name]["sources"])
+        by_id = [[source.pop("id"), source] for source in sources]
+        tree[self.name] = {"sources": by_id} | upgraded_ids(tree, "emitter_ids")
+
+    def _emit(self, tick: int) -> None:
         """What finds no free cell is not made, so a source that was blocked never bursts."""
         grid = self._grid
         for source in self.sources.values():
@@ -38,13 +80,6 @@ class Emitters:
                 material = grid.materials[source.material].id
                 count = min(due, mask.size)
                 grid.kernels.grid.sprinkle(grid.cells, tick, x, y, mask, material, count)
-
-    def capture(self) -> State:
-        return {"sources": [{"id": id_, **vars(source)} for id_, source in self.sources.items()]}
-
-    def restore(self, state: State) -> None:
-        records = [dict(record) for record in state["sources"]]
-        self.sources = {record.pop("id"): Source(**record) for record in records}
 
 
 def _made(rate: float, ticks: int) -> int:

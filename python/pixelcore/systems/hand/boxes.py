@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from pixelcore.core.checks import Point
+from pixelcore.core.checks import Box, Point
 from pixelcore.systems.hand.vectors import length
-
-Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
 _SMALLEST_BUCKET = 16
 

@@ -1,4 +1,4 @@
-"""Piles, storehouses and siphoned chunks, as props for the painter. It changes no state."""
+"""Piles, storehouses and siphoned morsels, as props for the painter. It changes no state."""
 
 import math
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pixelcore.core.grid.blocks import first_cell
 from pixelcore.core.materials import Materials
+from pixelcore.core.props import Prop
 from pixelcore.core.regions import Rect
 from pixelcore.core.resources import Stack
-from pixelcore.rendering.props import Prop
 from pixelcore.systems.hand import sprites
 from pixelcore.systems.hand.boxes import grown
 from pixelcore.systems.hand.siphon import MORSEL_TICKS
@@ -53,12 +53,14 @@ class StorePictures:
 
 
 def morsel_props(hand: HandState, materials: Materials) -> Iterator[Prop]:
-    """Chunks speed up on their way to the hand, and swerve to either side."""
-    for chunk in hand.chunks:
-        way = (chunk.age / (MORSEL_TICKS + 1)) ** 1.5
-        (x, y), swerve = chunk.start, (chunk.tick * 5 % 11 - 5) / 6 * way * (1 - way)
+    """Morsels speed up on their way to the hand, and swerve to either side."""
+    for morsel in hand.morsels:
+        way = (morsel.age / (MORSEL_TICKS + 1)) ** 1.5
+        (x, y), swerve = morsel.start, (morsel.tick * 5 % 11 - 5) / 6 * way * (1 - way)
         dx, dy = hand.position[0] - x, hand.position[1] - y
-        picture = sprites.chunk(sprites.colour_of(chunk.resource, materials), 2 if way < 0.7 else 1)
+        picture = sprites.morsel(
+            sprites.colour_of(morsel.resource, materials), 2 if way < 0.7 else 1
+        )
         x, y = x + dx * way - dy * swerve, y + dy * way + dx * swerve
         yield Prop(math.floor(x), math.floor(y) - 1, picture)
 

@@ -1,118 +1,145 @@
-"""What hands, stores and payloads in a file must look like."""
+"""Hands as plain data: their form, their checks, and their upgrade from version 1."""
 
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from pixelcore.core.checks import MAX_COORDINATE
-from pixelcore.core.forms import COUNT, FINITE, array, check, number, optional, require, whole
-from pixelcore.core.resources import MAX_NAME_LENGTH, MAX_QUALITY, MAX_TIER, MAX_UNITS, THOUSANDTHS
+from pixelcore.core.forms import (
+    COUNT,
+    FINITE,
+    FLAG,
+    NEXT_ID,
+    TEXT,
+    ById,
+    ListOf,
+    Maybe,
+    Record,
+    TupleOf,
+    number,
+    one_of,
+    require,
+    require_rising,
+    whole,
+)
+from pixelcore.core.part import named
+from pixelcore.core.resources import LOAD, RESOURCE, upgraded_load
 from pixelcore.core.state import State
-from pixelcore.errors import PixelcoreError
+from pixelcore.errors import DamageError, PixelcoreError
+from pixelcore.systems.hand.detail import DEFAULT_CAP
 from pixelcore.systems.hand.siphon import MORSEL_TICKS
-from pixelcore.systems.hand.state import SOURCES, Order, tuples
-from pixelcore.systems.hand.stores import MAX_STOREHOUSE_SIDE, PLACE, STACK, UNLIMITED
+from pixelcore.systems.hand.state import SOURCES, Grip, HandState, Morsel, Order, Primed
 from pixelcore.systems.hand.traits import Traits, checked_traits
 from pixelcore.systems.physics.port import MAX_GROUP
 
+
+def _possible_traits(**fields: Any) -> Traits:
+    try:
+        return checked_traits(Traits(**fields))
+    except PixelcoreError as error:
+        raise DamageError(f"a hand has an impossible trait: {error}") from None
+
+
 _IMPULSE = number(0, 1e100)
-_POINT = (number(-256 * MAX_COORDINATE, 256 * MAX_COORDINATE),) * 2
-_AIM = optional((FINITE, FINITE))
-# Siphoning can add to what the limit let in.
-_MOST_UNITS = 4 * MAX_UNITS
-_BEST = MAX_QUALITY * THOUSANDTHS
+_POINT = TupleOf(*[number(-256 * MAX_COORDINATE, 256 * MAX_COORDINATE)] * 2)
+_AIM = Maybe(TupleOf(FINITE, FINITE))
+_SPIN, _COLLIDE = FINITE.by_default(0.0), FLAG.by_default(True)
 _VERBS = "grab pick_back charge drop throw prime release release_all stow siphon pour"
 
-
-def _name(value: Any) -> bool:
-    return isinstance(value, str) and 0 < len(value) <= MAX_NAME_LENGTH
-
-
-def _stack(value: Any) -> bool:
-    check("a load", value, (_name, whole(0, MAX_TIER), whole(1, _MOST_UNITS), whole(0, 2**63)))
-    return bool(value[3] <= value[2] * _BEST)
-
-
-def _traits(value: Any) -> bool:
-    try:
-        traits = Traits(*tuples(value))
-        check("a holder", traits.holder, optional(COUNT))
-        return repr(checked_traits(traits)) == repr(traits)
-    except (PixelcoreError, TypeError):
-        return False
-
-
-LOAD = [_stack]
-_HAND = {
-    "id": COUNT,
-    "traits": _traits,
-    "position": _POINT,
-    "destination": optional(_POINT),
-    "moves": [_POINT],
-    "velocity": _POINT,
-    "grip": optional((COUNT, _POINT, bool)),
-    "charging_since": optional(COUNT),
-    "queue": [(COUNT, optional(_POINT), _IMPULSE, FINITE, bool, _AIM)],
-    "thrown": [(COUNT, COUNT)],
-    "load": LOAD,
-    "source": lambda source: source in (None, *SOURCES),
-    "only": optional(_name),
-    "pouring": optional(_name),
-    "chunks": [(COUNT, _POINT, _name, whole(0, MORSEL_TICKS))],
-}
-_ORDER = (
-    *(COUNT, lambda verb: verb in _VERBS.split(), optional(COUNT), optional(COUNT)),
-    *(_AIM, optional(_POINT), optional(_IMPULSE), FINITE, bool, optional(str), optional(_name)),
+_TRAITS = Record(
+    _possible_traits,
+    reach=FINITE,
+    holder=Maybe(COUNT),
+    throw_speed=TupleOf(FINITE, FINITE),
+    charge_ticks=COUNT,
+    strength=FINITE,
+    queue_size=COUNT,
+    capacity=Maybe(COUNT),
+    body_budget=COUNT,
+    store_budget=COUNT,
+    cell_budget=COUNT,
+    interaction_radius=FINITE,
 )
-PARTS: dict[str, Any] = {
-    "hands": {"hands": [_HAND], "orders": [_ORDER], "groups": [(COUNT, whole(1, MAX_GROUP))]},
-    "detail": {"cap": COUNT},
-    "stores": {
-        "places": array(PLACE, 1),
-        "accepts": [(COUNT, [_name])],
-        "resources": [_name],
-        "stacks": array(STACK, 1),
-    },
-}
+_PRIMED = Record(
+    Primed,
+    body=COUNT,
+    offset=Maybe(_POINT),
+    impulse=_IMPULSE,
+    spin=_SPIN,
+    collide=_COLLIDE,
+    aim=_AIM,
+)
+_MORSEL = Record(Morsel, tick=COUNT, start=_POINT, resource=RESOURCE, age=whole(0, MORSEL_TICKS))
+_HAND = Record(
+    HandState,
+    id=COUNT,
+    traits=_TRAITS,
+    position=_POINT,
+    destination=Maybe(_POINT),
+    moves=ListOf(_POINT),
+    velocity=_POINT.by_default([0.0, 0.0]),
+    grip=Maybe(Record(Grip, body=COUNT, offset=_POINT, drawing_in=FLAG)),
+    charging_since=Maybe(COUNT),
+    queue=ListOf(_PRIMED),
+    thrown=ById(COUNT),
+    load=LOAD,
+    source=Maybe(one_of(SOURCES)),
+    only=Maybe(RESOURCE),
+    pouring=Maybe(RESOURCE),
+    morsels=ListOf(_MORSEL),
+)
+_ORDER = Record(
+    Order,
+    hand=COUNT,
+    verb=one_of(_VERBS.split()),
+    body=Maybe(COUNT),
+    store=Maybe(COUNT),
+    aim=_AIM,
+    point=Maybe(_POINT),
+    impulse=Maybe(_IMPULSE),
+    spin=_SPIN,
+    collide=_COLLIDE,
+    word=Maybe(TEXT),
+    resource=Maybe(RESOURCE),
+)
+HANDS_FORM = Record(
+    next_id=NEXT_ID,
+    hands=ListOf(_HAND),
+    orders=ListOf(_ORDER),
+    groups=ById(whole(1, MAX_GROUP)),
+    cap=COUNT.by_default(DEFAULT_CAP),
+)
 
 
-def check_ties(state: State) -> None:
-    """What the parts say of each other. Each has passed its own check."""
-    hands = state["hands"]["hands"]
-    ids = [hand["id"] for hand in hands]
-    require("hands", _rising(ids, state["hand_ids"]["next"]))
-    kept = [entry[0] for hand in hands for entry in (hand["grip"], *hand["queue"]) if entry]
-    require("hands", _rising(sorted(kept), state["body_ids"]["next"]))
-    require("hands", all((hand["charging_since"] or 0) <= state["tick"] for hand in hands))
-    for order in map(Order._make, state["hands"]["orders"]):
+def check_hands(state: State, tick: int, next_body: int) -> None:
+    hands: list[HandState] = state["hands"]
+    ids = [hand.id for hand in hands]
+    require_rising("hands", ids, state["next_id"])
+    require_rising("hands", sorted(body for hand in hands for body in hand.kept()), next_body)
+    require("hands", all((hand.charging_since or 0) <= tick for hand in hands))
+    for order in state["orders"]:
         require("orders", order.hand in ids and (order.verb != "stow" or order.store is not None))
         require("orders", order.verb != "siphon" or order.word in (None, *SOURCES))
-    _check_stores(state["stores"], state["store_ids"]["next"])
 
 
-def _check_stores(stores: State, next_id: int) -> None:
-    places, stacks = stores["places"], stores["stacks"]
-    require("stores", _rising(places["id"].tolist(), next_id))
-    require("stores", (abs(places["box"]) <= 2 * MAX_COORDINATE).all())
-    sides = places["box"][:, 2:] - places["box"][:, :2]
-    require("stores", ((sides >= 0) & (sides <= MAX_STOREHOUSE_SIDE + 1)).all())
-    require("stores", np.isin(stacks["store"], places["id"]).all())
-    for values, low, high in (
-        (stacks["resource"], 0, len(stores["resources"]) - 1),
-        (stacks["tier"], 0, MAX_TIER),
-        (stacks["amount"], 1, _MOST_UNITS),
-        (stacks["worth"], 0, stacks["amount"] * _BEST),
-    ):
-        require("stores", ((values >= low) & (values <= high)).all())
-    totals = np.zeros(len(places))
-    np.add.at(totals, places["id"].searchsorted(stacks["store"]), stacks["amount"])
-    limited = places["capacity"] != UNLIMITED
-    require("stores", totals.sum() <= _MOST_UNITS and (totals <= places["capacity"])[limited].all())
-    piles = places["is_pile"] != 0
-    choosy = np.isin(places["id"], [id_ for id_, _ in stores["accepts"]])
-    require("stores", not (piles & (limited | choosy)).any())
+def hands_of_version_1(old: State) -> State:
+    order = "hand verb body store aim point impulse spin collide word resource"
+    return {
+        "hands": list(map(_hand_of_version_1, old["hands"])),
+        "orders": [named(order, values) for values in old["orders"]],
+        "groups": old["groups"],
+    }
 
 
-def _rising(ids: list[int], end: int) -> bool:
-    return all(low < high for low, high in pairwise((0, *ids, end)))
+def _hand_of_version_1(old: State) -> State:
+    hand = dict(old)
+    traits = (
+        "reach holder throw_speed charge_ticks strength queue_size capacity"
+        " body_budget store_budget cell_budget interaction_radius"
+    )
+    morsels = [named("tick start resource age", values) for values in hand.pop("chunks")]
+    return hand | {
+        "traits": named(traits, old["traits"]),
+        "grip": old["grip"] and named("body offset drawing_in", old["grip"]),
+        "queue": [named("body offset impulse spin collide aim", each) for each in old["queue"]],
+        "load": upgraded_load(old["load"]),
+        "morsels": morsels,
+    }

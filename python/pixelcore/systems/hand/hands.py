@@ -1,25 +1,31 @@
 """All hands, and their part of the tick. No body is ever held or primed twice over."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from pixelcore.core.events import EventQueue, Happening
-from pixelcore.core.grid.grid import Grid
+from pixelcore.core.checks import Point
+from pixelcore.core.context import Context
+from pixelcore.core.events import Happening
+from pixelcore.core.hooks import Loss, Split
+from pixelcore.core.ids import Ids
+from pixelcore.core.part import Census, Part, upgraded_ids
+from pixelcore.core.props import Prop
 from pixelcore.core.regions import Rect
 from pixelcore.core.resources import Load, tally
+from pixelcore.core.stages import Stage, Work
 from pixelcore.core.state import State
-from pixelcore.rendering.props import Prop
-from pixelcore.systems.bodies.bodies import Bodies, Loss, Split
+from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.hand.detail import Detail
 from pixelcore.systems.hand.drawing import StorePictures, morsel_props
 from pixelcore.systems.hand.formation import follow
+from pixelcore.systems.hand.forms import HANDS_FORM, check_hands, hands_of_version_1
 from pixelcore.systems.hand.items import Items
 from pixelcore.systems.hand.payloads import Payloads
 from pixelcore.systems.hand.pickup import Pickup
 from pixelcore.systems.hand.siphon import MORSEL_TICKS, Siphon
-from pixelcore.systems.hand.state import HandState, Order, RejectedError, tuples
+from pixelcore.systems.hand.state import HandState, Order, RejectedError
 from pixelcore.systems.hand.stores import Stores
 from pixelcore.systems.hand.throwing import Throwing
+from pixelcore.systems.hand.traits import Traits
 from pixelcore.systems.hand.vectors import ZERO
 from pixelcore.systems.physics.port import MAX_GROUP
 
@@ -29,12 +35,19 @@ CLEARING_TICKS = 20
 Handler = Callable[[int, HandState, Order], None]
 
 
-class Hands:
-    def __init__(self, grid: Grid, bodies: Bodies, stores: Stores, events: EventQueue) -> None:
+class Hands(Part):
+    name = "hands"
+    form = HANDS_FORM
+    ids: Ids
+
+    def __init__(self, context: Context, bodies: Bodies, stores: Stores) -> None:
+        grid, events, self.ids = context.grid, context.events, Ids()
         self.all: dict[int, HandState] = {}
         self.orders: list[Order] = []
-        self._stores, self._events = stores, events
-        # Hands whose bodies were all in place when last looked at. It only spares a look.
+        self._bodies, self._events = bodies, events
+        # The group that a hand imposes on each of its bodies, so that they pass through each other.
+        self._groups: dict[int, int] = {}
+        # Hands whose bodies were all in place a tick ago, and need not be placed again.
         self._settled: set[int] = set()
         self._items = items = Items(grid, bodies)
         self._pictures = StorePictures(stores, grid.materials)
@@ -57,8 +70,17 @@ class Hands:
             },
             {"siphon": siphon.siphon, "pour": siphon.pour},
         )
-        bodies.split_watchers.append(self._follow_split)
-        bodies.loss_watchers.append(self._follow_loss)
+        context.hooks.body_split.add(self._follow_split)
+        context.hooks.body_gone.add(self._follow_loss)
+        context.hooks.gather_props.add(self._add_props)
+
+    def work(self) -> Work:
+        return {Stage.HANDS: self.act, Stage.PAYLOADS: self.payloads.land}
+
+    def add(self, at: Point, traits: Traits) -> int:
+        hand = HandState(self.ids.take(), traits, at)
+        self.all[hand.id] = hand
+        return hand.id
 
     def act(self, tick: int) -> None:
         if self.all:
@@ -78,35 +100,50 @@ class Hands:
 
     def loads(self) -> list[Load]:
         """All that is carried, and in loaded payloads."""
-        return [*(hand.load for hand in self.all.values()), *self._items.table.payloads.values()]
+        return [*(hand.load for hand in self.all.values()), *self._items.payloads.values()]
 
-    def census(self) -> Counter[str]:
-        stored = (depot.load for depot in self._stores.depots.values())
-        return tally(stack for load in (*self.loads(), *stored) for stack in load.stacks)
+    def payload_of(self, body: int) -> Load | None:
+        return self._items.payloads.get(body)
 
-    def props(self, rect: Rect) -> Iterator[Prop]:
-        yield from self._pictures.props(rect)
-        for hand in self.all.values():
-            yield from morsel_props(hand, self._items.grid.materials)
+    def count(self, census: Census) -> None:
+        census.resources += tally(stack for load in self.loads() for stack in load)
 
     def capture(self) -> State:
         return {
-            "hands": [hand.capture() for hand in self.all.values()],
-            "orders": list(self.orders),
-            "groups": sorted(self._items.bodies.dynamics.groups.items()),
+            "next_id": self.ids.next,
+            "hands": self.all.values(),
+            "orders": self.orders,
+            "groups": self._groups,
+            "cap": self.detail.cap,
         }
 
     def restore(self, state: State) -> None:
-        hands = [HandState.restored(hand, self._items.grid.materials) for hand in state["hands"]]
+        self.ids.next, self.orders, self._groups = (
+            state["next_id"],
+            state["orders"],
+            state["groups"],
+        )
         self._settled.clear()
         self.all.clear()
-        self.all.update((hand.id, hand) for hand in hands)
-        self.orders = [Order(*order) for order in tuples(state["orders"])]
-        self._items.bodies.dynamics.set_groups(dict(state["groups"]))
+        self.all.update((hand.id, hand) for hand in state["hands"])
+        self.detail.restart(state["cap"])
+        self._bodies.impose_groups(self._groups)
+
+    def upgrade(self, tree: State, version: int) -> None:
+        ids = upgraded_ids(tree, "hand_ids")
+        tree[self.name] = hands_of_version_1(tree[self.name]) | tree.pop("detail") | ids
+
+    def check(self, state: State, tree: State) -> None:
+        check_hands(state, tree["tick"], tree[self._bodies.name]["next_id"])
+
+    def _add_props(self, rect: Rect, props: list[Prop]) -> None:
+        props += self._pictures.props(rect)
+        for hand in self.all.values():
+            props += morsel_props(hand, self._items.grid.materials)
 
     def _act(self, tick: int) -> None:
         hands, siphon = self.all.values(), self._siphon
-        if self.orders or self._items.bodies.dynamics.active:
+        if self.orders or self._bodies.maybe_awake:
             self._settled.clear()
         for hand in hands:
             self._begin(tick, hand)
@@ -139,8 +176,8 @@ class Hands:
             hand.position, hand.destination = hand.destination or hand.position, None
         if hand.thrown:
             hand.thrown = {b: at for b, at in hand.thrown.items() if tick < at + CLEARING_TICKS}
-        if hand.chunks:
-            hand.chunks = [c._replace(age=c.age + 1) for c in hand.chunks if c.age < MORSEL_TICKS]
+        if hand.morsels:
+            hand.morsels = [c._replace(age=c.age + 1) for c in hand.morsels if c.age < MORSEL_TICKS]
 
     def _carry_out(self, tick: int) -> None:
         orders, self.orders = self.orders, []
@@ -166,7 +203,8 @@ class Hands:
                 if holder:
                     group = shared.setdefault(holder, group)
                 groups |= dict.fromkeys((*hand.kept(), *hand.thrown), group)
-        self._items.bodies.dynamics.set_groups(groups | shared)
+        self._groups = groups | shared
+        self._bodies.impose_groups(self._groups)
 
     def _follow_split(self, split: Split) -> None:
         for hand in self.all.values():

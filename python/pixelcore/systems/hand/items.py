@@ -1,21 +1,26 @@
 """Bodies as hands see them: in world coordinates, and never moved into the ground."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.checks import Point
+from pixelcore.core.forms import Maybe
 from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import ground_mask
+from pixelcore.core.resources import LOAD, Load
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.systems.bodies.bodies import Bodies
-from pixelcore.systems.bodies.dynamics import point_at
+from pixelcore.systems.bodies.columns import Column
 from pixelcore.systems.hand.boxes import around
 from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled
-from pixelcore.systems.physics.port import BodyKind
+from pixelcore.systems.physics.port import BodyKind, Motion
+
+PAYLOAD = Column("payload", Maybe(LOAD))
 
 # Physics rounds to float32, so a body this near its place has arrived.
 _ARRIVED = 0.02
@@ -25,39 +30,41 @@ _FAR = 1 << 15
 
 class Items:
     def __init__(self, grid: Grid, bodies: Bodies) -> None:
-        self.grid, self.bodies, self.table = grid, bodies, bodies.table
+        self.grid, self.bodies = grid, bodies
+        # The load that each loaded payload stands for.
+        self.payloads: Mapping[int, Load] = bodies.add_column(PAYLOAD)
 
     def __contains__(self, body: int) -> bool:
         """Whether it is alive and loaded."""
-        return body in self.table
+        return body in self.bodies
 
     def position(self, body: int) -> Point:
-        return self.grid.in_world(self._motion(body)[:2])
+        motion = self.bodies[body].motion
+        return self.grid.in_world((motion.x, motion.y))
 
     def center(self, body: int) -> Point:
-        center = self.bodies.dynamics.weigh(body).center
-        return self.grid.in_world(point_at(self.table.record(body), center))
+        return self.grid.in_world(self.bodies[body].center)
 
     def velocity(self, body: int) -> Point:
-        vx, vy = self._motion(body)[4:6]
-        return vx, vy
+        motion = self.bodies[body].motion
+        return motion.vx, motion.vy
 
     def mass(self, body: int) -> float:
-        return self.bodies.dynamics.weigh(body).mass
+        return self.bodies[body].mass
 
     def radius(self, body: int) -> float:
         """Of a circle about its position that holds it."""
-        record = self.table.record(body)
-        return length((int(record["width"]), int(record["height"]))) / 2
+        loaded = self.bodies[body]
+        return length((loaded["width"], loaded["height"])) / 2
 
     def is_pickable(self, body: int) -> bool:
-        return bool(self.table.record(body)["pickable"])
+        return bool(self.bodies[body]["pickable"])
 
     def distance(self, body: int, point: Point) -> float:
         """To its nearest pixel."""
-        x, y, cos, sin = self._motion(body)[:4]
+        x, y, cos, sin = self.bodies[body].motion[:4]
         dx, dy = minus(self.grid.in_window(point), (x, y))
-        mask = self.table.mask(body)
+        mask = self.bodies[body].mask
         rows, columns = mask.nonzero()
         across = np.maximum(abs(columns + (0.5 - mask.shape[1] / 2 - dx * cos - dy * sin)) - 0.5, 0)
         down = np.maximum(abs(rows + (0.5 - mask.shape[0] / 2 - dy * cos + dx * sin)) - 0.5, 0)
@@ -65,13 +72,13 @@ class Items:
 
     def around(self, point: Point, radius: float) -> list[int]:
         """From the broadphase: all within `radius`, and some that are a little further."""
-        return self.bodies.dynamics.query(around(self.grid.in_window(point), radius + 1))
+        return self.bodies.near(around(self.grid.in_window(point), radius + 1))
 
     def reachable(self, body: int, goal: Point | None = None) -> Point | None:
         """How near to `goal` it can slide, or None if it is stuck in the ground."""
-        x, y, cos, sin = self._motion(body)[:4]
+        x, y, cos, sin = self.bodies[body].motion[:4]
         start = self.grid.in_world((x, y))
-        mask = self.table.mask(body).astype(np.bool_)
+        mask = self.bodies[body].mask
         return self.slide(mask, start, goal or start, (cos, sin))
 
     def slide(
@@ -87,9 +94,9 @@ class Items:
 
     def keep(self, tick: int, body: int, kind: BodyKind, goal: Point | None) -> bool:
         """Has a body make for `goal` in this tick, or stay put. Gives whether it was there."""
-        dynamics = self.bodies.dynamics
-        dynamics.set_kind(body, kind)
-        x, y, cos, sin, *velocities = self._motion(body)
+        loaded = self.bodies[body]
+        loaded.impose_kind(kind)
+        x, y, cos, sin, *speeds = loaded.motion
         start = self.grid.in_world((x, y))
         end = goal or start
         arrived = length(minus(end, start)) < _ARRIVED
@@ -97,21 +104,23 @@ class Items:
             end = self.reachable(body, end) or start
         way = minus(end, start)
         if length(way) < _ARRIVED:
-            if any(velocities):
+            if any(speeds):
                 place = (x, y) if goal is None else self.grid.in_window(end)
-                dynamics.set_motion(body, (*place, cos, sin, 0, 0, 0))
-        elif dynamics.simulated and length(way) * TICKS_PER_SECOND < dynamics.port.max_speed:
+                loaded.set_motion(Motion(*place, cos, sin))
+        elif (
+            self.bodies.simulated and length(way) * TICKS_PER_SECOND < self.bodies.limits.max_speed
+        ):
             # With a velocity, it pushes what it meets.
-            dynamics.set_motion(body, (x, y, cos, sin, *scaled(way, TICKS_PER_SECOND), 0))
+            loaded.set_motion(Motion(x, y, cos, sin, *scaled(way, TICKS_PER_SECOND)))
         else:
             self.put(tick, body, end)
         return arrived
 
     def put(self, tick: int, body: int, at: Point) -> None:
         """Moves it at once, and stops it."""
-        motion = self._motion(body)
-        self.bodies.dynamics.set_motion(body, (*motion[:4], 0, 0, 0))
-        self.bodies.place(tick, body, (*self.grid.in_window(at), motion[2], motion[3]))
+        loaded, (x, y) = self.bodies[body], self.grid.in_window(at)
+        loaded.set_motion(loaded.motion._replace(vx=0, vy=0, spin=0))
+        loaded.place(tick, x=x, y=y)
 
     def let_go(self, tick: int, body: int, velocity: Point = ZERO, spin: float = 0) -> None:
         at = self.reachable(body)
@@ -120,9 +129,10 @@ class Items:
         self.free(body, velocity, spin)
 
     def free(self, body: int, velocity: Point, spin: float = 0) -> None:
-        self.bodies.reshape(body)
-        self.bodies.dynamics.set_kind(body, BodyKind.DYNAMIC)
-        self.bodies.dynamics.set_motion(body, (*self._motion(body)[:4], *velocity, spin))
+        loaded = self.bodies[body]
+        loaded.reshape()
+        loaded.impose_kind(None)
+        loaded.change_speeds(vx=velocity[0], vy=velocity[1], spin=spin)
 
     def is_on_ground(self, body: int) -> bool:
         x, y = start = self.position(body)
@@ -144,9 +154,6 @@ class Items:
         return point[0], float(
             self.grid.top + (int(y) + found[0] if len(found) else self.grid.height)
         )
-
-    def _motion(self, body: int) -> Any:
-        return self.table.record(body)["motion"].tolist()
 
     def _subcells(self, point: Point) -> tuple[int, int]:
         x, y = (round(min(max(v, -_FAR), _FAR) * SUBCELLS) for v in self.grid.in_window(point))

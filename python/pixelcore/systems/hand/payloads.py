@@ -4,27 +4,33 @@ import numpy as np
 
 from pixelcore.core.checks import Point
 from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.hooks import Loss
 from pixelcore.core.resources import Load
+from pixelcore.core.units import TIME_STEP
 from pixelcore.errors import PixelcoreError
-from pixelcore.systems.bodies.bodies import Loss
 from pixelcore.systems.bodies.sources import fresh_pixels
 from pixelcore.systems.hand import sprites
 from pixelcore.systems.hand.boxes import distance_to, entry, grown
 from pixelcore.systems.hand.detail import Detail
-from pixelcore.systems.hand.items import Items
+from pixelcore.systems.hand.items import PAYLOAD, Items
 from pixelcore.systems.hand.state import RejectedError
 from pixelcore.systems.hand.stores import Depot, Stores
 from pixelcore.systems.hand.vectors import length, minus, plus, scaled
-from pixelcore.systems.physics.port import IMPACT_SPEED, TIME_STEP, BodyKind
+from pixelcore.systems.physics.port import IMPACT_SPEED, BodyKind, Motion
 
 # A payload that lands this close to a storehouse is waiting at its door.
 _DOORSTEP = 3.0
 
 
+def payload_columns(load: Load) -> dict[str, object]:
+    """What makes a new body stand for a load."""
+    return {"inert": True, PAYLOAD.name: load}
+
+
 class Payloads:
     def __init__(self, items: Items, stores: Stores, detail: Detail, events: EventQueue) -> None:
         self._items, self._stores, self._detail, self._events = items, stores, detail, events
-        self._bodies, self._table = items.bodies, items.table
+        self._bodies, self._loads = items.bodies, items.payloads
 
     def pack(self, tick: int, load: Load, places: list[Point]) -> int:
         """A new body that stands for a copy of `load`, on or above the first place with room."""
@@ -40,9 +46,9 @@ class Payloads:
         solids = [material for material in materials if material.state == "solid"]
         wrapping = min(solids, key=lambda material: (material.name != "wood", material.name))
         pixels = fresh_pixels((mask * wrapping.id).astype(np.uint8), materials, rgba)
-        motion = (*items.grid.in_window(at), 1, 0, 0, 0, 0)
+        motion = Motion(*items.grid.in_window(at))
         try:
-            return self._bodies.spawn(tick, pixels, motion, payload=Load(load.stacks))
+            return self._bodies.spawn(tick, pixels, motion, payload_columns(Load(load.stacks)))
         except PixelcoreError as error:
             raise RejectedError(str(error)) from None
 
@@ -52,39 +58,39 @@ class Payloads:
         if moved:
             self._events.add(Happening("deposited", (body,), self._items.position(body)))
             if not load:
-                self._bodies.remove(body)
+                self._bodies[body].remove()
         return moved
 
     def land(self, tick: int) -> None:
         """Follows physics. Payloads that knock into each other or a held body fly on."""
-        table = self._table
-        if not table.payloads or not self._bodies.dynamics.active:
+        bodies, loads = self._bodies, self._loads
+        if not loads or not bodies.maybe_awake:
             return
         struck = {
             body
-            for impact in self._bodies.impacts
+            for impact in bodies.impacts
             for body, other in ((impact.body, impact.other), (impact.other, impact.body))
             if other is None
-            or (other in table and other not in table.payloads and not table.record(other)["kind"])
+            or (
+                other in bodies and other not in loads and bodies[other]["kind"] == BodyKind.DYNAMIC
+            )
         }
-        rows = table.rows
-        moving = rows["id"][
-            (rows["inert"] & rows["awake"] != 0) & (rows["kind"] == BodyKind.DYNAMIC)
-        ]
-        for body in moving.tolist():
-            if table.payloads.get(body):
+        ids = np.array(sorted(loads), np.int64)
+        awake, kinds = bodies.gather("awake", ids), bodies.gather("kind", ids)
+        for body in ids[(awake != 0) & (kinds == BodyKind.DYNAMIC)].tolist():
+            if loads.get(body):
                 self._arrive(tick, body, struck=body in struck)
 
     def spill(self, loss: Loss) -> None:
-        if loss.destroyed and loss.payload:
-            self.heap(self._items.grid.in_world(loss.point), loss.payload, (loss.body,))
+        if loss.destroyed and (load := loss.columns.get(PAYLOAD.name)):
+            self.heap(self._items.grid.in_world(loss.point), load, (loss.body,))
 
     def heap(self, at: Point, load: Load, bodies: tuple[int, ...] | None = None) -> None:
         pile = self._stores.heap(self._items.ground_below(at), load)
         self._events.add(Happening("piled", bodies, pile.center))
 
     def _arrive(self, tick: int, body: int, *, struck: bool) -> None:
-        items, load = self._items, self._table.payloads[body]
+        items, load = self._items, self._loads[body]
         end, velocity = items.position(body), items.velocity(body)
         start, radius = minus(end, scaled(velocity, TIME_STEP)), items.radius(body)
         (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
@@ -107,7 +113,7 @@ class Payloads:
                 )
         if struck and not houses:
             self.heap(end, load, (body,))
-            self._bodies.remove(body)
+            self._bodies[body].remove()
 
 
 def _is_arriving(center: Point, at: Point, velocity: Point) -> bool:

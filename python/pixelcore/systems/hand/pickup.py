@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.hooks import Split
 from pixelcore.core.resources import Load, plain
-from pixelcore.systems.bodies.bodies import Split
 from pixelcore.systems.hand.boxes import distance_to
 from pixelcore.systems.hand.items import Items
 from pixelcore.systems.hand.payloads import Payloads
@@ -53,7 +53,7 @@ class Pickup:
             body = held(hand, self._items)
         else:
             body = primed(hand, self._items, order.body, reversed(hand.queue)).body
-        load = self._items.table.payloads.get(body)
+        load = self._items.payloads.get(body)
         if load is None:
             load = self._matter_of(body)
             if Load(load.stacks).take(depot.room, depot.accepts) != load.stacks:
@@ -137,10 +137,10 @@ class Pickup:
         self.attach(hand, body, drawing_in=True)
 
     def _matter_of(self, body: int) -> Load:
-        table, materials = self._items.table, self._items.grid.materials
-        if table.record(body)["inert"]:
+        loaded, materials = self._items.bodies[body], self._items.grid.materials
+        if loaded["inert"]:
             return Load()
-        counts = np.bincount(table.mask(body).reshape(-1)).tolist()
+        counts = np.bincount(loaded.pixels["material"].reshape(-1)).tolist()
         return Load(plain(materials[id_].name, count) for id_, count in enumerate(counts) if id_)
 
 

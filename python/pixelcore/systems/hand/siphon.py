@@ -54,21 +54,21 @@ class Siphon:
                 wanted = scaled(unit(minus(hand.position, items.center(body))), _PULL_SPEED)
                 change = towards(ZERO, minus(wanted, items.velocity(body)), _PULL)
                 impulse = scaled(change, min(items.mass(body), traits.strength))
-                items.bodies.apply_impulse(body, impulse)
+                items.bodies[body].apply_impulse(impulse)
 
     def drain_stores(self, tick: int, hand: HandState) -> None:
         budget = _room(hand, hand.traits.store_budget)
-        resources, chunks = None if hand.only is None else (hand.only,), []
+        resources, morsels = None if hand.only is None else (hand.only,), []
         for depot in self._stores.near(hand.position, hand.traits.reach) if budget else ():
             stacks = self._stores.withdraw(depot, budget, resources)
             hand.load.add(stacks)
             budget -= units(stacks)
-            chunks += [Morsel(tick, depot.center, stack.resource) for stack in stacks]
+            morsels += [Morsel(tick, depot.center, stack.resource) for stack in stacks]
             if stacks and depot.is_pile and not depot.load:
                 self._stores.remove(depot)
             if not budget:
                 break
-        hand.chunks += chunks[:_MORSELS_PER_TICK]
+        hand.morsels += morsels[:_MORSELS_PER_TICK]
 
     def suck_cells(self, tick: int, hand: HandState) -> None:
         grid, materials = self._grid, self._grid.materials
@@ -87,7 +87,7 @@ class Siphon:
         hand.load.add(plain(materials[id_].name, count) for id_, count in counts if count)
         for x, y, id_ in taken[["x", "y", "material"]][-_MORSELS_PER_TICK:].tolist():
             start = self._grid.in_world((x / SUBCELLS, y / SUBCELLS))
-            hand.chunks.append(Morsel(tick, start, materials[id_].name))
+            hand.morsels.append(Morsel(tick, start, materials[id_].name))
 
     def pour_cells(self, tick: int, hand: HandState) -> None:
         """What finds no free cell stays in the hand. It stops when none is left."""

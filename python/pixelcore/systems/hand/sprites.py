@@ -44,7 +44,7 @@ def pile(load: Load, materials: Materials) -> Picture:
 
 
 @lru_cache(maxsize=256)
-def chunk(colour: Colour, side: int) -> Picture:
+def morsel(colour: Colour, side: int) -> Picture:
     return _grains(side, side, ((colour, _PARTS),))
 
 

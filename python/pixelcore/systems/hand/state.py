@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pixelcore.core.checks import Point
-from pixelcore.core.materials import Materials
-from pixelcore.core.resources import Load, restored, spelling
-from pixelcore.core.state import State
+from pixelcore.core.resources import Load
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.systems.hand.traits import Traits
 from pixelcore.systems.hand.vectors import minus, scaled
@@ -60,7 +58,7 @@ class Primed(NamedTuple):
 
 
 class Morsel(NamedTuple):
-    """A morsel on its way to a siphoning hand. It is only drawn."""
+    """A scrap of a resource on its way to a siphoning hand. It is only drawn."""
 
     tick: int
     start: Point
@@ -84,7 +82,7 @@ class HandState:
     source: str | None = None
     only: str | None = None
     pouring: str | None = None
-    chunks: list[Morsel] = field(default_factory=list)
+    morsels: list[Morsel] = field(default_factory=list)
 
     def kept(self) -> list[int]:
         """The held body and the primed ones."""
@@ -113,29 +111,6 @@ class HandState:
         base, full = self.traits.throw_speed
         return (base + (full - base) * self.power(tick)) * min(mass, self.traits.strength)
 
-    def capture(self) -> State:
-        state = {name: getattr(self, name) for name in self.__slots__}
-        return state | {"thrown": sorted(self.thrown.items()), "load": self.load.stacks}
-
-    @staticmethod
-    def restored(state: State, materials: Materials) -> "HandState":
-        plain = {name: tuples(value) for name, value in state.items()}
-        hand = HandState(**plain)
-        hand.traits = Traits(*plain["traits"])
-        hand.moves = list(plain["moves"])
-        hand.grip = plain["grip"] and Grip(*plain["grip"])
-        hand.queue = [Primed(*entry) for entry in plain["queue"]]
-        hand.thrown = dict(plain["thrown"])
-        hand.load = restored(plain["load"], materials)
-        hand.only = hand.only and spelling(hand.only, materials)
-        hand.chunks = [Morsel(*chunk) for chunk in plain["chunks"]]
-        return hand
-
 
 def kept_by(hands: Iterable[HandState]) -> set[int]:
     return {body for hand in hands for body in hand.kept()}
-
-
-def tuples(value: Any) -> Any:
-    """A state's tuples may have become lists on the way."""
-    return tuple(map(tuples, value)) if isinstance(value, list | tuple) else value

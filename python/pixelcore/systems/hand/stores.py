@@ -6,12 +6,22 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pixelcore.core.checks import Point
+from pixelcore.core.checks import MAX_COORDINATE, Box, Point
+from pixelcore.core.forms import NEXT_ID, Array, ById, ListOf, Record, require, require_rising
 from pixelcore.core.ids import Ids
-from pixelcore.core.materials import Materials
-from pixelcore.core.resources import Load, Stack, spelling, units
+from pixelcore.core.part import Census, Part, upgraded_ids
+from pixelcore.core.resources import (
+    MAX_STORED_UNITS,
+    MAX_TIER,
+    MAX_WORTH,
+    RESOURCE,
+    Load,
+    Stack,
+    tally,
+    units,
+)
 from pixelcore.core.state import State
-from pixelcore.systems.hand.boxes import Box, BoxIndex
+from pixelcore.systems.hand.boxes import BoxIndex
 
 # What lands this close to a pile joins it.
 JOINING_DISTANCE = 12.0
@@ -45,11 +55,22 @@ class Depot:
         return sys.maxsize if self.capacity == UNLIMITED else self.capacity - self.load.total
 
 
-class Stores:
+class Stores(Part):
     """A depot's load changes only through `deposit` and `withdraw`."""
 
-    def __init__(self, ids: Ids, materials: Materials) -> None:
-        self._ids, self._materials = ids, materials
+    name = "stores"
+    # There can be many thousands, so they are stored as tables. A stack gives its resource's index.
+    form = Record(
+        next_id=NEXT_ID,
+        places=Array(PLACE),
+        accepts=ById(ListOf(RESOURCE, tuple)),
+        resources=ListOf(RESOURCE),
+        stacks=Array(STACK),
+    )
+    ids: Ids
+
+    def __init__(self) -> None:
+        self.ids = Ids()
         self._clear()
 
     def _clear(self) -> None:
@@ -61,10 +82,10 @@ class Stores:
         self._captured: State | None = None
 
     def add_pile(self, at: Point, load: Load) -> Depot:
-        return self._file(Depot(self._ids.take(), (*at, *at), True, load=load))
+        return self._file(Depot(self.ids.take(), (*at, *at), True, load=load))
 
     def add_storehouse(self, box: Box, capacity: int, accepts: tuple[str, ...] | None) -> Depot:
-        return self._file(Depot(self._ids.take(), box, False, capacity, accepts))
+        return self._file(Depot(self.ids.take(), box, False, capacity, accepts))
 
     def remove(self, depot: Depot) -> None:
         del self.depots[depot.id]
@@ -107,6 +128,9 @@ class Stores:
             self._searches[point, radius] = [id_ for _, id_ in sorted(found)]
         return (self.depots[id_] for id_ in self._searches[point, radius] if id_ in self.depots)
 
+    def count(self, census: Census) -> None:
+        census.resources += tally(stack for depot in self.depots.values() for stack in depot.load)
+
     def capture(self) -> State:
         if self._captured is None:
             depots = self.depots.values()
@@ -115,28 +139,50 @@ class Stores:
             stacks = [(d.id, numbers[s[0]], *s[1:]) for d in depots for s in d.load.stacks]
             self._captured = {
                 "places": np.array([(d.id, d.box, d.is_pile, d.capacity) for d in depots], PLACE),
-                "accepts": [[d.id, list(d.accepts)] for d in depots if d.accepts is not None],
+                "accepts": {d.id: d.accepts for d in depots if d.accepts is not None},
                 "resources": names,
                 "stacks": np.array(stacks, STACK),
             }
-        return self._captured
+        return self._captured | {"next_id": self.ids.next}
 
     def restore(self, state: State) -> None:
-        if self._captured and all(_same(self._captured[key], state[key]) for key in state):
+        self.ids.next = state["next_id"]
+        if self._captured and all(_same(kept, state[key]) for key, kept in self._captured.items()):
             return
         self._clear()
-        names = [spelling(name, self._materials) for name in state["resources"]]
+        names, accepts = state["resources"], state["accepts"]
         stacks: dict[int, list[Stack]] = {}
         for id_, resource, *numbers in state["stacks"].tolist():
             stacks.setdefault(id_, []).append(Stack(names[resource], *numbers))
-        accepts = {
-            id_: tuple(spelling(name, self._materials) for name in accepted)
-            for id_, accepted in state["accepts"]
-        }
         columns = (state["places"][name].tolist() for name in ("id", "box", "is_pile", "capacity"))
         for id_, box, is_pile, capacity in zip(*columns, strict=True):
             load = Load(stacks.get(id_, ()))
             self._file(Depot(id_, tuple(box), bool(is_pile), capacity, accepts.get(id_), load))
+
+    def upgrade(self, tree: State, version: int) -> None:
+        tree[self.name] = tree[self.name] | upgraded_ids(tree, "store_ids")
+
+    def check(self, state: State, tree: State) -> None:
+        where, places, stacks = self.name, state["places"], state["stacks"]
+        require_rising(where, places["id"].tolist(), state["next_id"])
+        require(where, (abs(places["box"]) <= 2 * MAX_COORDINATE).all())
+        sides = places["box"][:, 2:] - places["box"][:, :2]
+        require(where, ((sides >= 0) & (sides <= MAX_STOREHOUSE_SIDE + 1)).all())
+        require(where, np.isin(stacks["store"], places["id"]).all())
+        for values, low, high in (
+            (stacks["resource"], 0, len(state["resources"]) - 1),
+            (stacks["tier"], 0, MAX_TIER),
+            (stacks["amount"], 1, MAX_STORED_UNITS),
+            (stacks["worth"], 0, stacks["amount"] * MAX_WORTH),
+        ):
+            require(where, ((values >= low) & (values <= high)).all())
+        totals = np.zeros(len(places))
+        np.add.at(totals, places["id"].searchsorted(stacks["store"]), stacks["amount"])
+        limited = places["capacity"] != UNLIMITED
+        require(where, totals.sum() <= MAX_STORED_UNITS)
+        require(where, (totals <= places["capacity"])[limited].all())
+        choosy = np.isin(places["id"], list(state["accepts"]))
+        require(where, not ((places["is_pile"] != 0) & (limited | choosy)).any())
 
     def _file(self, depot: Depot) -> Depot:
         self.depots[depot.id] = depot

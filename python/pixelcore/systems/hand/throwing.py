@@ -6,11 +6,12 @@ import numpy as np
 
 from pixelcore.core.checks import Point
 from pixelcore.core.events import EventQueue, Happening
+from pixelcore.core.units import GRAVITY, TIME_STEP
 from pixelcore.systems.hand.items import Items
 from pixelcore.systems.hand.pickup import held, primed
 from pixelcore.systems.hand.state import HandState, Order, Primed, RejectedError
 from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled, unit
-from pixelcore.systems.physics.port import GRAVITY, TIME_STEP
+from pixelcore.systems.physics.port import Motion
 
 LAUNCHES_PER_TICK = 8
 # A throw with no aim goes a little higher than the swing.
@@ -90,13 +91,13 @@ class Throwing:
                 power = entry.impulse if order.impulse is None else order.impulse
         except RejectedError:
             return []
-        port = items.bodies.dynamics.port
+        limits = items.bodies.limits
         velocity = plus(velocity, scaled(_aim(order.aim, velocity), power / items.mass(body)))
-        vx, vy = port.capped((0, 0, 1, 0, *velocity, 0))[4:6]
+        launch = limits.capped(Motion(0, 0, vx=velocity[0], vy=velocity[1]))
         times = np.arange(ticks + 1) * TIME_STEP
         x, y = items.grid.in_window(items.center(body))
-        xs = x + vx * times
-        ys = y + (vy + GRAVITY / 2 * (times + TIME_STEP / port.substeps)) * times
+        xs = x + launch.vx * times
+        ys = y + (launch.vy + GRAVITY / 2 * (times + TIME_STEP / limits.substeps)) * times
         free = (xs >= 0) & (xs < items.grid.width) & (ys >= 0) & (ys < items.grid.height)
         free[free] = ~items.ground(xs[free].astype(np.intp), ys[free].astype(np.intp))
         free[0] = True
@@ -126,7 +127,7 @@ class Throwing:
     ) -> None:
         items = self._items
         items.let_go(tick, body, velocity, spin)
-        items.bodies.apply_impulse(body, impulse, point and items.grid.in_window(point))
+        items.bodies[body].apply_impulse(impulse, point and items.grid.in_window(point))
         hand.thrown[body] = tick
         speed = length(items.velocity(body))
         self._events.add(Happening("thrown", (body,), items.center(body), speed))

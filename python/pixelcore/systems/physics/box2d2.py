@@ -12,6 +12,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from pixelcore.core.checks import Box
+from pixelcore.core.units import GRAVITY, TIME_STEP
 from pixelcore.systems.physics.engine import (
     CELLS_PER_METRE,
     ONE_CELL,
@@ -22,11 +24,8 @@ from pixelcore.systems.physics.engine import (
     Numbers,
 )
 from pixelcore.systems.physics.port import (
-    GRAVITY,
     IMPACT_SPEED,
-    TIME_STEP,
     BodyKind,
-    Box,
     Solid,
     Vertices,
 )

@@ -15,6 +15,8 @@ from typing import Any, ClassVar
 import numpy as np
 import pyb2d3 as b2
 
+from pixelcore.core.checks import Box
+from pixelcore.core.units import GRAVITY, TIME_STEP
 from pixelcore.errors import BadValueError
 from pixelcore.systems.physics.engine import (
     CELLS_PER_METRE,
@@ -25,11 +27,8 @@ from pixelcore.systems.physics.engine import (
     Numbers,
 )
 from pixelcore.systems.physics.port import (
-    GRAVITY,
     IMPACT_SPEED,
-    TIME_STEP,
     BodyKind,
-    Box,
     Solid,
     Vertices,
 )

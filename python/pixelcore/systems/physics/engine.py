@@ -10,7 +10,8 @@ from typing import ClassVar, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.systems.physics.port import BodyKind, Box, Solid, Vertices
+from pixelcore.core.checks import Box
+from pixelcore.systems.physics.port import BodyKind, Solid, Vertices
 
 CELLS_PER_METRE = 16  # A power of two, so that converting is exact.
 TERRAIN = -1  # Its id in a hit.

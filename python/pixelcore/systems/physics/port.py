@@ -8,25 +8,57 @@ adding everything again. Two ports that are given the same calls stay bit-identi
 import enum
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.checks import Box
 from pixelcore.errors import BadValueError
 
-GRAVITY = 360.0
-TIME_STEP = 1 / 60
 IMPACT_SPEED = 30.0  # A gentler touch is not reported.
 MAX_GROUP = 2**15 - 1
 
-# (x, y, cos, sin, vx, vy, spin). The body-local point (u, v) lies at
-# (x + u cos - v sin, y + u sin + v cos), and the velocity is that of the centre of mass.
-Motion: TypeAlias = Sequence[float] | NDArray[np.floating[Any]]
-Box: TypeAlias = tuple[float, float, float, float]  # Left, top, right, bottom.
 Vertices: TypeAlias = NDArray[np.float32]
 Starts: TypeAlias = NDArray[np.int32]
+
+
+class Motion(NamedTuple):
+    """A body's pose, and the velocity of its centre of mass.
+
+    The body-local point (u, v) lies at (x + u cos - v sin, y + u sin + v cos).
+    """
+
+    x: float
+    y: float
+    cos: float = 1.0
+    sin: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    spin: float = 0.0
+
+
+class Limits(NamedTuple):
+    """What an engine can do."""
+
+    max_speed: float = 6400.0
+    max_spin: float = 47.0
+    # Each substep adds gravity to the velocity and then moves, which fixes the arc of a throw.
+    substeps: int = 1
+
+    def capped(self, motion: Iterable[float]) -> Motion:
+        """The motion as a port takes it: within the caps on speed and spin."""
+        x, y, cos, sin, vx, vy, spin = values = list(map(float, motion))
+        if not all(map(math.isfinite, values)) or abs(math.hypot(cos, sin) - 1) > 1e-4:
+            raise BadValueError(f"a motion must be finite with a unit rotation, not {values}")
+        if math.hypot(vx, vy) > self.max_speed:
+            largest = max(abs(vx), abs(vy))
+            speed = self.max_speed / math.hypot(vx / largest, vy / largest)
+            vx, vy = vx / largest * speed, vy / largest * speed
+        if abs(spin) > self.max_spin:
+            spin = math.copysign(self.max_spin, spin)
+        return Motion(x, y, cos, sin, vx, vy, spin)
 
 
 class BodyKind(enum.IntEnum):
@@ -90,10 +122,7 @@ AT_REST = Step(np.empty(0, np.int64), np.empty((0, 7)), np.empty(0, np.bool_), (
 class Physics(ABC):
     """Ids are whole numbers from 0. An unknown id or a number that is not finite is an error."""
 
-    max_speed = 6400.0
-    max_spin = 47.0
-    # Each substep adds gravity to the velocity and then moves, which fixes the arc of a throw.
-    substeps = 1
+    limits = Limits()
 
     @abstractmethod
     def claim(self) -> None:
@@ -154,16 +183,3 @@ class Physics(ABC):
     def wake_box(self, box: Box) -> None:
         for body in self.query(box):
             self.wake(body)
-
-    def capped(self, motion: Motion) -> list[float]:
-        """The motion as the port takes it: within the caps on speed and spin."""
-        x, y, cos, sin, vx, vy, spin = values = list(map(float, motion))
-        if not all(map(math.isfinite, values)) or abs(math.hypot(cos, sin) - 1) > 1e-4:
-            raise BadValueError(f"a motion must be finite with a unit rotation, not {values}")
-        if math.hypot(vx, vy) > self.max_speed:
-            largest = max(abs(vx), abs(vy))
-            speed = self.max_speed / math.hypot(vx / largest, vy / largest)
-            vx, vy = vx / largest * speed, vy / largest * speed
-        if abs(spin) > self.max_spin:
-            spin = math.copysign(self.max_spin, spin)
-        return [x, y, cos, sin, vx, vy, spin]

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from pixelcore.core.checks import Box
 from pixelcore.errors import BadValueError
-from pixelcore.systems.physics.port import Box, Solid, Starts, Vertices
+from pixelcore.systems.physics.port import Solid, Starts, Vertices
 
 _Record = TypeVar("_Record")
 

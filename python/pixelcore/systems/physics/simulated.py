@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.checks import Box
 from pixelcore.errors import BadValueError
 from pixelcore.systems.physics import port, shapes
 from pixelcore.systems.physics.engine import CELLS_PER_METRE, TERRAIN, Engine, Hit, Numbers
 from pixelcore.systems.physics.port import (
     BodyKind,
-    Box,
     Entry,
     Impact,
     Motion,
@@ -42,8 +42,9 @@ class _Tile(NamedTuple):
 
 class SimulatedPhysics(port.Physics):
     def __init__(self, engine_type: type[Engine], *, sleeping: bool) -> None:
-        self.max_speed = engine_type.max_speed * CELLS_PER_METRE
-        self.substeps = engine_type.substeps
+        self.limits = port.Limits(
+            max_speed=engine_type.max_speed * CELLS_PER_METRE, substeps=engine_type.substeps
+        )
         self._engine_type, self._sleeping = engine_type, sleeping
         self._engine: Engine | None = None
         self.clear()
@@ -57,7 +58,7 @@ class SimulatedPhysics(port.Physics):
         self._tiles: dict[Hashable, _Tile] = {}
         self._new_sleepers: set[int] = set()  # Awake in the engine until the next step starts.
         self._bullets: set[int] = set()
-        self._pinned: dict[int, list[float]] = {}  # Reported as given, not rounded to float32.
+        self._pinned: dict[int, Motion] = {}  # Reported as given, not rounded to float32.
         self._forces: list[tuple[int, list[float], float]] = []
         self._at_rest = True
         self._stepped: NDArray[np.int64] | set[int] = set()  # Awake since the last step.
@@ -73,7 +74,7 @@ class SimulatedPhysics(port.Physics):
     def set_bodies(self, entries: Sequence[Entry]) -> None:
         if not entries:
             return
-        rows = [self.capped(entry.motion) for entry in entries]
+        rows = [self.limits.capped(entry.motion) for entry in entries]
         outlines = shapes.centred_pieces([entry.solid for entry in entries], _METRES)
         engine = self._claimed()
         for (id_, solid, _, awake, kind), row, pieces in zip(entries, rows, outlines, strict=True):
@@ -81,7 +82,7 @@ class SimulatedPhysics(port.Physics):
             if body in self._bodies:
                 self.remove_body(body)
             if not awake:
-                row[4:] = 0.0, 0.0, 0.0
+                row = Motion(*row[:4])
             in_metres = solid._replace(inertia=solid.inertia * _METRES**2)
             engine.add_body(body, pieces, in_metres, kind, _to_engine(row, center))
             self._bodies[body], self._centers[body] = _Body(solid.vertices, kind), center
@@ -99,7 +100,7 @@ class SimulatedPhysics(port.Physics):
         self._known_awake().discard(body)
 
     def set_motion(self, body: int, motion: Motion) -> None:
-        center, row = shapes.lookup(self._centers, body), self.capped(motion)
+        center, row = shapes.lookup(self._centers, body), self.limits.capped(motion)
         if self._new_sleepers:  # They have no contacts yet to be woken through.
             self._wake_neighbours(body)
         self.wake(body)
@@ -115,7 +116,7 @@ class SimulatedPhysics(port.Physics):
     def set_terrain(
         self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
     ) -> None:
-        x, y = self.capped((*corner, 1, 0, 0, 0, 0))[:2]
+        x, y = self.limits.capped((*corner, 1, 0, 0, 0, 0))[:2]
         shapes.check_outline(vertices)
         surroundings = shapes.placed(shapes.extent(vertices, (0, 0)), (x, y, 1, 0), _WAKE_MARGIN)
         chains = shapes.split(
@@ -207,7 +208,7 @@ class SimulatedPhysics(port.Physics):
             extent = shapes.extent(record.vertices - (center.real, center.imag), (0, 0))
             self.wake_box(shapes.placed(extent, pose, _WAKE_MARGIN))
 
-    def _note_motion(self, body: int, row: list[float]) -> None:
+    def _note_motion(self, body: int, row: Motion) -> None:
         self._at_rest = False
         self._pinned.pop(body, None)
         if self._bodies[body].kind != BodyKind.DYNAMIC and not any(row[4:]):
@@ -227,10 +228,10 @@ class SimulatedPhysics(port.Physics):
     def _watch_speeds(self, ids: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
         engine, speeds = self._claimed(), np.hypot(motions[:, 4], motions[:, 5])
         # Box2D caps before it solves contacts, so a hit can leave a body over the caps.
-        over = (speeds > self.max_speed) | (abs(motions[:, 6]) > self.max_spin)
+        over = (speeds > self.limits.max_speed) | (abs(motions[:, 6]) > self.limits.max_spin)
         for index in over.nonzero()[0]:
             body = int(ids[index])
-            motions[index] = row = self.capped(motions[index])
+            motions[index] = row = self.limits.capped(motions[index])
             engine.set_motion(body, _to_engine(row, self._centers[body]))
         bullets = set(ids[speeds > _BULLET_SPEED].tolist())
         for body in bullets ^ self._bullets:
@@ -238,7 +239,7 @@ class SimulatedPhysics(port.Physics):
         self._bullets = bullets
 
 
-def _to_engine(row: list[float], center: complex) -> Numbers:
+def _to_engine(row: Motion, center: complex) -> Numbers:
     """Undoes `_to_cells` so closely that rounding to float32 gives the very same numbers."""
     (x, y, cos, sin, vx, vy, spin), u, v = row, center.real, center.imag
     x, y = x + (u * cos - v * sin), y + (u * sin + v * cos)

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.checks import Box
 from pixelcore.systems.physics import port, shapes
-from pixelcore.systems.physics.port import Box, Entry, Motion, Starts, Step, Vertices
+from pixelcore.systems.physics.port import Entry, Motion, Starts, Step, Vertices
 
 _BUCKET_SIDE = 64
 
@@ -75,7 +76,7 @@ class StillPhysics(port.Physics):
         return port.AT_REST
 
     def _place(self, body: int, extent: Box, motion: Motion) -> None:
-        box = shapes.placed(extent, self.capped(motion))
+        box = shapes.placed(extent, self.limits.capped(motion))
         if body in self._boxes:
             self.remove_body(body)
         self._extents[body], self._boxes[body] = extent, box

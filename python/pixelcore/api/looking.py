@@ -1,13 +1,18 @@
 """Read-only looks into a world."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.planes import BODY
-from pixelcore.runtime.schedule import STAGES
+from pixelcore.core import state
+from pixelcore.core.grid import blocks
+from pixelcore.core.grid.planes import AIR, BODY
+from pixelcore.core.regions import Rect
+from pixelcore.core.stages import Stage
 from pixelcore.runtime.session import Session
 
 
@@ -50,9 +55,44 @@ class Stats:
     stages: dict[str, float]
 
 
-def stats_of(session: Session) -> Stats:
+def stats(session: Session) -> Stats:
     with session as sim:
         seconds = [end - start for start, end in pairwise(session.clock_readings)]
-        stages = dict(zip(STAGES, seconds or [0.0] * len(STAGES), strict=True))
-        awake_bodies = int(np.count_nonzero(sim.bodies.table.rows["awake"]))
+        stages = dict(zip(map(str, Stage), seconds or [0.0] * len(Stage), strict=True))
+        awake_bodies = int(np.count_nonzero(sim.bodies.gather("awake")))
         return Stats(sim.grid.awake_tiles(), awake_bodies, stages)
+
+
+def window(session: Session) -> Rect:
+    with session as sim:
+        return sim.grid.window
+
+
+def description(session: Session) -> str:
+    with session as sim:
+        return f"<World {sim.grid.width}×{sim.grid.height} at tick {sim.tick}>"
+
+
+def read(session: Session, rect: Any) -> NDArray[np.uint8]:
+    with session as sim:
+        return blocks.read(sim.grid, rect)
+
+
+def count(session: Session, material: Any) -> int:
+    amounts = census(session)
+    if isinstance(material, str) and material in amounts:
+        return amounts[material]
+    return amounts.get(session.materials[material].name, 0)
+
+
+def census(session: Session) -> dict[str, int]:
+    with session as sim:
+        counted = sim.census()
+    amounts = counted.matter.tolist()
+    matter = Counter({m.name: amounts[m.id] for m in session.materials if m.id != AIR})
+    return dict(matter + counted.resources)
+
+
+def checksum(session: Session) -> str:
+    with session as sim:
+        return state.checksum(sim.capture())

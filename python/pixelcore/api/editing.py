@@ -1,0 +1,79 @@
+"""Edits to cells. Each checks its arguments, and submits one command."""
+
+from typing import Any
+
+from pixelcore.api.handles.emitter import Emitter
+from pixelcore.core import checks
+from pixelcore.core.grid import blocks
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.planes import AIR
+from pixelcore.core.materials.legend import SOLID_ALPHA, match_colours
+from pixelcore.core.materials.material import MIN_TEMPERATURE
+from pixelcore.core.regions import rasterize
+from pixelcore.errors import BadValueError
+from pixelcore.media.images import read_rgba
+from pixelcore.runtime.commands import cells
+from pixelcore.runtime.session import Session
+from pixelcore.systems.emitters.emitters import MAX_RATE
+
+MAX_BLAST_RADIUS = 1e6
+# Hotter than any cell can be, and small enough for a kernel's integers.
+_HOTTEST = 1e6
+
+
+def fill(session: Session, region: Any, material: Any) -> None:
+    with session as sim:
+        place = rasterize(region, sim.grid.window)
+        session.submit(cells.fill, *place, session.materials[material].id)
+
+
+def ignite(session: Session, region: Any) -> None:
+    with session as sim:
+        session.submit(cells.ignite, *rasterize(region, sim.grid.window))
+
+
+def heat(session: Session, region: Any, celsius: Any) -> None:
+    celsius = min(checks.number("celsius", celsius, MIN_TEMPERATURE), _HOTTEST)
+    with session as sim:
+        session.submit(cells.heat, *rasterize(region, sim.grid.window), celsius)
+
+
+def explode(session: Session, x: Any, y: Any, radius: Any) -> None:
+    at = checks.coordinate("x", x), checks.coordinate("y", y)
+    radius = checks.number("radius", radius, 0, MAX_BLAST_RADIUS)
+    with session as sim:
+        session.submit(cells.explode, *sim.grid.in_window(at), radius)
+
+
+def emit(session: Session, region: Any, material: Any, rate: Any) -> Emitter:
+    source, rate = session.materials[material], checks.number("rate", rate, 0, MAX_RATE)
+    if source.id == AIR:
+        raise BadValueError("air cannot be emitted; use erase")
+    with session as sim:
+        place = rasterize(region, sim.grid.window)
+        return Emitter(session, session.submit(cells.add_emitter, *place, source.name, rate))
+
+
+def emitters(session: Session) -> list[Emitter]:
+    with session as sim:
+        return [Emitter(session, emitter) for emitter in sim.emitters.sources]
+
+
+def write(session: Session, ids: Any, at: Any) -> None:
+    block, at = blocks.checked_ids("ids", ids, session.materials), checks.point("at", at)
+    with session as sim:
+        x, y, part = _overlap(sim.grid, at, block.shape)
+        session.submit(cells.write, x, y, block[part])
+
+
+def stamp(session: Session, image: Any, at: Any, legend: Any) -> None:
+    at, rgba = checks.point("at", at), read_rgba(image)
+    ids = match_colours(rgba, session.materials, legend)
+    with session as sim:
+        x, y, part = _overlap(sim.grid, at, ids.shape)
+        session.submit(cells.paint, x, y, rgba[part][..., 3] >= SOLID_ALPHA, ids[part].copy())
+
+
+def _overlap(grid: Grid, at: checks.Point, shape: tuple[int, ...]) -> tuple[int, int, Any]:
+    left, top = map(blocks.first_cell, at)
+    return blocks.overlap(grid, left - grid.left, top - grid.top, shape)

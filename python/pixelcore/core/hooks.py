@@ -1,0 +1,68 @@
+"""How a system tells others what happened, without knowing who they are."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple, ParamSpec
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.core.checks import Point
+from pixelcore.core.props import Prop
+from pixelcore.core.regions import Rect
+
+Arguments = ParamSpec("Arguments")
+
+
+class Hook(Generic[Arguments]):
+    """Calls its listeners at once, in the order in which they were added."""
+
+    def __init__(self) -> None:
+        self._listeners: list[Callable[Arguments, None]] = []
+
+    def add(self, listener: Callable[Arguments, None]) -> None:
+        self._listeners.append(listener)
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        for listener in self._listeners:
+            listener(*args, **kwargs)
+
+
+class Blast(NamedTuple):
+    x: float
+    y: float
+    radius: float
+
+
+class Split(NamedTuple):
+    """`fragments` gives the corner of each new body's pixels, in the pixel grid of `body`."""
+
+    body: int
+    fragments: dict[int, tuple[int, int]]
+
+
+class Loss(NamedTuple):
+    """A body that was removed or destroyed, with its last centre of mass and sparse columns."""
+
+    body: int
+    point: Point
+    columns: Mapping[str, Any]
+    destroyed: bool
+
+
+class Hooks:
+    """A first argument that is an int is the tick. Places count from the window's corner."""
+
+    def __init__(self) -> None:
+        # Follows every edit and pass that can change what a cell is, before anything moves. It
+        # gives the x and y of each cell that stopped being terrain and has terrain beside it.
+        self.cells_changed: Hook[[int, NDArray[np.int32]]] = Hook()
+        # Comes after a blast has broken cells, and before it throws them.
+        self.blast: Hook[[int, Blast]] = Hook()
+        self.body_split: Hook[[Split]] = Hook()
+        self.body_gone: Hook[[Loss]] = Hook()
+
+        # These two serve a picture, and their listeners change no state.
+        # A listener adds at least its props that reach into a rect of the world.
+        self.gather_props: Hook[[Rect, list[Prop]]] = Hook()
+        # A listener gives cells colours of their own, in an RGBA layer with its corner at x, y.
+        self.paint_colors: Hook[[NDArray[np.uint8], int, int]] = Hook()

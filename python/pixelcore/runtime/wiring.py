@@ -1,0 +1,34 @@
+"""Which systems a world has. A new one takes a line here, below those that it builds on."""
+
+from pixelcore.core.context import Context
+from pixelcore.core.events import EventQueue
+from pixelcore.core.grid.grains import Grains
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.hooks import Hooks
+from pixelcore.core.parts import Parts
+from pixelcore.core.settings import Settings
+from pixelcore.rendering.painter import Painter
+from pixelcore.runtime.streaming.outside import Outside
+from pixelcore.systems.automaton.automaton import Automaton
+from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.emitters.emitters import Emitters
+from pixelcore.systems.hand.hands import Hands
+from pixelcore.systems.hand.stores import Stores
+
+
+class Wiring:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.hooks, self.parts = settings, Hooks(), Parts()
+        add = self.parts.add
+        self.grid = add(Grid(settings))
+        self.grains = add(Grains())
+        self.events = add(EventQueue())
+        self.outside = add(Outside(self.parts))
+        self.context = context = Context(settings, self.grid, self.grains, self.events, self.hooks)
+        self.painter = Painter(context)
+
+        self.automaton = add(Automaton(context))
+        self.emitters = add(Emitters(context))
+        self.bodies = add(Bodies(context))
+        self.stores = add(Stores())
+        self.hands = add(Hands(context, self.bodies, self.stores))

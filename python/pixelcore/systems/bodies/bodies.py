@@ -1,0 +1,190 @@
+"""All bodies, as the rest of the world sees them. Places count from the window's corner."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.core.checks import Box
+from pixelcore.core.context import Context
+from pixelcore.core.forms import ById
+from pixelcore.core.grid.moves import Move, Parcel
+from pixelcore.core.ids import Ids
+from pixelcore.core.material_map import MaterialMap
+from pixelcore.core.part import Census, Part, upgraded_ids
+from pixelcore.core.stages import Stage, Work
+from pixelcore.core.state import State
+from pixelcore.systems.bodies import state as stored
+from pixelcore.systems.bodies.body import LoadedBody
+from pixelcore.systems.bodies.columns import Column
+from pixelcore.systems.bodies.cycle import Cycle, Edit
+from pixelcore.systems.bodies.table import Pixels
+from pixelcore.systems.bodies.travel import Travel
+from pixelcore.systems.physics.port import Impact, Limits, Motion
+
+
+class Bodies(Part):
+    name = "bodies"
+    form, parcel_form = stored.TABLE_FORM, stored.PARCEL_FORM
+    ids: Ids
+
+    def __init__(self, context: Context) -> None:
+        self._grid, self.ids = context.grid, Ids()
+        self._cycle = cycle = Cycle(context, self.ids)
+        self._table, self._dynamics = cycle.table, cycle.dynamics
+        self._travel = Travel(cycle, context.grid)
+        context.hooks.cells_changed.add(cycle.after_change)
+        context.hooks.blast.add(cycle.push)
+        context.hooks.paint_colors.add(self._paint_colors)
+
+    def add_column(self, column: Column) -> Mapping[int, Any]:
+        """Gives a live view of its values by body, without those that are at the default."""
+        field = {column.name: ById(column.form)}
+        self.form = self.form.extended(**field)
+        if column.travels:
+            self.parcel_form = self.parcel_form.extended(**field)
+        return self._table.add_column(column)
+
+    # Looking
+
+    def __contains__(self, body: int) -> bool:
+        """Whether it is alive and loaded."""
+        return body in self._table
+
+    def __getitem__(self, body: int) -> LoadedBody:
+        return LoadedBody(self._cycle, body)
+
+    @property
+    def loaded(self) -> Sequence[int]:
+        """The ids, in order."""
+        return self._table.ids
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the world has physics."""
+        return self._dynamics.simulated
+
+    @property
+    def maybe_awake(self) -> bool:
+        """False only if no body has moved or changed since the last blit."""
+        return self._dynamics.active
+
+    @property
+    def limits(self) -> Limits:
+        return self._dynamics.port.limits
+
+    @property
+    def impacts(self) -> tuple[Impact, ...]:
+        """Of the latest step."""
+        return self._cycle.impacts
+
+    def gather(self, column: str, bodies: NDArray[np.int64] | None = None) -> NDArray[Any]:
+        """A kernel column of some bodies, or of all. It must not be written to."""
+        rows = self._table.rows
+        return rows[column] if bodies is None else rows[column][rows["id"].searchsorted(bodies)]
+
+    def near(self, box: Box) -> list[int]:
+        """All with a collider in the box, and perhaps some close to it."""
+        return self._dynamics.query(box)
+
+    def find_in(self, x: int, y: int, mask: NDArray[np.bool_]) -> list[int]:
+        """Those that have a pixel in a mask, shown or not."""
+        grid, table = self._grid, self._table
+        rows = grid.kernels.bodies.find_in(grid.cells, table.arrays, x, y, mask)
+        return [table.ids[row] for row in rows]
+
+    def shown_at(self, x: int, y: int) -> int | None:
+        table = self._table
+        owner = table.owner[y, x : x + 1]
+        return table.ids[table.rows_showing(owner)[0]] if owner[0] else None
+
+    def ground_edges(self) -> NDArray[np.float64]:
+        """Both ends of each edge of the ground that physics has."""
+        return self._dynamics.ground.edges()
+
+    # Acting
+
+    def spawn(self, tick: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
+        return self._cycle.spawn(tick, pixels, motion, columns)
+
+    def edit(
+        self, x: int, y: int, mask: NDArray[np.bool_], action: Edit, heat: int = 0
+    ) -> list[int]:
+        """Acts on the pixels in a mask, shown or not, and gives the bodies that had any.
+
+        Give those that lost pixels to `break_up`, once the cells have been edited too.
+        """
+        return self._cycle.edit(x, y, mask, action, heat)
+
+    def break_up(self, tick: int, bodies: list[int]) -> None:
+        """Splits, destroys or reshapes bodies whose pixels were erased."""
+        self._cycle.break_up(tick, bodies)
+
+    def impose_groups(self, groups: dict[int, int]) -> None:
+        """Overrides the own groups of these bodies, and no others. It is the caller's state."""
+        self._dynamics.impose_groups(groups)
+
+    # The protocol of a part
+
+    def work(self) -> Work:
+        cycle = self._cycle
+        return {Stage.PHYSICS: cycle.simulate, Stage.BLIT: cycle.show, Stage.READBACK: cycle.finish}
+
+    def count(self, census: Census) -> None:
+        census.matter += self._table.census()
+
+    def capture(self) -> State:
+        return self._table.capture() | {"next_id": self.ids.next}
+
+    def prepare_restore(self, state: State) -> None:
+        if len(state["pixels"]):
+            self._dynamics.port.claim()
+
+    def restore(self, state: State) -> None:
+        self.ids.next = state["next_id"]
+        self._cycle.restore(state)
+
+    def checkpoint(self) -> None:
+        self._cycle.checkpoint()
+
+    def at_checkpoint(self) -> bool:
+        return not self._dynamics.built
+
+    def close(self) -> None:
+        self._dynamics.port.close()
+
+    def upgrade(self, tree: State, version: int) -> None:
+        table = stored.table_of_version_1(tree[self.name])
+        tree[self.name] = table | upgraded_ids(tree, "body_ids")
+
+    def remap(self, where: str, plain: State, materials: MaterialMap) -> State:
+        plain = super().remap(where, plain, materials)
+        stored.require_solid(where, plain, materials)
+        return plain
+
+    def check(self, state: State, tree: State) -> None:
+        stored.check_table(state, tree[self._grid.name])
+
+    def prepare_enter(self) -> None:
+        self._dynamics.port.claim()
+
+    def leave(self, move: Move) -> list[Parcel]:
+        return self._travel.leave(move)
+
+    def enter(self, move: Move, returning: list[Parcel]) -> None:
+        self._travel.enter(move, returning)
+
+    def upgrade_parcel(self, parcel: Parcel, version: int) -> State:
+        return stored.parcel_of_version_1(parcel)
+
+    def remap_parcel(self, where: str, plain: State, materials: MaterialMap) -> State:
+        plain = super().remap_parcel(where, plain, materials)
+        stored.require_solid(where, plain, materials)
+        return plain
+
+    def check_parcel(self, where: str, parcel: Parcel) -> None:
+        stored.check_parcel(where, parcel)
+
+    def _paint_colors(self, layer: NDArray[np.uint8], x: int, y: int) -> None:
+        self._grid.kernels.bodies.paint_colors(self._table.arrays, x, y, layer)
