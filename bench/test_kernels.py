@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
+from pixelcore.systems.emitters.outlet import Outlet
 
 MASK = np.ones((32, 32), bool)
 SAND = np.full((1, 1), 2, np.uint8)
@@ -13,7 +14,7 @@ REACHED = np.argwhere(MASK).astype(np.int32) + 32
 KERNELS = {
     "paint": lambda sim, cells: sim.grid.kernels.grid.paint(cells, 0, 8, 8, MASK, SAND),
     "set_heat": lambda sim, cells: sim.grid.kernels.grid.set_heat(cells, 8, 8, MASK, 900),
-    "sprinkle": lambda sim, cells: sim.grid.kernels.grid.sprinkle(cells, 0, 8, 8, MASK, 2, 50),
+    "sprinkle": lambda sim, cells: Outlet(sim.grid, 8, 8, MASK).sprinkle(0, 2, 50),
     "ignite": lambda sim, cells: sim.grid.kernels.grid.ignite(cells, 8, 8, MASK),
     "census": lambda sim, cells: sim.grid.kernels.grid.census(cells),
     "move": lambda sim, cells: sim.grid.kernels.automaton.move(cells, 1),

@@ -135,13 +135,6 @@ void set_heat(const CellsHandle& handle, int x, int y, const MaskArray& mask, st
               heat);
 }
 
-int sprinkle(const CellsHandle& handle, std::int64_t tick, int x, int y, const MaskArray& mask,
-             std::uint8_t material, int count) {
-  require(material < handle.cells.rules.count && count >= 0, "bad material or count");
-  return without_gil(grid::sprinkle, handle.cells, tick, Spot{x, y},
-                     checked_mask(handle.cells, x, y, mask), material, count);
-}
-
 void ignite(const CellsHandle& handle, int x, int y, const MaskArray& mask) {
   without_gil(grid::ignite, handle.cells, Spot{x, y}, checked_mask(handle.cells, x, y, mask));
 }
@@ -161,8 +154,6 @@ const Submodule submodule("grid", [](py::module_& module) {
   module.def("paint", paint, arg("cells"), arg("tick"), arg("x"), arg("y"), arg("mask"),
              arg("ids"));
   module.def("set_heat", set_heat, arg("cells"), arg("x"), arg("y"), arg("mask"), arg("heat"));
-  module.def("sprinkle", sprinkle, arg("cells"), arg("tick"), arg("x"), arg("y"), arg("mask"),
-             arg("material"), arg("count"));
   module.def("ignite", ignite, arg("cells"), arg("x"), arg("y"), arg("mask"));
   module.def("census", census, arg("cells"));
 });

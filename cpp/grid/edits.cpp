@@ -1,7 +1,6 @@
 #include "grid/edits.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace pixelcore::grid {
 namespace {
@@ -38,27 +37,6 @@ void set_heat(const Cells& cells, Spot at, Mask mask, int heat) {
     cells.heat[i] = static_cast<std::int16_t>(std::clamp(stored, kMinHeat, kMaxHeat));
     cells.mark(x, y, kHeatChanged | kWarm);
   });
-}
-
-int sprinkle(const Cells& cells, std::int64_t tick, Spot at, Mask mask, std::uint8_t id,
-             int count) {
-  const Dice order = cells.dice(tick, Purpose::kEmit), shades = cells.dice(tick, Purpose::kShade);
-  std::vector<std::tuple<std::uint64_t, int, int>> open;
-  for_each_cell(at, mask, [&](int x, int y) {
-    if (cells.is_air(cells.index(x, y))) open.emplace_back(order.bits(x, y), x, y);
-  });
-  // To emit more than a row a tick, cells must start with enough speed to clear the way.
-  const int rows = (count - 1) / std::max(mask.width, 1) + 1;
-  const int speed = rows > 1 ? std::min<int>(kSpeedUnits * std::min(rows, 8) + 3, kSpeed) : 0;
-  count = std::min(count, static_cast<int>(open.size()));
-  std::nth_element(open.begin(), open.begin() + count, open.end());
-  for (int n = 0; n < count; ++n) {
-    const auto [draw, x, y] = open[n];
-    Cell cell = cells.released(id, x, y, shades);
-    cell.motion |= static_cast<std::uint8_t>(speed);
-    cells.put(x, y, cell);
-  }
-  return count;
 }
 
 std::array<std::int64_t, kMaxMaterials> census(const Cells& cells) {

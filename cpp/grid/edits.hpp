@@ -18,9 +18,6 @@ std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mas
 // `heat` is that of a material with no bias.
 void set_heat(const Cells& cells, Spot at, Mask mask, int heat);
 
-// Turns up to `count` air cells of the mask, picked at random, into the material.
-int sprinkle(const Cells& cells, std::int64_t tick, Spot at, Mask mask, std::uint8_t id, int count);
-
 // Lights the fuel in the mask. Fuel that is cut off from air burns a track to the nearest surface.
 void ignite(const Cells& cells, Spot at, Mask mask);
 

@@ -2,6 +2,7 @@
 
 from . import automaton as automaton
 from . import bodies as bodies
+from . import emitters as emitters
 from . import geometry as geometry
 from . import grid as grid
 from . import hand as hand

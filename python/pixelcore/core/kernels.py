@@ -13,6 +13,7 @@ VECTORS_VARIABLE = "PIXELCORE_VECTORS"
 _TWINS = {
     "automaton": "systems.automaton",
     "bodies": "systems.bodies",
+    "emitters": "systems.emitters",
     "geometry": "systems.geometry",
     "grid": "core.grid",
     "hand": "systems.hand",
@@ -25,7 +26,16 @@ class Kernels:
     """The kernel modules of one backend. Both have the signatures of the stubs in `_native`."""
 
     if TYPE_CHECKING:
-        from pixelcore._native import automaton, bodies, geometry, grid, hand, rendering, streaming
+        from pixelcore._native import (
+            automaton,
+            bodies,
+            emitters,
+            geometry,
+            grid,
+            hand,
+            rendering,
+            streaming,
+        )
 
     def __init__(self, backend: str) -> None:
         self._backend = backend

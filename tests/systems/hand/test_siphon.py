@@ -2,6 +2,7 @@ import pytest
 
 import pixelcore as pc
 from hand_rig import FLOOR, crate, holding, yard
+from pixelcore import _native
 
 
 def test_a_body_is_drawn_in_and_grabbed():
@@ -101,3 +102,19 @@ def test_gas_is_taken_only_by_name_and_a_full_hand_still_siphons():
     hand.siphon("cells", only="steam")
     world.step()
     assert hand.carried == {"steam": 16}
+
+
+def test_a_siphon_that_finds_nothing_rests_until_something_in_reach_changes(monkeypatch):
+    world = pc.World(400, 300)
+    world.fill(pc.Rect(330, 250, 40, 50), "bedrock")
+    world.fill(pc.Rect(340, 260, 4, 4), "water")
+    hand = world.add_hand((100, 100), reach=400)
+    hand.siphon("cells")
+    world.step(30)
+    searches, suck = [], _native.hand.suck
+    monkeypatch.setattr(_native.hand, "suck", lambda *a: searches.append(a) or suck(*a))
+    world.step(30)
+    assert (searches, hand.carried) == ([], {})
+    world.erase(pc.Rect(341, 250, 1, 10))
+    world.step()
+    assert hand.carried == {"water": 16}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.forms import Array, Form, Maybe, Record, whole
 from pixelcore.core.grid.planes import PLANES, TILE, Mark, Plane, Planes
+from pixelcore.core.grid.watch import ChangeLog
 from pixelcore.core.kernels import Kernels, chosen_vectors
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import HEAT_PER_DEGREE
@@ -38,6 +39,7 @@ class Grid(Part):
         self.seed = settings.seed
         self._threads, self._vectors = settings.thread_count, chosen_vectors()
         self.planes = Planes(self.width, self.height, self.rules.materials["rank"][0])
+        self.changes = ChangeLog(self.planes)
         self.added_planes: dict[str, Plane] = {}
         self.place(0, 0)
 

@@ -6,16 +6,15 @@ Each mask lies inside the window, with its corner at (x, y).
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.planes import BODY, SPEED, TERRAIN, Mark
+from pixelcore.core.grid.planes import BODY, TERRAIN, Mark
 from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT
-from pixelcore.reference.core.cells import SPEED_PER_CELL, Cells, Spot, spot_array, spots
+from pixelcore.reference.core.cells import Cells, Spot, spot_array, spots
 from pixelcore.reference.core.dice import Purpose
 from pixelcore.reference.core.ignition import ignite
 
-__all__ = ["Cells", "census", "ignite", "paint", "set_heat", "sprinkle"]
+__all__ = ["Cells", "census", "ignite", "paint", "set_heat"]
 
 Mask = NDArray[np.bool_]
-_EXTRA_SPEED = 3  # Makes up for what `fall` takes off a speed before it rounds to whole cells.
 
 
 def paint(
@@ -48,20 +47,6 @@ def set_heat(cells: Cells, x: int, y: int, mask: Mask, heat: int) -> None:
     stored = heat - cells.column("heat_bias")[box][mask]
     cells.heat[box][mask] = stored.clip(MIN_HEAT, MAX_HEAT)
     cells.planes.mark(x, y, mask.shape[1], mask.shape[0], Mark.ALL)
-
-
-def sprinkle(cells: Cells, tick: int, x: int, y: int, mask: Mask, material: int, count: int) -> int:
-    """Turns up to `count` air cells, picked at random, into the material. Gives how many."""
-    order, shades = cells.dice(tick, Purpose.EMIT), cells.dice(tick, Purpose.SHADE)
-    free = [spot for spot in spots(mask, x, y) if cells.rank_at(*spot) == cells.air_rank]
-    chosen = sorted(free, key=lambda spot: order.bits(*spot))[:count]
-    rows = -(-count // max(mask.shape[1], 1))
-    # More than a row a tick has to leave faster than a cell starts to fall.
-    speed = min(SPEED_PER_CELL * rows + _EXTRA_SPEED, SPEED) if rows > 1 else 0
-    for spot in chosen:
-        cell = cells.released(material, *spot, shades)
-        cells.put(*spot, cell._replace(motion=cell.motion | speed))
-    return len(chosen)
 
 
 def census(cells: Cells) -> NDArray[np.int64]:

@@ -1,14 +1,13 @@
 """What a hand does to the grid, and how the ground stops what it moves: the twins of cpp/hand."""
 
 from collections.abc import Iterator
-from heapq import heappop, heappush
-from itertools import islice, product
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
-from pixelcore.core.grid.planes import TERRAIN, ground_mask
+from pixelcore.core.grid.planes import AIR, TERRAIN, ground_mask
 from pixelcore.reference.core.cells import SIDES, Cells, Spot, toward_zero
 from pixelcore.reference.core.dice import Purpose
 from pixelcore.reference.core.fixed_point import FRACTION_BITS
@@ -16,6 +15,7 @@ from pixelcore.reference.core.grains import grain_of
 
 Mask = NDArray[np.bool_]
 
+_FIRST_RADIUS = 4
 _PROBE_OFFSET = 88  # Subcells from the centre of a pixel.
 _LONGEST_STEP, _SHORTEST_STEP = SUBCELLS // 2, SUBCELLS // 16
 _EASING_STEPS = 6  # How far a shape that starts in the ground may be moved to free it.
@@ -24,9 +24,8 @@ _WAYS = (*SIDES, (-1, -1), (1, -1), (-1, 1), (1, 1))
 
 def suck(cells: Cells, x: int, y: int, radius: int, wanted: Mask, count: int) -> GrainArray:
     """Takes up to `count` loose cells whose material is `wanted`, nearest first."""
-    found = (spot for spot in _spread(cells, x, y, radius) if wanted[cells.get(*spot).material])
     taken = []
-    for spot in list(islice(found, max(count, 0))):
+    for spot in _nearest(cells, (x, y), radius, count, set(np.flatnonzero(wanted).tolist())):
         taken.append(grain_of(cells.get(*spot), *spot))
         cells.put(*spot, cells.air)
     return np.array(taken, GRAIN)
@@ -35,33 +34,47 @@ def suck(cells: Cells, x: int, y: int, radius: int, wanted: Mask, count: int) ->
 def pour(cells: Cells, tick: int, x: int, y: int, radius: int, material: int, count: int) -> int:
     """Turns up to `count` air cells into the material, nearest first. Gives how many."""
     shades = cells.dice(tick, Purpose.SHADE)
-    free = (spot for spot in _spread(cells, x, y, radius) if cells.rank_at(*spot) == cells.air_rank)
-    chosen = list(islice(free, max(count, 0)))
+    chosen = _nearest(cells, (x, y), radius, count, {AIR})
     for spot in chosen:
         cells.put(*spot, cells.released(material, *spot, shades))
     return len(chosen)
 
 
-def _spread(cells: Cells, start_x: int, start_y: int, radius: int) -> Iterator[Spot]:
-    """The cells within reach that are not fixed, always going on from the nearest found so far.
+def _nearest(cells: Cells, at: Spot, reach: int, count: int, wanted: set[int]) -> list[Spot]:
+    """Looks in a small circle, and in one twice as wide for as long as it finds too little."""
+    if count <= 0 or not cells.contains(*at):
+        return []
+    radius = _FIRST_RADIUS
+    while True:
+        reachable = _reachable(cells, at, min(radius, reach))
+        found = [spot for spot in reachable if cells.get(*spot).material in wanted]
+        if len(found) >= count or radius >= reach:
+            return sorted(found, key=lambda spot: (_squared(spot, at), spot[1], spot[0]))[:count]
+        radius *= 2
 
-    It passes through no terrain or body, except for that in which it starts.
+
+def _reachable(cells: Cells, start: Spot, radius: int) -> Iterator[Spot]:
+    """The cells that are not fixed, and can be reached without leaving a circle.
+
+    The way leads through no terrain or body, except for that in which it starts.
     """
-    frontier = [(0, start_y, start_x)] if cells.contains(start_x, start_y) else []
-    seen = {(start_x, start_y)}
+    frontier, seen = [start], {start}
     while frontier:
-        _, y, x = heappop(frontier)
+        x, y = frontier.pop()
         rank = cells.rank_at(x, y)
         if rank < TERRAIN:
             yield x, y
         for dx, dy in SIDES:
             to = x + dx, y + dy
-            distance = (to[0] - start_x) ** 2 + (to[1] - start_y) ** 2
-            if distance > radius**2 or not cells.contains(*to) or to in seen:
+            if _squared(to, start) > radius**2 or not cells.contains(*to) or to in seen:
                 continue
             if cells.rank_at(*to) < TERRAIN or cells.rank_at(*to) == rank:
                 seen.add(to)
-                heappush(frontier, (distance, to[1], to[0]))
+                frontier.append(to)
+
+
+def _squared(first: Spot, second: Spot) -> int:
+    return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2
 
 
 def slide(cells: Cells, mask: Mask, rotation: Spot, start: Spot, goal: Spot) -> Spot | None:

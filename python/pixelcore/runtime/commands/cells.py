@@ -15,7 +15,7 @@ _NO_CUTS = np.zeros((0, 2), np.int32)
 
 def fill(sim: Simulation, x: int, y: int, mask: Mask, material: int) -> None:
     if material == AIR:
-        sim.grains.erase(x, y, mask)
+        sim.grains.take(x, y, mask)
     paint(sim, x, y, mask, np.full((1, 1), material, np.uint8))
 
 
@@ -53,4 +53,4 @@ def add_emitter(sim: Simulation, x: int, y: int, mask: Mask, material: str, rate
 
 
 def remove_emitter(sim: Simulation, emitter_id: int) -> None:
-    del sim.emitters.sources[emitter_id]
+    sim.emitters.remove(emitter_id)

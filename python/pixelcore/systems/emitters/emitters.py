@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from pixelcore.core.context import Context
 from pixelcore.core.forms import CELL, COUNT, NEXT_ID, Array, ById, MaterialName, Record, number
-from pixelcore.core.grid.blocks import overlap
+from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.ids import Ids
 from pixelcore.core.part import Part, upgraded_ids
 from pixelcore.core.stages import Stage, Work
 from pixelcore.core.state import State
 from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.systems.emitters.outlet import Outlet
 
 MAX_RATE = 1e9
 
@@ -48,11 +49,16 @@ class Emitters(Part):
     def __init__(self, context: Context) -> None:
         self._grid, self.ids = context.grid, Ids()
         self.sources: dict[int, Source] = {}
+        self._outlets: dict[int, Outlet] = {}
 
     def add(self, source: Source) -> int:
         emitter = self.ids.take()
         self.sources[emitter] = source
         return emitter
+
+    def remove(self, emitter: int) -> None:
+        del self.sources[emitter]
+        self._outlets.pop(emitter, None)
 
     def work(self) -> Work:
         return {Stage.EMITTERS: self._emit}
@@ -62,6 +68,10 @@ class Emitters(Part):
 
     def restore(self, state: State) -> None:
         self.ids.next, self.sources = state["next_id"], state["sources"]
+        self._outlets.clear()
+
+    def enter(self, move: Move, returning: list[Parcel]) -> None:
+        self._outlets.clear()
 
     def upgrade(self, tree: State, version: int) -> None:
         sources = map(dict, tree[self.name]["sources"])
@@ -71,15 +81,12 @@ class Emitters(Part):
     def _emit(self, tick: int) -> None:
         """What finds no free cell is not made, so a source that was blocked never bursts."""
         grid = self._grid
-        for source in self.sources.values():
+        for emitter, source in self.sources.items():
             before, source.ticks = source.ticks, source.ticks + 1
-            due = _made(source.rate, source.ticks) - _made(source.rate, before)
-            x, y, part = overlap(grid, source.x - grid.left, source.y - grid.top, source.mask.shape)
-            mask = source.mask[part]
-            if due and mask.size:
-                material = grid.materials[source.material].id
-                count = min(due, mask.size)
-                grid.kernels.grid.sprinkle(grid.cells, tick, x, y, mask, material, count)
+            if due := _made(source.rate, source.ticks) - _made(source.rate, before):
+                if emitter not in self._outlets:
+                    self._outlets[emitter] = Outlet(grid, source.x, source.y, source.mask)
+                self._outlets[emitter].sprinkle(tick, grid.materials[source.material].id, due)
 
 
 def _made(rate: float, ticks: int) -> int:

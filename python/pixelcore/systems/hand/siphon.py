@@ -1,12 +1,15 @@
 """Drawing in bodies, stores and loose cells, and pouring cells out. Each keeps to its budget."""
 
 import math
+from collections.abc import Hashable
 from itertools import islice
 
 import numpy as np
 
 from pixelcore.core.checks import MAX_SIDE
 from pixelcore.core.grid.grains import SUBCELLS
+from pixelcore.core.grid.planes import TILE
+from pixelcore.core.grid.watch import tiles_under
 from pixelcore.core.materials.rules import GAS
 from pixelcore.core.resources import MAX_UNITS, plain, units
 from pixelcore.systems.hand.detail import Detail
@@ -18,6 +21,7 @@ from pixelcore.systems.hand.vectors import ZERO, minus, scaled, towards, unit
 
 MORSEL_TICKS = 14
 _MORSELS_PER_TICK = 2
+_FUTILE_SEARCHES_KEPT = 1024
 # Bodies feel the pull from this many times the reach.
 _PULL_RANGE = 2
 # A body is steered towards this speed, and gains at most four ticks of gravity in one.
@@ -28,6 +32,8 @@ class Siphon:
     def __init__(self, items: Items, stores: Stores, pickup: Pickup, detail: Detail) -> None:
         self._items, self._stores, self._pickup, self._detail = items, stores, pickup, detail
         self._grid = items.grid
+        # For each search that found nothing, the hand's surroundings then. It only saves work.
+        self._futile: dict[Hashable, object] = {}
         self._not_gas = np.zeros(256, np.bool_)
         states = items.grid.rules.materials["state"]
         self._not_gas[: len(states)] = states != GAS
@@ -80,8 +86,12 @@ class Siphon:
         if hand.pouring and hand.pouring in materials:
             wanted[materials[hand.pouring].id] = False
         budget = _room(hand, hand.traits.cell_budget)
+        search = hand.id, wanted.tobytes()
+        if not budget or self._is_futile(search, hand):
+            return
         taken = grid.kernels.hand.suck(grid.cells, *self._circle(hand), wanted, budget)
         if not len(taken):
+            self._note_futile(search, hand)
             return
         counts = enumerate(np.bincount(taken["material"]).tolist())
         hand.load.add(plain(materials[id_].name, count) for id_, count in counts if count)
@@ -93,12 +103,33 @@ class Siphon:
         """What finds no free cell stays in the hand. It stops when none is left."""
         grid, name = self._grid, hand.pouring
         left = hand.load.amounts().get(name, 0) if name and name in grid.materials else 0
-        if name and left:
+        if name and left and not self._is_futile((hand.id, None), hand):
             count, material = min(left, hand.traits.cell_budget), grid.materials[name].id
             poured = grid.kernels.hand.pour(grid.cells, tick, *self._circle(hand), material, count)
             left -= units(hand.load.take(poured, (name,)))
+            if count and not poured:
+                self._note_futile((hand.id, None), hand)
         if not left:
             hand.pouring = None
+
+    def _is_futile(self, search: Hashable, hand: HandState) -> bool:
+        """Whether the search last found nothing, and nothing in reach has changed since."""
+        last = self._futile.pop(search, None)
+        if last is None or last != self._surroundings(hand):
+            return False
+        self._futile[search] = last
+        return True
+
+    def _note_futile(self, search: Hashable, hand: HandState) -> None:
+        if hand.traits.reach > TILE:  # A smaller circle is searched as quickly as it is checked.
+            if len(self._futile) >= _FUTILE_SEARCHES_KEPT:
+                self._futile.clear()
+            self._futile[search] = self._surroundings(hand)
+
+    def _surroundings(self, hand: HandState) -> object:
+        x, y, reach = circle = self._circle(hand)
+        tiles = tiles_under(x - reach, y - reach, 2 * reach + 1, 2 * reach + 1)
+        return circle, self._grid.changes.counts(tiles).tobytes()
 
     def _circle(self, hand: HandState) -> tuple[int, int, int]:
         x, y = (min(max(math.floor(v), -1), MAX_SIDE) for v in self._grid.in_window(hand.position))
