@@ -47,9 +47,11 @@ class Grains(Part):
             self.reserve = joined(self.reserve, grains)
             self.reserve_grew = True
 
-    def erase(self, x: int, y: int, mask: NDArray[np.bool_]) -> None:
-        self.flying = _outside(self.flying, x, y, mask)
-        self.reserve = _outside(self.reserve, x, y, mask)
+    def take(self, x: int, y: int, mask: NDArray[np.bool_]) -> tuple[GrainArray, GrainArray]:
+        """Removes and gives the particles and the reserve that are over a mask."""
+        self.flying, flying = _parted(self.flying, x, y, mask)
+        self.reserve, reserve = _parted(self.reserve, x, y, mask)
+        return flying, reserve
 
     def count(self, census: Census) -> None:
         materials = joined(self.flying, self.reserve)["material"]
@@ -76,8 +78,8 @@ class Grains(Part):
         self.reserve_grew = True
         for parcel in returning:
             dx, dy = parcel.box[0] - move.new.x, parcel.box[1] - move.new.y
-            self.throw(_shifted(parcel.contents["flying"], dx, dy))
-            self.hold(_shifted(parcel.contents["reserve"], dx, dy))
+            self.throw(shifted(parcel.contents["flying"], dx, dy))
+            self.hold(shifted(parcel.contents["reserve"], dx, dy))
 
     def check_parcel(self, where: str, parcel: Parcel) -> None:
         left, top, right, bottom = parcel.box
@@ -96,14 +98,16 @@ def joined(first: GrainArray, second: GrainArray) -> GrainArray:
     return np.concatenate((first.view(np.uint8), second.view(np.uint8))).view(GRAIN)
 
 
-def _outside(grains: GrainArray, x: int, y: int, mask: NDArray[np.bool_]) -> GrainArray:
+def _parted(
+    grains: GrainArray, x: int, y: int, mask: NDArray[np.bool_]
+) -> tuple[GrainArray, GrainArray]:
+    """Those outside a mask, and those inside."""
     if not len(grains):
-        return grains
+        return grains, grains
     columns, rows = grains["x"] // SUBCELLS - x, grains["y"] // SUBCELLS - y
     inside = (columns >= 0) & (rows >= 0) & (columns < mask.shape[1]) & (rows < mask.shape[0])
     inside[inside] = mask[rows[inside], columns[inside]]
-    kept: GrainArray = grains[~inside]
-    return kept
+    return grains[~inside], grains[inside]
 
 
 def _staying(
@@ -121,11 +125,11 @@ def _staying(
             leaves = chunks == chunk
             stays &= ~leaves
             contents = parcels.setdefault(corner, {"flying": NO_GRAINS, "reserve": NO_GRAINS})
-            contents[name] = _shifted(grains[leaves], -x, -y)
-    return _shifted(grains[stays], old.x - new.x, old.y - new.y) if stays.any() else NO_GRAINS
+            contents[name] = shifted(grains[leaves], -x, -y)
+    return shifted(grains[stays], old.x - new.x, old.y - new.y) if stays.any() else NO_GRAINS
 
 
-def _shifted(grains: GrainArray, dx: float, dy: float) -> GrainArray:
+def shifted(grains: GrainArray, dx: float, dy: float) -> GrainArray:
     moved = grains.copy()
     moved["x"] += int(dx) * SUBCELLS
     moved["y"] += int(dy) * SUBCELLS

@@ -1,5 +1,6 @@
 """What the parts of a world are told of a move of its window, and what they leave behind."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from pixelcore.core.regions import Rect
@@ -16,6 +17,8 @@ class Move(NamedTuple):
     tick: int
     old: Rect
     new: Rect
+    # Whether the thing of a part with an id is outside the window. It serves `Part.enter`.
+    is_away: Callable[[str, int], bool]
 
 
 class Parcel(NamedTuple):

@@ -63,8 +63,9 @@ class Streamer:
 
     def move(self, tick: int, new: Rect, arrivals: Arrivals) -> None:
         old, outside = self._grid.window, self._outside
-        move, parts = Move(tick, old, new), self._parts
-        leaving = {part: part.leave(move) for part in parts}
+        move, parts = Move(tick, old, new, outside.has), self._parts
+        # A part leaves before those that it builds on, and enters after them.
+        leaving = {part: part.leave(move) for part in reversed(list(parts))}
         packed = [parts.packed(part, parcel) for part in parts for parcel in leaving[part]]
         parcels = self._put_away(old, new, [*outside.waiting, *packed])
         slide(self._grid, new)

@@ -33,7 +33,7 @@ class Bodies(Part):
         self._grid, self.ids = context.grid, Ids()
         self._cycle = cycle = Cycle(context, self.ids)
         self._table, self._dynamics = cycle.table, cycle.dynamics
-        self._travel = Travel(cycle, context.grid)
+        self._travel = Travel(cycle, context)
         context.hooks.cells_changed.add(cycle.after_change)
         context.hooks.blast.add(cycle.push)
         context.hooks.paint_colors.add(self._paint_colors)

@@ -60,7 +60,7 @@ KERNEL_COLUMNS = (
     KernelColumn("mass", np.float64, (1e-4, 1e9), travels=False),
     KernelColumn("inertia", np.float64, (1e-5, 1e15), travels=False),
     # Its buoyancy, as last measured while it was awake.
-    KernelColumn("lift", np.int64, (-(2**60), 2**60), travels=False),
+    KernelColumn("lift", np.int64, (-(2**60), 2**60)),
     # Before this tick, no pixel changes material.
     KernelColumn("sheltered_until", np.int64, (0, 2**54), inherited=True, travels=False),
     # Left, top, right and bottom of the last blit.

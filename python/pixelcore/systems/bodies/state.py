@@ -16,6 +16,7 @@ from pixelcore.core.material_map import MaterialMap
 from pixelcore.core.resources import upgraded_load
 from pixelcore.core.state import State
 from pixelcore.errors import BadValueError, DamageError
+from pixelcore.systems.bodies.cargo import CARGO_FORM, check_cargo
 from pixelcore.systems.bodies.columns import (
     COLUMNS,
     PIXEL,
@@ -23,6 +24,7 @@ from pixelcore.systems.bodies.columns import (
     Column,
     KernelColumn,
 )
+from pixelcore.systems.bodies.rest import REST
 from pixelcore.systems.bodies.table import words
 
 
@@ -31,11 +33,13 @@ def _fields(kernel_columns: Iterable[KernelColumn], columns: Iterable[Column]) -
     return dense | {c.name: ById(c.form) for c in columns} | {"pixels": Array(PIXEL)}
 
 
+_COLUMNS = (*COLUMNS, REST)
 TABLE_FORM = Record(
-    **_fields(STORED_KERNEL_COLUMNS, COLUMNS), owners=Array(np.uint32), next_id=NEXT_ID
+    **_fields(STORED_KERNEL_COLUMNS, _COLUMNS), owners=Array(np.uint32), next_id=NEXT_ID
 )
 PARCEL_FORM = Record(
-    **_fields((c for c in STORED_KERNEL_COLUMNS if c.travels), (c for c in COLUMNS if c.travels))
+    **_fields((c for c in STORED_KERNEL_COLUMNS if c.travels), (c for c in _COLUMNS if c.travels)),
+    cargo=Maybe(CARGO_FORM),
 )
 
 
@@ -49,6 +53,8 @@ def check_table(state: State, grid: State) -> None:
 
 def check_parcel(where: str, parcel: Parcel) -> None:
     require(where, _check_columns(where, parcel.contents).tolist() == [parcel.id])
+    if cargo := parcel.contents["cargo"]:
+        check_cargo(where, cargo, parcel.box)
 
 
 def require_solid(where: str, plain: State, materials: MaterialMap) -> None:
