@@ -30,6 +30,7 @@ def keyframes(request, monkeypatch):
     seconds = 0 if request.param == "many keyframes" else 1e9
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", seconds)
     monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
+    monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
 
 
 def test_seek_reaches_every_tick_in_any_order(keyframes):
@@ -177,8 +178,31 @@ def test_stills_stay_within_their_budget(monkeypatch):
     world = pc.World(400, 300, history=99)
     world.emit(world.window, "sand", rate=20_000)
     sums = play(world, 30)
+    monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
+    world.rewind(1)
     world.rewind(1)
     assert 1 < len(world._session.timeline._stills.by_tick) < 15
     while world.tick > 10:
         world.rewind(2)
         assert world.checksum() == sums[world.tick]
+
+
+def test_a_lone_short_rewind_does_no_work_that_a_long_one_would_not(monkeypatch):
+    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
+    monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
+    world = sandbox()
+    play(world, 40)
+    kept = []
+    for _ in range(2):
+        world.rewind(1)
+        kept.append(len(world._session.timeline._stills.by_tick))
+    assert kept == [0, 38]
+
+
+def test_stills_are_not_kept_where_they_cost_more_than_running_on(monkeypatch):
+    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
+    world = pc.World(1536, 1024, history=600)
+    world.step(200)
+    for _ in range(2):
+        world.rewind(1)
+    assert len(world._session.timeline._stills.by_tick) < 50

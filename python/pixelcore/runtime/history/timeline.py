@@ -18,8 +18,10 @@ from pixelcore.runtime.history.stills import MAX_STILLS, Stills
 # A keyframe is due after this much work, and after this many times the cost of the last one.
 KEYFRAME_SECONDS = 0.03
 WORK_PER_KEYFRAME = 12
-# A rewind of at most this many ticks is likely to be followed by another.
+# Two rewinds in a row of at most this many ticks are likely to be followed by more.
 SHORT_REWIND = 8
+# The stills for those may add this share to the time of a replay.
+STILLS_SHARE = 0.25
 
 
 class Recordable(Protocol):
@@ -58,6 +60,7 @@ class Timeline(Generic[Subject]):
         # The end of the record, while the present is before it.
         self._end: Moment | None = None
         self._showing_still = False
+        self._rewound_to: Moment | None = None
         self._work_seconds, self._work_bytes = 0.0, 0
         self._keep_up(0.0)
 
@@ -112,12 +115,14 @@ class Timeline(Generic[Subject]):
             return
         moment = self._checked(target)
         self._end = self._end or self.now
+        is_short = 0 < self._sim.tick - moment.tick <= SHORT_REWIND
+        is_repeat, self._rewound_to = self._rewound_to == self.now, moment if is_short else None
         still = self._stills.by_tick.get(moment.tick)
         if still and moment != self._end and moment == self._record.end_of(moment.tick):
             self._sim.restore(still.unpacked())
             self._latest, self._showing_still = moment, True
         else:
-            self._replay(moment, keep_stills=0 < self._sim.tick - moment.tick <= SHORT_REWIND)
+            self._replay(moment, keep_stills=is_short and is_repeat)
         if moment == self._end:
             self._end, self._stills = None, Stills()
 
@@ -147,7 +152,7 @@ class Timeline(Generic[Subject]):
 
     def _replay(self, target: Moment, *, keep_stills: bool) -> None:
         sim, keyframe = self._sim, self._record.keyframe_before(target)
-        start = self.now
+        start, began = self.now, perf_counter()
         if self._showing_still or not keyframe.moment <= start <= target:
             sim.restore(keyframe.state.unpacked())
             start = keyframe.moment
@@ -156,8 +161,8 @@ class Timeline(Generic[Subject]):
 
         def run_until(tick: int) -> None:
             while sim.tick < tick:
-                if keep_stills and target.tick - sim.tick <= MAX_STILLS:
-                    self._stills.add(sim.tick, sim.capture())
+                if keep_stills:
+                    self._keep_still(target.tick - sim.tick, perf_counter() - began)
                 self._replay_tick(sim)
 
         for entry in self._record.inputs_between(start, target):
@@ -166,6 +171,14 @@ class Timeline(Generic[Subject]):
             entry.command(sim, *args, **kwargs)
         run_until(target.tick)
         self._latest, self._showing_still = target, False
+
+    def _keep_still(self, ticks_left: int, seconds_so_far: float) -> None:
+        """Keeps the present tick, if all those from here on can be afforded."""
+        replaying = seconds_so_far - self._stills.seconds
+        each = self._stills.seconds_for_each or self._keyframe_seconds
+        affordable = self._stills.seconds + ticks_left * each <= STILLS_SHARE * replaying
+        if ticks_left <= MAX_STILLS and affordable:
+            self._stills.add(self._sim.tick, self._sim.capture)
 
     def _leave_still(self) -> None:
         if self._showing_still:
