@@ -356,6 +356,29 @@ class World:
         """Saves all of the world or, on an error, none. A new path becomes the world's own."""
         self._session.save(None if path is None else checks.path("path", path))
 
+    def save_copy(self, path: PathLike) -> None:
+        """Saves all of the world to a slot: a file that never becomes the world's own."""
+        self._session.save_copy(checks.path("path", path))
+
+    @classmethod
+    def open_copy(
+        cls,
+        path: PathLike,
+        *,
+        generator: Generator | None = None,
+        materials: Materials | None = None,
+        threads: int | None = None,
+        physics: str | None = origins.AS_SAVED,
+        backend: str = "native",
+        history: int = 0,
+        autosave: int | None = None,
+    ) -> Self:
+        """As `open`, but the world has no path, and never needs or writes to the file."""
+        options = Options(
+            materials=materials, threads=threads, physics=physics, backend=backend, history=history
+        )
+        return cls._of(origins.from_file(options, path, generator, autosave, as_copy=True))
+
     @property
     def path(self) -> Path | None:
         """The file that the world was last saved to or opened from."""

@@ -54,20 +54,24 @@ def endless(options: Options, generator: Any, path: Any, window: Any, autosave: 
     return Session(sim, backing)
 
 
-def from_file(options: Options, path: Any, generator: Any, autosave: Any) -> Session:
+def from_file(
+    options: Options, path: Any, generator: Any, autosave: Any, *, as_copy: bool = False
+) -> Session:
     file = resolved(checks.path("path", path))
     generator, autosave = checked_generator(generator), _checked_autosave(autosave)
-    saved = SavedWorld(file, to_play=True)
+    saved = SavedWorld(file, to_play=not as_copy)
     with saved.file.closed_on_error(), saved.file.errors("read"):
         _check_generator(file, saved.header.generator, generator)
         sim, reader = loaded(saved, options)
         backing = Backing(sim, generator, autosave)
         if not reader.materials.keeps_ids:
             sim.outside.digest = saved.translate_outside(reader, backing.archive)
-        if saved.writable:
+        elif as_copy:
+            saved.copy_outside(backing.archive)
+        if saved.writable and not as_copy:
             unchanged = sim.settings.materials == saved.materials
             backing.saver.is_in(file, saved.header.stamp, unchanged=unchanged)
-    if backing.streamer:
+    if backing.streamer and not as_copy:
         backing.archive.file = saved.file
     else:
         saved.file.close()

@@ -121,6 +121,12 @@ class Session:
             self.submit(Simulation.checkpoint)
             self.backing.save(path)
 
+    def save_copy(self, path: Path) -> None:
+        with self as sim, DeferredInterrupt():
+            self.backing.saver.copy_destination(path)
+            self.submit(Simulation.checkpoint)
+            self.backing.saver.save_copy(sim.capture(), path)
+
     def close(self) -> None:
         with self, DeferredInterrupt():
             if not self._closed and self.backing.streamer and self.backing.saver.path:

@@ -118,7 +118,7 @@ def test_missing_files_and_folders(tmp_path):
             call(lost)
         with pytest.raises(OSError, match="is a folder"):
             call(tmp_path)
-        with pytest.raises(pc.PixelcoreError, match="x" * 300):
+        with pytest.raises(pc.PixelcoreError, match="too long"):
             call(tmp_path / ("x" * 300))
     with pytest.raises(FileNotFoundError, match="it does not exist"):
         pc.World.open(tmp_path / "a.pxw")

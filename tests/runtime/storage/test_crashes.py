@@ -1,5 +1,4 @@
 import multiprocessing
-import os
 import resource
 import signal
 import sqlite3
@@ -97,7 +96,7 @@ def test_a_failed_write_keeps_the_world_and_the_last_save(tmp_path, streamed, ro
     with file_size_limit(room), pytest.raises(OSError, match=f"cannot write .*{name}: the disk"):
         world.save(tmp_path / name)
     assert (world.checksum(), world.path) == (edited, path)
-    assert [file for file in os.listdir(tmp_path) if "journal" not in file] == ["a.pxw"]  # noqa: PTH208
+    assert [file.name for file in tmp_path.glob("*.pxw")] == ["a.pxw"]
     assert last_save(path, tmp_path) == saved
     world.save(tmp_path / name)
     assert last_save(tmp_path / name, tmp_path) == edited

@@ -127,7 +127,7 @@ def test_info_describes_a_file_that_is_in_use(tmp_path, capsys):
         world.save()
         assert main(["info", os.fspath(path)]) == 0
     printed = capsys.readouterr().out
-    for fact in ("version 1", "streamed", "128x128 at (64, -64)", "4 outside", "with goo"):
+    for fact in ("version 2", "streamed", "128x128 at (64, -64)", "4 outside", "with goo"):
         assert fact in printed
     assert main(["info", os.fspath(tmp_path / "b.pxw")]) == 1
     assert "does not exist" in capsys.readouterr().err

@@ -6,6 +6,7 @@ just a part of it.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from pixelcore.core.grid.moves import Corner
 from pixelcore.runtime.storage import chunks
@@ -46,9 +47,11 @@ class ChunkArchive:
             self._recent = {}
 
     def take(self, rows: Rows) -> None:
-        self._scratch = self._scratch or Database.create(None, _SCRATCH_NAME)
-        with self._scratch.writing():
-            self._scratch.put_chunks(rows)
+        remaining = iter(rows)
+        if first := next(remaining, None):
+            self._scratch = self._scratch or Database.create(None, _SCRATCH_NAME)
+            with self._scratch.writing():
+                self._scratch.put_chunks(chain([first], remaining))
 
     def unsaved(self) -> Iterator[tuple[Corner, Blob]]:
         """A corner may come twice, its newer form last."""

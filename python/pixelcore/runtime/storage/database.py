@@ -1,17 +1,19 @@
 """The SQLite file, and its errors in our words.
 
-A writer keeps a transaction open for as long as it owns the file. That shuts out other writers, in
-this process too, lets readers in, and ends with the process however it dies. The file is never
-opened but through SQLite, since closing any other descriptor would drop the POSIX lock.
+A writer holds a `WriterLock`, and keeps a transaction open, for as long as it owns the file. That
+shuts out other writers, in this process too, and lets readers in. A connection belongs to the
+process that made it: a forked child may neither use it nor close it.
 """
 
+import ctypes
 import os
 import sqlite3
 import weakref
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from pixelcore.core.grid.moves import Corner
 from pixelcore.core.state import VERSION
@@ -23,6 +25,7 @@ from pixelcore.errors import (
     UnknownStateError,
 )
 from pixelcore.runtime.storage.blobs import Blob
+from pixelcore.runtime.storage.lock import IN_USE, WriterLock
 
 APPLICATION_ID = int.from_bytes(b"PXLW", "big")
 _SCHEMA = (
@@ -32,7 +35,7 @@ _SCHEMA = (
 )
 _BUSY_MILLISECONDS = 10_000
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "another world or program has it open for writing; close that one first",
+    sqlite3.SQLITE_BUSY: IN_USE,
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk reported an error, or a size limit was reached",
     sqlite3.SQLITE_READONLY: "it or its folder is read-only, or it has been moved",
@@ -47,7 +50,9 @@ class ForeignFileError(DamagedFileError):
 class Database:
     def __init__(self, name: str, address: str) -> None:
         self.name = name
-        self._owned = False
+        self._process = os.getpid()
+        # It holds the lock while this is the file's writer. The finalizer must not refer to `self`.
+        self._locks: list[WriterLock] = []
         self._identity: os.stat_result | None = None
         with self.errors("open"):
             self._db = sqlite3.connect(
@@ -57,12 +62,12 @@ class Database:
                 check_same_thread=False,
                 uri=True,
             )
-        self.close = weakref.finalize(self, self._db.close)
+        self.close = weakref.finalize(self, _let_go, self._process, self._db, self._locks)
 
     @staticmethod
     def create(path: Path | None, name: str) -> "Database":
         """With no path, the file is temporary: it has no name, and goes with the process."""
-        database = Database(name, path.as_uri() if path else "")
+        database = Database(name, address_of(path) if path else "")
         with database.closed_on_error(), database.writing():
             for statement in _SCHEMA:
                 database._db.execute(statement)
@@ -74,7 +79,7 @@ class Database:
     def open(path: Path) -> "Database":
         """Starts to read one completed save, after undoing any that a crash left unfinished."""
         _refuse_foreign(path)
-        database = Database(str(path), f"{path.as_uri()}?mode=rw")
+        database = Database(str(path), f"{address_of(path)}?mode=rw")
         with database.closed_on_error(), database.errors("open"):
             run = database._db.execute
             for setting in (
@@ -102,29 +107,33 @@ class Database:
 
     def own(self) -> None:
         """Becomes the one writer, at once or not at all."""
+        assert self._identity
         with self.errors("write"):
+            self._locks.append(WriterLock(Path(self.name), self._identity))
             self._db.rollback()
             self._db.execute("PRAGMA busy_timeout = 0")
             try:
                 self._db.execute("BEGIN IMMEDIATE")
             finally:
                 self._db.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
-        self._owned = True
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All that the block writes becomes durable together, or none of it does."""
+        self._require_own_process()
         try:
             with self.errors("write"):
-                if not self._db.in_transaction:
-                    self._db.execute("BEGIN IMMEDIATE")
+                # A new transaction renews SQLite's lock, in case a backup has dropped it. Without
+                # that, a reader would take this save's journal for a crashed one, and undo it.
+                self._db.rollback()
+                self._db.execute("BEGIN IMMEDIATE")
                 yield
                 self._db.commit()
         finally:
             # The outcome is settled. A lock that is not had now is taken by the next write.
             with suppress(sqlite3.Error):
                 self._db.rollback()
-                if self._owned:
+                if self._locks:
                     self._db.execute("BEGIN IMMEDIATE")
 
     @property
@@ -178,6 +187,7 @@ class Database:
 
     @contextmanager
     def errors(self, action: str) -> Iterator[None]:
+        self._require_own_process()
         try:
             yield
         except UnknownStateError as error:
@@ -199,6 +209,13 @@ class Database:
         except BaseException:
             self.close()
             raise
+
+    def _require_own_process(self) -> None:
+        if os.getpid() != self._process:
+            raise FileError(
+                f"cannot use {self.name}: it belongs to the process that this one was forked from."
+                " Give a child an endless world as a pickle, or have it use World.open_copy"
+            )
 
     def _rows(self, query: str, *values: object) -> Iterator[Any]:
         with self.errors("read"):
@@ -222,6 +239,22 @@ class Database:
             raise DamageError(f"there is no format version {version}")
 
 
+def address_of(path: PurePath) -> str:
+    """A URI with no host. SQLite refuses the one that `as_uri` gives for a network drive."""
+    text = path.as_posix()
+    return "file://" + quote(os.fsencode(text if text.startswith("/") else f"/{text}"), safe="/:")
+
+
+def _let_go(process: int, connection: sqlite3.Connection, locks: list[WriterLock]) -> None:
+    if os.getpid() != process:
+        # Closing it here could undo a save of the parent's, so it is kept from ever being freed.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(connection))
+        return
+    connection.close()
+    while locks:
+        locks.pop().release()
+
+
 def _refuse_foreign(path: Path) -> None:
     """Looks with no recovery, which would change another program's database."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
@@ -231,7 +264,7 @@ def _refuse_foreign(path: Path) -> None:
         raise MissingFileError(f"cannot open {path}: {lacking} does not exist")
     if not path.stat().st_size:
         raise DamagedFileError(f"{path} is empty, so it is not a pixelcore world")
-    with closing(Database(str(path), f"{path.as_uri()}?mode=ro&immutable=1")) as peek:
+    with closing(Database(str(path), f"{address_of(path)}?mode=ro&immutable=1")) as peek:
         try:
             with peek.errors("open"):
                 peek._check_kind()

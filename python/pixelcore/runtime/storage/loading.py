@@ -34,7 +34,7 @@ class SavedWorld:
         self.file = file = Database.open(path)
         with file.closed_on_error(), file.errors("read"):
             self.header = Header.read(file)
-            self.writable = os.access(path, os.W_OK)
+            self.writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
             if to_play and self.writable and self.header.generator is not None:
                 file.own()
                 self.header = Header.read(file)
@@ -63,6 +63,18 @@ class SavedWorld:
         away = (digest for at, digest in self.file.digests() if not holds(self.window, at))
         if sum(away) % DIGESTS != expected:
             raise DamageError("the chunks outside the window are not those that were saved")
+
+    def copy_outside(self, archive: ChunkArchive) -> None:
+        """Gives the archive every outer chunk, so that the file is not needed again."""
+
+        def rows() -> Iterator[tuple[Corner, Blob]]:
+            with self.file.errors("read"):
+                for corner, blob in self.file.chunks():
+                    if not holds(self.window, corner):
+                        unpack(chunks.name_of(corner), blob)  # Later, damage could name no file.
+                        yield corner, blob
+
+        archive.take(rows())
 
     def translate_outside(self, reader: ChunkReader, archive: ChunkArchive) -> int:
         """Gives the archive every outer chunk under the new ids, and returns their digest."""

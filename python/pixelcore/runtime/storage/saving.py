@@ -44,9 +44,15 @@ class Saver:
             archive,
             generator,
         )
-        self.path: Path | None = None
+        self._path: Path | None = None
+        self._process = os.getpid()
         self._stamp = ""
         self._materials_saved = False
+
+    @property
+    def path(self) -> Path | None:
+        """A forked child has none, so neither an autosave nor `close` writes to its parent's."""
+        return self._path if os.getpid() == self._process else None
 
     def destination(self, path: Path | None) -> Path:
         target = path or self.path
@@ -60,11 +66,27 @@ class Saver:
         target, stamp = self.destination(path), secrets.token_hex(8)
         if target != self.path or not self._update(target, state, stamp, insist=path is not None):
             self._replace(target, state, stamp)
+            if self._generator is not None:
+                file = Database.open(target)
+                with file.closed_on_error():
+                    file.own()
+                self._archive.saved_to(file)
         self.is_in(target, stamp)
+
+    def copy_destination(self, path: Path) -> Path:
+        target = self.destination(path)
+        if target == self.path:
+            raise BadValueError(f"{path} is this world's own file; use save, or another path")
+        return target
+
+    def save_copy(self, state: State, path: Path) -> None:
+        """The world keeps its own file, and what it has yet to save there."""
+        self._replace(self.copy_destination(path), state, secrets.token_hex(8))
 
     def is_in(self, path: Path, stamp: str, *, unchanged: bool = True) -> None:
         """Notes the save that the next one builds on."""
-        self.path, self._stamp, self._materials_saved = path, stamp, unchanged
+        self._path, self._process = path, os.getpid()
+        self._stamp, self._materials_saved = stamp, unchanged
         if unchanged:
             self._grid.planes.tiles &= Mark.ALL ^ Mark.UNSAVED
 
@@ -116,11 +138,6 @@ class Saver:
             if old:
                 old.close()
         _sync_folder(path.parent)
-        if self._generator is not None:
-            file = Database.open(path)
-            with file.closed_on_error():
-                file.own()
-            self._archive.saved_to(file)
 
     def _write(
         self, file: Database, state: State, stamp: str, stored: Rows, inside: list[Corner]
