@@ -83,7 +83,7 @@ def attempt(function, arguments):
         function(**arguments)
     except pc.PixelcoreError as error:
         assert isinstance(error, ValueError | TypeError | KeyError | OSError)
-        assert 0 < len(str(error)) < 2000 or "x" * 5000 in str(error)
+        assert 0 < len(str(error)) < 2000
         return True
     return False
 
@@ -134,6 +134,7 @@ CONSTRUCTORS = {
     pc.World: {"width": 8, "height": 8},
     pc.World.infinite: {"window": (128, 128)},
     pc.World.open: {"path": "saved.pxw"},
+    pc.World.open_copy: {"path": "saved.pxw"},
     pc.Rect: {"x": 0, "y": 0, "width": 1, "height": 1},
     pc.Circle: {"x": 0, "y": 0, "radius": 1},
     pc.Line: {"x0": 0, "y0": 0, "x1": 1, "y1": 1},

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from importlib.metadata import version
@@ -82,3 +83,13 @@ def test_ctrl_c_leaves_no_half_file(monkeypatch, capsys, tmp_path):
     assert main(["run", "hourglass", "-o", "a.gif"]) == 130
     assert capsys.readouterr().err.endswith("pixelcore: interrupted\n")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("arguments", [["scenes"], ["--help"]])
+def test_a_closed_pipe_gives_no_traceback(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "pixelcore", *arguments]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert result.stderr == b""

@@ -92,3 +92,10 @@ def test_the_hourglass_loses_no_grain():
 def test_a_misspelt_scene_gets_a_suggestion():
     with pytest.raises(pc.PixelcoreError, match="did you mean 'volcano'"):
         scenes.load("vulcano")
+
+
+@pytest.mark.parametrize(("name", "option"), [("dam", "sed"), ("dam", "path"), ("caves", "window")])
+def test_a_wrong_option_is_named(name, option):
+    with pytest.raises(TypeError, match=f"unknown option '{option}'") as caught:
+        scenes.load(name, **{option: 1})
+    assert isinstance(caught.value, pc.PixelcoreError)

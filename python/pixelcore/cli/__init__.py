@@ -1,6 +1,7 @@
 """The `pixelcore` command. Each subcommand is a module whose `register` adds its parser."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -13,7 +14,7 @@ from pixelcore.errors import PixelcoreError
 __all__ = ["main"]
 
 _SUBCOMMANDS: list[ModuleType] = [view, run, scenes, diorama, info]
-_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
+_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,9 +34,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for subcommand in _SUBCOMMANDS:
         subcommand.register(subparsers)
-    options = parser.parse_args(arguments)
     try:
-        options.run(options)
+        try:
+            options = parser.parse_args(arguments)
+            options.run(options)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Its reader has gone, as after `| head`. Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
     except PixelcoreError as error:
         print("pixelcore:", *str(error).splitlines(), file=sys.stderr)
         return _FAILED

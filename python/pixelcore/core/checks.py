@@ -1,20 +1,23 @@
 """Turns users' arguments into plain values, or raises an error that names the argument."""
 
+import inspect
 import math
 import numbers
 import os
 import reprlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
+from pixelcore.errors import BadTypeError, BadValueError, FileError, UnknownNameError, suggestion
 
 MAX_COORDINATE = 2**30
 MAX_SIDE = 16_384
 MAX_CELLS = 64 * 2**20
+# In characters. No usual file system takes more.
+_LONGEST_NAME, _LONGEST_PATH = 255, 32_767
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # Left, top, right and bottom.
@@ -85,7 +88,17 @@ def path(name: str, value: Any) -> Path:
     text = os.fsdecode(value)
     if not text or "\0" in text:
         raise BadValueError(f"{name} is not a usable file path: {shown(text)}")
+    if len(text) > _LONGEST_PATH or any(len(part) > _LONGEST_NAME for part in Path(text).parts):
+        raise FileError(f"{name} is too long for a file path: {shown(text)}")
     return Path(text)
+
+
+def keywords(function: Callable[..., Any], given: Collection[str], fixed: Collection[str]) -> None:
+    """For options that are passed on to a function, besides those that are `fixed` already."""
+    allowed = [name for name in inspect.signature(function).parameters if name not in fixed]
+    for name in given:
+        if name not in allowed:
+            raise BadTypeError(f"unknown option {shown(name)}; {suggestion(name, allowed)}")
 
 
 def area(name: str, width: int, height: int) -> None:

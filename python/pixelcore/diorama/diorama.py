@@ -129,6 +129,7 @@ class Diorama:
 
         width, height, depth = self.size
         z = checks.number("z", z, 0, depth)
+        checks.keywords(World, world_options, fixed=("width", "height"))
         world = World(width, height, **world_options)
         x, y = np.nonzero(self._volume.section(z))
         points = np.stack([x + 0.5, y + 0.5, np.full(len(x), z)], axis=-1, dtype=np.float32)

@@ -23,7 +23,10 @@ NAMES = (
 
 def load(name: str, **world_options: Any) -> World:
     """A new world, at the start of a scene. The options are those of `World`."""
-    world: World = _module(name).build(**world_options)
+    scene = _module(name)
+    maker: Any = World.infinite if getattr(scene, "ENDLESS", False) else World
+    checks.keywords(maker, world_options, fixed=("width", "height", "window"))
+    world: World = scene.build(**world_options)
     return world
 
 

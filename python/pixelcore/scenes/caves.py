@@ -4,6 +4,7 @@ import pixelcore as pc
 from pixelcore.scenes.placing import place
 
 SUMMARY = "Endless hills and caves, which stream in as you pan"
+ENDLESS = True
 
 
 def build(**options: Any) -> pc.World:
