@@ -3,6 +3,7 @@
 import numpy as np
 
 import pixelcore as pc
+from validator.agreement import Agreement
 
 
 def block(width, height):
@@ -43,19 +44,6 @@ def settle(world, limit=1500):
 
 
 def check_ownership(world):
-    """A cell is marked as a body's exactly if it shows a living pixel, and it equals that pixel."""
+    """The planes and the tables of bodies agree."""
     with world._session as sim:
-        table, planes = sim.bodies._table, sim.grid.planes
-        shown = world.cells.body
-        assert np.array_equal(shown, table.owner != 0)
-        owners = table.owner[shown]
-        rows = table.rows[table.rows_showing(owners)]
-        index = owners.astype(np.int64) - rows["offset"]
-        assert ((index >= 0) & (index < rows["width"] * rows["height"])).all()
-        pixels = table._arena[owners]
-        assert pixels["material"].all()
-        for name in ("material", "look", "heat"):
-            assert np.array_equal(pixels[name], planes.window(name)[shown]), name
-        y, x = np.nonzero(shown)
-        left, top, right, bottom = rows["box"].T
-        assert ((left <= x) & (x < right) & (top <= y) & (y < bottom)).all()
+        Agreement(sim).check()
