@@ -37,7 +37,7 @@ def test_frames_are_what_render_gives(tmp_path):
 @pytest.mark.parametrize(
     ("name", "arguments"),
     [
-        ("a.mp4", {}),
+        ("a.avi", {}),
         ("missing/a.gif", {}),
         ("a.gif", {"seconds": 0}),
         ("a.gif", {"fps": 0}),

@@ -51,7 +51,7 @@ def test_run_films_a_saved_world_and_leaves_its_file_alone(tmp_path):
     [
         ("run camfire -o a.gif", "did you mean 'campfire'"),
         ("run gone.pxw -o a.gif", "gone.pxw"),
-        ("run campfire -o a.mp4", "unknown suffix"),
+        ("run campfire -o a.avi", "unknown suffix"),
         ("run campfire -o no/a.gif", "does not exist"),
         ("run campfire -o a.gif --seconds nan", "seconds must be finite"),
         ("run campfire -o a.gif --scale 0", "scale must be"),

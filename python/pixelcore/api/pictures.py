@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from tqdm import tqdm
-
 from pixelcore.core import checks
 from pixelcore.core.grid import blocks
 from pixelcore.core.regions import Rect
 from pixelcore.media import writing
-from pixelcore.media.film import Recording, ticks_between_frames
+from pixelcore.media.film import Recording, ticks_between_frames, with_progress
 from pixelcore.media.frames import Frame
 from pixelcore.rendering.painter import enlarged
 from pixelcore.runtime.session import Session
@@ -34,7 +32,7 @@ def render(session: Session, rect: Any, scale: Any) -> Frame:
 def record(
     world: Subject, path: Any, *, seconds: Any, fps: Any, title: str | None = None, **looks: Any
 ) -> Recording:
-    """`looks` are the arguments of `render`. With a `title`, it shows its progress."""
+    """`looks` are the arguments of `render`. `title` is that of `with_progress`."""
     gaps = ticks_between_frames(seconds, fps)
     target = writing.check(path, fps=fps)
 
@@ -43,6 +41,6 @@ def record(
             yield world.render(**looks)
             world.step(ticks)
 
-    with tqdm(gaps, title, leave=False, unit=" frames", delay=0.05, disable=not title) as bar:
+    with with_progress(gaps, title) as bar:
         writing.write_animation(target, frames(), fps=fps)
     return Recording(target)

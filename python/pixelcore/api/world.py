@@ -164,7 +164,7 @@ class World:
         scale: int = 1,
         rect: Rect | None = None,
     ) -> Recording:
-        """Runs the world on for `seconds`, and writes a looping GIF, APNG or WebP of it."""
+        """Runs the world on for `seconds`, and writes an MP4, or a looping GIF, APNG or WebP."""
         return pictures.record(self, path, seconds=seconds, fps=fps, scale=scale, rect=rect)
 
     def checksum(self) -> str:

@@ -18,7 +18,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     parser = subparsers.add_parser("run", help=summary, description=summary)
     add = parser.add_argument
     add("scene", metavar="SCENE", help="a name from `pixelcore scenes`, or a .pxw file")
-    add("-o", "--output", required=True, metavar="FILE", help="a .gif, .png, .apng or .webp")
+    add("-o", "--output", required=True, metavar="FILE", help="a .gif, .png, .apng, .webp or .mp4")
     add("--seconds", type=float, default=12, metavar="N", help="of the world's time (default: 12)")
     add("--fps", type=float, default=30, metavar="N", help="frames a second (default: 30)")
     add("--scale", type=int, metavar="N", help="size of a cell (default: 2, or 1 if it is large)")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
+from tqdm import tqdm
 
 from pixelcore.core import checks
 from pixelcore.core.units import TICKS_PER_SECOND
@@ -13,11 +14,13 @@ from pixelcore.media.frames import Frame
 
 _MAX_SECONDS = 86_400
 _NOTEBOOK_SIDE = 800
+# A recording that is done sooner than this shows no progress.
+_QUIET_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
 class Recording:
-    """An animation on disk. It can be used as a path, and it plays in a notebook."""
+    """An animation or a video on disk. It can be used as a path, and it plays in a notebook."""
 
     path: Path
 
@@ -27,6 +30,10 @@ class Recording:
     def _repr_html_(self) -> str:
         kind = self.path.suffix.lower()[1:]
         data = base64.b64encode(self.path.read_bytes()).decode()
+        if kind == "mp4":
+            # A browser starts a video by itself only if it is muted.
+            source = f"data:video/mp4;base64,{data}"
+            return f'<video src="{source}" controls autoplay loop muted playsinline></video>'
         return f'<img src="data:image/{kind};base64,{data}" style="image-rendering: pixelated">'
 
 
@@ -37,6 +44,13 @@ def ticks_between_frames(seconds: float, fps: float) -> list[int]:
     starts = [round(n * TICKS_PER_SECOND / fps) for n in range(max(round(seconds * fps), 1))]
     ends = [*starts[1:], round(seconds * TICKS_PER_SECOND)]
     return [end - start for start, end in zip(starts, ends, strict=True)]
+
+
+def with_progress(gaps: list[int], title: str | None) -> "tqdm[int]":
+    """Counts frames on standard error: at once with a title, or else later, on a terminal."""
+    if title:
+        return tqdm(gaps, title, leave=False, unit=" frames", delay=0.05)
+    return tqdm(gaps, "recording", leave=False, unit=" frames", delay=_QUIET_SECONDS, disable=None)
 
 
 def notebook_png(picture: Frame) -> bytes:

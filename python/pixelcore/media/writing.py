@@ -13,18 +13,22 @@ from pixelcore.media.apng import write_apng
 from pixelcore.media.files import destination, replacing
 from pixelcore.media.frames import Frame, flattened
 from pixelcore.media.gif import write_gif
+from pixelcore.media.mp4 import require_encoder, write_mp4
 from pixelcore.media.webp import write_webp
 
 _WRITERS = {".gif": write_gif, ".png": write_apng, ".apng": write_apng, ".webp": write_webp}
 _PICTURE_SUFFIXES = (".png", ".webp", ".gif", ".bmp", ".jpg", ".jpeg")
 _MAX_SIDE = 65_500
-_MAX_WEBP_SIDE = 16_383
+_SMALLER_MAX_SIDES = {".webp": 16_383, ".mp4": 16_384}
 
 
 def check(path: checks.PathLike, *, fps: float = 30) -> Path:
     """Refuses an animation that could never be written, before any frame is made for it."""
     checks.number("fps", fps, 0.01, 1000)
-    return destination(path, _WRITERS)
+    target = destination(path, (*_WRITERS, ".mp4"))
+    if target.suffix.lower() == ".mp4":
+        require_encoder(target)
+    return target
 
 
 def check_picture(path: checks.PathLike) -> Path:
@@ -32,14 +36,22 @@ def check_picture(path: checks.PathLike) -> Path:
 
 
 def write_animation(path: checks.PathLike, frames: Iterable[Frame], *, fps: float) -> None:
-    """Writes a looping GIF, APNG or WebP. A GIF is opaque, and keeps at most 50 frames a second."""
+    """Writes an MP4, or a looping GIF, APNG or WebP.
+
+    An MP4 and a GIF are opaque, and a GIF keeps at most 50 frames a second.
+    """
     target = check(path, fps=fps)
-    with replacing(target) as scratch, scratch.open("wb") as file:
+    with replacing(target) as scratch:
         checked = _checked(frames, target)
         first = next(checked, None)
         if first is None:
             raise BadValueError(f"cannot write {target}: an animation needs at least one frame")
-        _WRITERS[target.suffix.lower()](file, chain([first], checked), float(fps))
+        suffix, all_frames = target.suffix.lower(), chain([first], checked)
+        if suffix == ".mp4":
+            write_mp4(scratch, all_frames, float(fps))
+        else:
+            with scratch.open("wb") as file:
+                _WRITERS[suffix](file, all_frames, float(fps))
 
 
 def write_picture(path: checks.PathLike, rgba: Frame) -> None:
@@ -53,7 +65,7 @@ def write_picture(path: checks.PathLike, rgba: Frame) -> None:
 
 
 def _checked(frames: Iterable[Frame], target: Path) -> Iterator[Frame]:
-    limit = _MAX_WEBP_SIDE if target.suffix.lower() == ".webp" else _MAX_SIDE
+    limit = _SMALLER_MAX_SIDES.get(target.suffix.lower(), _MAX_SIDE)
     shape = None
     for given in frames:
         frame = np.array(given, order="C")  # A copy, since the caller may draw over its own.
