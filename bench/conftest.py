@@ -1,7 +1,8 @@
 """Prints the results as the Markdown tables that docs/performance.md holds.
 
 A benchmark names its work with `benchmark.group` and who did it with `extra_info["side"]`.
-`extra_info["calls"]` is how many times one round does that work. Other keys become notes.
+`extra_info["calls"]` is how many times one round does that work. `extra_info["seconds"]` replaces
+the time of a round, for a benchmark that times only a part of it. Other keys become notes.
 """
 
 import sys
@@ -31,7 +32,8 @@ def table(results):
         first = None
         for result in (result for result in results if result.group == work):
             notes = dict(result.extra_info)
-            side, seconds = notes.pop("side"), result.stats.median / notes.pop("calls", 1)
+            side, seconds = notes.pop("side"), notes.pop("seconds", result.stats.median)
+            seconds /= notes.pop("calls", 1)
             title, ratio = ("", f"{number(seconds / first)}×") if first else (work, "")
             first = first or seconds
             remarks = "; ".join(
