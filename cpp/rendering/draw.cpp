@@ -154,6 +154,14 @@ class TilePainter {
     return gain;
   }
 
+  bool has_own_colours(int y) const {
+    if (!layers_.own.data) return false;
+    std::uint32_t any = 0;
+    for (int x = first_; x < end_; ++x)
+      any |= std::bit_cast<std::uint32_t>(pixel(layers_.own, x, y));
+    return any;
+  }
+
   void lay_matter(Row& row, const Row& light, int y) const {
     const auto start = cells_.index(left_, y);
     const std::uint8_t *material = cells_.material + start, *look = cells_.look + start;
@@ -164,14 +172,14 @@ class TilePainter {
     }
     std::int8_t firmest = 0;
     for (int x = 0; x < kTile; ++x) firmest = std::max(firmest, cells_.rank[start + x]);
-    if (shines_ || firmest == kBody) {
+    if (shines_ || (firmest >= kTerrain && has_own_colours(y))) {
       for (int x = first_; x < end_; ++x) {
         const int heat = cells_.heat[start + x];
-        const bool shows_body = layers_.own.data && cells_.rank[start + x] == kBody;
-        const Rgba own = shows_body ? pixel(layers_.own, x, y) : Rgba{};
+        const bool is_fixed = layers_.own.data && cells_.is_fixed(start + x);
+        const Rgba own = is_fixed ? pixel(layers_.own, x, y) : Rgba{};
         if (!own[3] && heat < kFirstGlow && !palette_.finishes[material[x]].dimming) continue;
         put(colours, x, palette_.colour(material[x], look[x], heat, own));
-        // A body's own image is shaded already, so its edges are not lit again.
+        // The user's own image is shaded already, so its edges are not lit again.
         if (own[3]) gain[x] = kEvenGain;
       }
     }

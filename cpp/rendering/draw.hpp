@@ -15,7 +15,7 @@ struct Layers {
   Spot corner;
   View2D<Rgba> picture;
   View2D<const Rgba> props;  // drawn over the scenery and behind matter
-  View2D<const Rgba> own;    // the colours of bodies, read only where a cell shows one
+  View2D<const Rgba> own;    // the user's colours, read only for bodies and terrain
 };
 
 // Its width is a multiple of a tile, and its first row is at the world's row `top`.

@@ -56,3 +56,23 @@ def test_a_bad_legend_is_explained_and_changes_nothing(legend, message):
     with pytest.raises(pc.PixelcoreError, match=message):
         world.stamp(LEVEL, legend=legend)
     assert not world.census()
+
+
+@pytest.mark.parametrize(
+    ("legend", "blue"), [(None, "wood"), ({}, "wood"), ({"#00f": "oil"}, "oil")]
+)
+def test_colours_that_the_legend_lacks_are_of_the_given_material(legend, blue):
+    world = pc.World(3, 2)
+    world.stamp(LEVEL, legend=legend, material="Wood")
+    assert names(world) == [["wood", blue, "air"], [blue, blue, "wood"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"material": "wod"}, "did you mean 'wood'"), ({"keep_colors": "no"}, "True or False")],
+)
+def test_a_bad_option_is_explained_and_changes_nothing(options, message):
+    world = pc.World(3, 2)
+    with pytest.raises(pc.PixelcoreError, match=message):
+        world.stamp(LEVEL, **options)
+    assert not world.census()

@@ -11,7 +11,7 @@ from pixelcore.core.materials.legend import SOLID_ALPHA, match_colours
 from pixelcore.core.materials.material import MIN_TEMPERATURE
 from pixelcore.core.regions import rasterize
 from pixelcore.errors import BadValueError
-from pixelcore.media.images import read_rgba
+from pixelcore.media.images import is_mask, read_rgba
 from pixelcore.runtime.commands import cells
 from pixelcore.runtime.session import Session
 from pixelcore.systems.emitters.emitters import MAX_RATE
@@ -66,12 +66,16 @@ def write(session: Session, ids: Any, at: Any) -> None:
         session.submit(cells.write, x, y, block[part])
 
 
-def stamp(session: Session, image: Any, at: Any, legend: Any) -> None:
+def stamp(
+    session: Session, image: Any, at: Any, *, legend: Any, material: Any, keep_colors: Any
+) -> None:
     at, rgba = checks.point("at", at), read_rgba(image)
-    ids = match_colours(rgba, session.materials, legend)
+    coloured = checks.flag("keep_colors", keep_colors) and not is_mask(image)
+    ids = match_colours(rgba, session.materials, legend, material)
     with session as sim:
         x, y, part = _overlap(sim.grid, at, ids.shape)
-        session.submit(cells.paint, x, y, rgba[part][..., 3] >= SOLID_ALPHA, ids[part].copy())
+        mask, colours = rgba[part][..., 3] >= SOLID_ALPHA, rgba[part] if coloured else None
+        session.submit(cells.paint, x, y, mask, ids[part].copy(), colours)
 
 
 def _overlap(grid: Grid, at: checks.Point, shape: tuple[int, ...]) -> tuple[int, int, Any]:

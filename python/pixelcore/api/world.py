@@ -125,13 +125,22 @@ class World:
         editing.write(self._session, ids, at)
 
     def stamp(
-        self, image: ImageSource, at: Point = (0, 0), *, legend: Legend | None = None
+        self,
+        image: ImageSource,
+        at: Point = (0, 0),
+        *,
+        legend: Legend | None = None,
+        material: str | Material | None = None,
+        keep_colors: bool = False,
     ) -> None:
         """Paints a level image, with its corner at `at`. Transparent pixels change nothing.
 
-        `legend` maps colours to materials. Without one, the nearest material colour is taken.
+        `legend` maps colours to materials, and other colours are of `material`. With neither, the
+        nearest material colour is taken. With `keep_colors`, solids keep the image's colours.
         """
-        editing.stamp(self._session, image, at, legend)
+        editing.stamp(
+            self._session, image, at, legend=legend, material=material, keep_colors=keep_colors
+        )
 
     # Looking
 

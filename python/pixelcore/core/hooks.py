@@ -60,6 +60,9 @@ class Hooks:
         self.blast: Hook[[int, Blast]] = Hook()
         self.body_split: Hook[[Split]] = Hook()
         self.body_gone: Hook[[Loss]] = Hook()
+        # Comes before terrain breaks loose. A listener gives the colours that its cells take along,
+        # in an RGBA layer with its corner at x, y.
+        self.terrain_colors: Hook[[NDArray[np.uint8], int, int]] = Hook()
 
         # These two serve a picture, and their listeners change no state.
         # A listener adds at least its props that reach into a rect of the world.

@@ -11,6 +11,7 @@ BACKENDS = ("native", "reference")
 VECTORS_VARIABLE = "PIXELCORE_VECTORS"
 # Where in `reference` each module of kernels has its twin.
 _TWINS = {
+    "artwork": "systems.artwork",
     "automaton": "systems.automaton",
     "bodies": "systems.bodies",
     "emitters": "systems.emitters",
@@ -27,6 +28,7 @@ class Kernels:
 
     if TYPE_CHECKING:
         from pixelcore._native import (
+            artwork,
             automaton,
             bodies,
             emitters,

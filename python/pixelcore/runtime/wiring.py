@@ -9,6 +9,7 @@ from pixelcore.core.parts import Parts
 from pixelcore.core.settings import Settings
 from pixelcore.rendering.painter import Painter
 from pixelcore.runtime.streaming.outside import Outside
+from pixelcore.systems.artwork.artwork import Artwork
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.emitters.emitters import Emitters
@@ -30,5 +31,6 @@ class Wiring:
         self.automaton = add(Automaton(context))
         self.emitters = add(Emitters(context))
         self.bodies = add(Bodies(context))
+        self.artwork = add(Artwork(context))
         self.stores = add(Stores())
         self.hands = add(Hands(context, self.bodies, self.stores))

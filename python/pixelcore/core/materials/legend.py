@@ -19,11 +19,15 @@ _COLOURS_AT_ONCE = 4096
 
 
 def match_colours(
-    rgba: NDArray[np.uint8], materials: Materials, legend: Legend | None
+    rgba: NDArray[np.uint8],
+    materials: Materials,
+    legend: Legend | None,
+    default: str | Material | None = None,
 ) -> NDArray[np.uint8]:
-    """A material id for each pixel: by the legend, or with none by the nearest material colour.
+    """A material id for each pixel: by the legend, or else that of `default`.
 
-    A transparent pixel gives air, and needs no entry in the legend.
+    With neither, the nearest material colour is taken. A transparent pixel gives air, and needs no
+    entry in the legend.
     """
     solid = rgba[..., 3] >= SOLID_ALPHA
     codes = np.ascontiguousarray(rgba).view(">u4")[..., 0][solid] >> 8
@@ -31,7 +35,11 @@ def match_colours(
     present[codes] = True
     colours = np.flatnonzero(present)
     id_of = np.zeros(1 << 24, np.uint8)
-    if legend is None:
+    if default is not None:
+        entries = {} if legend is None else legend_entries(legend, materials)
+        id_of[colours] = materials[default].id
+        id_of[list(entries)] = list(entries.values())
+    elif legend is None:
         id_of[colours] = _nearest(colours, materials)
     else:
         entries = legend_entries(legend, materials)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import SUBCELLS
-from pixelcore.core.grid.planes import BODY, FLUID, TERRAIN, TILE
+from pixelcore.core.grid.planes import FLUID, TERRAIN, TILE
 from pixelcore.media.frames import Frame
 from pixelcore.reference.core.cells import Cells
 from pixelcore.reference.rendering.colours import (
@@ -47,14 +47,14 @@ def draw(
     """Draws the `wanted` tiles into `picture`, whose corner is at the cell (x, y).
 
     From back to front, the layers are scenery, props, plumes of gas, shaded matter, the light that
-    all these catch, and flying grains. `own` holds the colours of bodies.
+    all these catch, and flying grains. `own` holds the colours of bodies and terrain.
     """
     part = np.s_[y : y + picture.shape[0], x : x + picture.shape[1]]
     behind, sprites = np.zeros((2, cells.height, cells.width, 4), np.uint8)
     if props is not None:
         behind[part] = props
     if own is not None:
-        sprites[part] = own * (cells.rank[part] == BODY)[..., None]
+        sprites[part] = own * (cells.rank[part] >= TERRAIN)[..., None]
 
     light = light_map(cells, palette, grains)
     colours = colours_of(palette, Matter.of(cells.material, cells.look, cells.heat), sprites)

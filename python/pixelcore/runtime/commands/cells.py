@@ -25,9 +25,20 @@ def write(sim: Simulation, x: int, y: int, ids: NDArray[np.uint8]) -> None:
     paint(sim, x, y, present != ids, ids)
 
 
-def paint(sim: Simulation, x: int, y: int, mask: Mask, ids: NDArray[np.uint8]) -> None:
+def paint(
+    sim: Simulation,
+    x: int,
+    y: int,
+    mask: Mask,
+    ids: NDArray[np.uint8],
+    rgba: NDArray[np.uint8] | None = None,
+) -> None:
+    """The new terrain takes the colours of `rgba`, or else its material's."""
     cut_bodies = sim.bodies.edit(x, y, mask, Edit.ERASE)
     cuts = sim.grid.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids)
+    sim.artwork.strip(x, y, mask)
+    if rgba is not None:
+        sim.artwork.lay(x, y, mask, rgba)
     sim.bodies.break_up(sim.tick, cut_bodies)
     sim.hooks.cells_changed(sim.tick, cuts)
 

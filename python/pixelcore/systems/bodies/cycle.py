@@ -282,7 +282,7 @@ class Cycle:
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
         grid, loose = self._grid, []
         for spots in grid.kernels.bodies.find_unsupported(grid.cells, self.table.arrays, cuts):
-            piece, body = cut_terrain(grid, spots, tick), self._ids.take()
+            piece, body = cut_terrain(grid, self._hooks, spots, tick), self._ids.take()
             self.add(body, piece.pixels, Motion(*piece.middle), {})
             loose.append(self.table.row_of(body))
         if loose:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import AIR
+from pixelcore.core.hooks import Hooks
 from pixelcore.systems.bodies.columns import PIXEL
 from pixelcore.systems.bodies.table import Pixels, words
 
@@ -37,13 +38,17 @@ def cut_fragments(grid: Grid, pixels: Pixels) -> list[Piece]:
     return pieces
 
 
-def cut_terrain(grid: Grid, spots: NDArray[np.int32], tick: int) -> Piece:
+def cut_terrain(grid: Grid, hooks: Hooks, spots: NDArray[np.int32], tick: int) -> Piece:
     """Takes the cells at `spots` off the grid."""
     (left, top), (right, bottom) = spots.min(axis=0).tolist(), (spots.max(axis=0) + 1).tolist()
     pixels = np.zeros((bottom - top, right - left), PIXEL)
     x, y = spots.T
     for name in ("material", "look", "heat"):
         pixels[name][y - top, x - left] = grid.planes.window(name)[y, x]
+    colours = np.zeros((*pixels.shape, 4), np.uint8)
+    hooks.terrain_colors(colours, left, top)
+    if colours.any():
+        pixels["color"][y - top, x - left] = colours[y - top, x - left]
     air = np.full((1, 1), AIR, np.uint8)
     grid.kernels.grid.paint(grid.cells, tick, left, top, pixels["material"] != AIR, air)
     return Piece(pixels, left, top)

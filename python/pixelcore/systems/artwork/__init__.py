@@ -1,0 +1,1 @@
+"""Terrain in the colours of the user's own images."""
