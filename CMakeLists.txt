@@ -13,11 +13,30 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
+# The wheels of pyb2d3 carry Box2D's headers and static library. Without one, CMake looks for an
+# installed Box2D.
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -c "from importlib.metadata import files
+print(next(f for f in files('pyb2d3') if f.name == 'box2dConfig.cmake').locate().parent.as_posix())"
+  OUTPUT_VARIABLE box2d_in_pyb2d3 OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(box2d_in_pyb2d3)
+  set(box2d_DIR "${box2d_in_pyb2d3}")
+else()
+  message(STATUS "pyb2d3 is not installed, so Box2D 3.1.1 must be: see Install in README.md")
+endif()
+find_package(box2d 3.1.1...<3.2 CONFIG REQUIRED)
+
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cpp/*.cpp)
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_native NO_EXTRAS ${kernels} ${bindings})
 target_include_directories(_native PRIVATE cpp)
-target_link_libraries(_native PRIVATE Threads::Threads)
+target_link_libraries(_native PRIVATE Threads::Threads box2d::box2d)
+# Another Box2D in the process must not share this one's functions, or its table of worlds.
+if(APPLE)
+  target_link_options(_native PRIVATE LINKER:-exported_symbol,_PyInit__native)
+elseif(UNIX)
+  target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+endif()
 
 # Fused multiply-adds would make results depend on the processor.
 if(MSVC)

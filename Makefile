@@ -43,7 +43,7 @@ test-asan: build
 		tests/systems/bodies/test_chemistry.py tests/systems/geometry/test_geometry_parity.py \
 		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering/test_looks.py \
 		tests/systems/hand/test_hand_parity.py tests/runtime/streaming/test_landscape.py \
-		tests/systems/automaton/test_parity_of_invented_materials.py \
+		tests/systems/automaton/test_parity_of_invented_materials.py tests/systems/physics/test_real_outlines.py \
 		-k 'not (sleeping_changes or fluids or fires or everything or quiet)'
 
 test-tsan: build

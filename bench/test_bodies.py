@@ -37,10 +37,7 @@ def test_piled_bodies(benchmark, side, shape):
     benchmark.group = f"tick with 1,000 bodies {shape}, sleep off"
     benchmark.extra_info["side"] = side
     with world._session as sim:
-        engine = sim.bodies._dynamics.port._engine
-
-    def bare_step():
-        engine._world.step(1 / 60, engine.substeps)
+        bare_step = sim.bodies._dynamics.port._world.bare_step
 
     # 300 ticks hold one rebuild of physics, as any stretch of a real run does.
     benchmark.pedantic(world.step if side == "pixelcore" else bare_step, iterations=300)

@@ -1,16 +1,34 @@
 """A caller of the physics port that owns the truth about its bodies, as a world does."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from pixelcore.systems.physics import create_physics
-from pixelcore.systems.physics.port import BodyKind, Entry, Solid
+from pixelcore.systems.physics.port import ENTRY, BodyKind
+
+
+class Solid(NamedTuple):
+    vertices: np.ndarray
+    starts: np.ndarray
+    mass: float
+    center: tuple[float, float]
+    inertia: float
+    friction: float = 0.6
+    restitution: float = 0.0
+    group: int = 0
+    imposed_group: int = 0
+    upright: bool = False
 
 
 def outlines(*runs):
     starts = np.cumsum([0, *map(len, runs)], dtype=np.int32)
     return np.array([point for run in runs for point in run], np.float32).reshape(-1, 2), starts
+
+
+def plain_surfaces(vertices):
+    return np.tile(np.array([0.6, 0], np.float32), (len(vertices), 1))
 
 
 def block(width=16, height=16, density=1, **surface):
@@ -31,15 +49,19 @@ class Rig:
         self.solids, self.motions, self.awake, self.tiles = {}, {}, {}, {}
 
     def add(self, body, solid, row, kind=BodyKind.DYNAMIC, awake=True):
-        self.port.set_bodies([Entry(body, solid, row, awake, kind)])
+        fields = solid._asdict() | {"id": body, "motion": row, "awake": awake, "kind": kind}
+        entry = tuple(fields[name] for name in ENTRY.names)
+        self.port.set_bodies(np.array([entry], ENTRY), [(solid.vertices, solid.starts)])
         self.solids[body], self.motions[body], self.awake[body] = (solid, kind), row, awake
 
     def remove(self, body):
         self.port.remove_body(body)
         del self.solids[body], self.motions[body], self.awake[body]
 
-    def tile(self, key, corner, *chains):
-        self.tiles[key] = (*outlines(*chains), corner)
+    def tile(self, key, corner, *chains, surfaces=None):
+        vertices, starts = outlines(*chains)
+        surfaces = plain_surfaces(vertices) if surfaces is None else np.array(surfaces, np.float32)
+        self.tiles[key] = vertices, starts, corner, surfaces
         self.port.set_terrain(key, *self.tiles[key])
 
     def floor(self, y=200, tiles=range(-2, 14)):

@@ -7,5 +7,6 @@ from . import emitters as emitters
 from . import geometry as geometry
 from . import grid as grid
 from . import hand as hand
+from . import physics as physics
 from . import rendering as rendering
 from . import streaming as streaming

@@ -1,13 +1,11 @@
 import numpy as np
-import pyb2d3
 import pytest
 import shapely
 from scipy import ndimage
 
 from pixelcore._native.geometry import convex_pieces, triangles
+from pixelcore._native.physics import is_polygon
 from systems.geometry.masks import plank_with_a_sliver, random_masks, split
-
-CELLS_PER_METRE = 16
 
 
 def polygons(paths):
@@ -39,7 +37,7 @@ def assert_fit_for_box2d(paths):
     assert shapely.area(shapes).min() >= 1 / 8
     assert np.array_equal(shapely.get_num_coordinates(shapely.convex_hull(shapes)), sizes + 1)
     for piece in split(paths):
-        assert pyb2d3.compute_hull((piece / CELLS_PER_METRE).astype(np.float32)).count >= 3
+        assert is_polygon(piece.astype(np.float32))
 
 
 def assert_follows(mask):

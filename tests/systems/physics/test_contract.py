@@ -8,7 +8,7 @@ import pytest
 from physics_rig import Rig, block, motion, outlines
 from pixelcore import PixelcoreError
 from pixelcore.core.units import GRAVITY
-from pixelcore.systems.physics.port import BodyKind, Entry
+from pixelcore.systems.physics.port import BodyKind
 
 
 @pytest.fixture(params=["box2d3", "box2d2", None])
@@ -49,17 +49,25 @@ def test_bad_calls_are_refused_and_change_nothing(any_rig):
     endless = np.full((4, 2), np.inf, np.float32)
 
     def replace_first(solid):
-        port.set_bodies([Entry(0, solid, motion(0, 0))])
+        any_rig.add(0, solid, motion(0, 0))
 
     for call in [
         lambda: port.remove_body(1),
-        lambda: port.wake(1),
+        lambda: port.wake([0, 1]),
         lambda: port.set_motion(1, motion(0, 0)),
         lambda: port.set_motion(0, motion(math.nan, 0)),
         lambda: port.set_motion(0, np.zeros(7)),
         lambda: replace_first(block(density=0)),
         lambda: replace_first(block(friction=math.nan)),
         lambda: replace_first(block()._replace(vertices=endless)),
+        lambda: replace_first(block()._replace(starts=np.array([0, 5], np.int32))),
+        lambda: replace_first(block()._replace(starts=np.array([4, 0], np.int32))),
+        lambda: replace_first(block(density=1e300)),
+        lambda: any_rig.add(0, block(), motion(1e300, 0)),
+        lambda: any_rig.add(0, block(), motion(0, 0), kind=3),
+        lambda: any_rig.tile(0, (math.inf, 0), [(0, 0)] * 4),
+        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(1, 0)] * 3),
+        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(-1, 0)] * 4),
     ]:
         with pytest.raises(PixelcoreError):
             call()
@@ -150,6 +158,79 @@ def test_friction_and_restitution_take_effect(rig):
     rig.run(40)
     assert rig.motions[0][0] == pytest.approx(100**2 / (2 * 0.6 * GRAVITY), abs=3)
     assert rig.motions[1][5] < -80
+
+
+def test_each_edge_of_the_terrain_has_its_own_friction_and_bounce(rig):
+    chain = [(-200, 0), (0, 0), (200, 0), (400, 0), (600, 0), (800, 0)]
+    rig.tile(0, (0, 200), chain, surfaces=[(2, 1), (0.6, 0), (0, 0), (0.6, 0.8), (2, 0), (2, 0)])
+    rig.add(0, block(), motion(20, 184, vx=100))
+    rig.add(1, block(), motion(220, 184, vx=100))
+    rig.add(2, block(), motion(500, 134))
+    rig.run(40)
+    assert rig.state()[:2, 4] == pytest.approx([0, 100], abs=0.1)
+    assert rig.motions[2][5] < -80
+
+
+def test_an_upright_body_never_turns(rig):
+    rig.floor().add(0, block(4, 30, upright=True), motion(100, 150, 0.3, vx=80, spin=9))
+    rig.add(1, block(density=3), motion(180, 160, vx=-200))
+    assert any(impact.other == 1 for impact in rig.run(40))
+    rig.port.set_motion(0, motion(300, 100, 0.3, spin=9))
+    rig.run(90)
+    assert rig.motions[0][2:] == pytest.approx(motion(0, 0, 0.3)[2:], abs=1e-3)
+
+
+def test_bodies_that_share_either_group_pass_through_each_other(rig):
+    rig.add(0, block(400, 4, group=1, imposed_group=2), motion(0, 100), BodyKind.KINEMATIC)
+    for body, (own, imposed) in enumerate([(1, 0), (0, 2), (3, 2), (2, 1), (0, 0)], 1):
+        rig.add(body, block(group=own, imposed_group=imposed), motion(40 * body, 80))
+    rig.run(60)
+    assert (rig.state()[1:, 1] > 100).tolist() == [True, True, True, False, False]
+    rig.add(5, block(imposed_group=2), rig.motions[5])
+    rig.run(60)
+    assert rig.motions[5][1] > 100 > rig.motions[4][1]
+
+
+def test_a_kinematic_body_passes_through_terrain(rig):
+    rig.floor().add(0, block(), motion(100, 100, vy=600), BodyKind.KINEMATIC)
+    assert rig.run(30) == []
+    assert rig.motions[0] == pytest.approx(motion(100, 400, vy=600), abs=0.01)
+
+
+def test_a_slow_lift_sleeps_only_once_it_is_stopped(rig):
+    rig.add(0, block(40, 4), motion(0, 16, vy=-0.1), BodyKind.KINEMATIC)
+    rig.add(1, block(density=1000), motion(10, 0))
+    rig.run(300)
+    assert rig.motions[0][1] == pytest.approx(15.5, abs=0.01) and all(rig.awake.values())
+    rig.port.set_motion(0, motion(*rig.motions[0][:2]))
+    rig.run(60)
+    assert rig.asleep()
+
+
+def test_a_changed_body_turns_about_its_new_centre_of_mass(rig):
+    rig.add(0, block(), motion(0, 0))
+    rig.run(1)
+    rig.add(0, block(32, 16), motion(0, 0, spin=2))
+    rig.run(30)
+    x, _, cos, sin, vx, _, spin = rig.motions[0]
+    assert (x + 16 * cos - 8 * sin, vx, spin) == pytest.approx((16, 0, 2), abs=0.01)
+
+
+def test_a_changed_sleeper_sleeps_on_and_has_its_new_shape(rig):
+    rig.floor().stack(1).run(60)
+    rig.add(0, block(40, 16), rig.motions[0], awake=False)
+    assert len(rig.port.step().ids) == 0 and rig.port.query((138, 190, 139, 191)) == [0]
+
+
+def test_on_box2d_3_a_body_that_keeps_wearing_still_falls_asleep():
+    rig = Rig("box2d3").floor().stack(3)
+    for wear in range(40):
+        rig.run(4)
+        if rig.asleep():
+            return
+        worn = block(density=1 - wear / 100)._replace(center=(8 + wear / 100, 8))
+        rig.add(0, worn, rig.motions[0])
+    pytest.fail("each change started its rest afresh")
 
 
 def test_a_slide_does_not_snag_on_seams(rig):

@@ -1,5 +1,6 @@
 """Engines' worlds are scarce, and their libraries are easy to crash."""
 
+import ctypes
 import gc
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from physics_rig import Rig, block, motion
-from pixelcore import PixelcoreError
+from pixelcore import PixelcoreError, _native
 from pixelcore.systems.physics import create_physics
 
 
@@ -48,13 +49,19 @@ def test_too_many_worlds_is_a_clear_error_that_changes_nothing():
         rig.port.close()
 
 
-def test_worlds_made_by_other_code_count_too():
+def test_box2d_3_needs_no_package_at_run_time():
     result = run_python(
-        "import pyb2d3; from pixelcore.systems.physics import create_physics\n"
-        "theirs = [pyb2d3.World() for _ in range(128)]\n"
-        "create_physics('box2d3').claim()"
+        "import sys; sys.modules['pyb2d3'] = None\n"
+        "import numpy, pixelcore; world = pixelcore.World(64, 64)\n"
+        "body = world.spawn(numpy.ones((4, 4), bool), (32, 10)); world.step(20)\n"
+        "assert body.position[1] > 20"
     )
-    assert result.returncode == 1 and "too many worlds" in result.stderr
+    assert result.returncode == 0, result.stderr
+
+
+def test_box2d_3_is_hidden_from_other_libraries():
+    extension = ctypes.CDLL(_native.__file__)
+    assert hasattr(extension, "PyInit__native") and not hasattr(extension, "b2CreateWorld")
 
 
 def test_box2d2_loads_with_warnings_as_errors():

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from physics_rig import Rig, motion
+from physics_rig import Rig, Solid, motion, plain_surfaces
 from pixelcore._native import geometry
-from pixelcore.systems.physics.port import BodyKind, Solid
+from pixelcore.systems.physics.port import BodyKind
 
 WIDTH, HEIGHT, TILE = 256, 192, 32
 
@@ -30,7 +30,8 @@ def rough_room(choice, rng):
     for y in range(0, HEIGHT, TILE):
         for x in range(0, WIDTH, TILE):
             part = solid[y : y + TILE + 2 * margin, x : x + TILE + 2 * margin].copy()
-            rig.tiles[x, y] = (*geometry.terrain_chains(part, margin), (x, y))
+            vertices, starts = geometry.terrain_chains(part, margin)
+            rig.tiles[y * WIDTH + x] = vertices, starts, (x, y), plain_surfaces(vertices)
     rig.rebuild()
     return rig
 

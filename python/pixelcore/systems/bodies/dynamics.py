@@ -4,7 +4,14 @@ The table is the truth, and physics is built from it alone, when a body first ha
 `forget`, two worlds with equal tables and cells go on alike, and a world at rest builds nothing.
 """
 
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.core.grid.grid import Grid
@@ -12,20 +19,15 @@ from pixelcore.systems.bodies.buoyancy import liquid_forces
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics import create_physics
-from pixelcore.systems.physics.port import (
-    BodyKind,
-    Entry,
-    Impact,
-    Motion,
-    Solid,
-    Starts,
-    Vertices,
-)
+from pixelcore.systems.physics.port import ENTRY, BodyKind, Collider, Impact, Motion
 
 _WAKE_MARGIN = 2
 # Physics is spared a body whose centre is this far outside the window.
 _FAR = 1024
-_KINDS = tuple(BodyKind)
+# The columns that physics takes as they are.
+_SHARED = ("id", "motion", "center", "mass", "inertia", "kind", "awake")
+
+Rows = NDArray[np.intp]
 
 
 class Weight(NamedTuple):
@@ -34,6 +36,14 @@ class Weight(NamedTuple):
     inertia: float
     commonest: int
 
+    @classmethod
+    def of(cls, sums: Any) -> "Weight":
+        """From the kernel's sums, or arrays of them. Their products need Python's own ints."""
+        _, commonest, density, x, y, spread = sums
+        # Each pixel is a square, which adds a sixth of its mass.
+        inertia = (spread * density - x * x - y * y) / (4 * density) + density / 6
+        return cls(density / 1000, (x / density / 2, y / density / 2), inertia / 1000, commonest)
+
     def write_to(self, record: Any) -> None:
         record["mass"], record["center"], record["inertia"] = self.mass, self.center, self.inertia
 
@@ -41,11 +51,13 @@ class Weight(NamedTuple):
 class Dynamics:
     def __init__(self, grid: Grid, table: Table, physics: str | None) -> None:
         self._grid, self._table = grid, table
-        self._materials = tuple(grid.materials)
+        self._surfaces = np.array([(each.friction, each.bounce) for each in grid.materials])
         self.port = create_physics(physics)
         self.simulated = physics is not None
         self.ground = GroundColliders(grid, table)
-        self._solids: dict[int, Solid] = {}
+        # Both follow from a body's pixels, and are kept until it is reshaped.
+        self._colliders: dict[int, Collider] = {}
+        self._commonest: dict[int, int] = {}
         self._sent: set[int] = set()
         self._imposed_groups: dict[int, int] = {}
         self.built = False
@@ -65,34 +77,35 @@ class Dynamics:
 
     def restart(self) -> None:
         """For when the table has been replaced."""
-        self._solids.clear()
+        self._colliders.clear()
+        self._commonest.clear()
         self.active = True
         self.forget()
 
     def weigh(self, body: int) -> Weight:
         grid, table = self._grid, self._table
-        _, commonest, density, x, y, spread = grid.kernels.bodies.weigh(
-            grid.cells, table.arrays, table.row_of(body)
-        )
-        # Each pixel is a square, which adds a sixth of its mass.
-        inertia = (spread * density - x * x - y * y) / (4 * density) + density / 6
-        return Weight(density / 1000, (x / density / 2, y / density / 2), inertia / 1000, commonest)
+        return Weight.of(grid.kernels.bodies.weigh(grid.cells, table.arrays, table.row_of(body)))
 
     def reshape(self, *bodies: int) -> None:
         """Brings mass and collider up to date. Every pixel keeps the velocity that it had."""
-        weights = {body: self.weigh(body) for body in bodies}
-        for body, weight in weights.items():
-            record = self._table.record(body)
-            record["motion"][4:6] = velocity_at(record, weight.center)
-            weight.write_to(record)
-            record["wear"] = 0
-            self._solids.pop(body, None)
-            self._awaken(record)
+        rows, chosen = self._table.rows, self._rows_of(bodies)
+        weights = self._weigh_all(chosen)
+        centers, motions = np.array(weights.center, np.float64).T, rows["motion"][chosen]
+        (u, v), (cos, sin, _, _, spin) = (centers - rows["center"][chosen]).T, motions.T[2:]
+        motions[:, 4] -= spin * (u * sin + v * cos)
+        motions[:, 5] += spin * (u * cos - v * sin)
+        rows["motion"][chosen], rows["center"][chosen] = motions, centers
+        rows["mass"][chosen], rows["inertia"][chosen] = weights.mass, weights.inertia
+        rows["wear"][chosen] = 0
+        self._awaken(chosen)
         if self.built:
-            self._make_solids(weights)
-            self._send(*bodies)
+            self._outline(chosen, weights)
+            self._send(chosen)
+        else:
+            for body in bodies:
+                self._colliders.pop(body, None)
 
-    def pieces(self, body: int) -> tuple[Vertices, Starts]:
+    def pieces(self, body: int) -> Collider:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
         table = self._table
         vertices, starts = self._grid.kernels.bodies.collider(table.arrays, table.row_of(body))
@@ -101,17 +114,18 @@ class Dynamics:
     def remove(self, body: int) -> None:
         """Call it before the body leaves the table."""
         self.wake_around(body)
-        self._solids.pop(body, None)
+        self._colliders.pop(body, None)
+        self._commonest.pop(body, None)
         self._withdraw(body)
 
     def set_motion(self, body: int, motion: Motion) -> None:
         record = self._table.record(body)
         record["motion"] = motion = self.port.limits.capped(motion)
-        self._awaken(record)
-        if body in self._sent and not record["buried"] and not self._is_far(motion):
+        self._awaken(self._table.row_of(body))
+        if body in self._sent and not record["buried"] and not self._is_far(motion.x, motion.y):
             self.port.set_motion(body, motion)
         else:
-            self._send(body)
+            self._send(self._rows_of([body]))
 
     def follow_kind(self, body: int, *, wake: bool = True) -> None:
         """For when the body's own kind, or the one imposed on it, may have changed."""
@@ -120,23 +134,23 @@ class Dynamics:
             if wake:
                 self.wake_around(body)
             record["kind"], record["buried"] = kind, False
-            self._send(body)
+            self._send(self._rows_of([body]))
 
     def impose_groups(self, groups: dict[int, int]) -> None:
         if groups != self._imposed_groups:
             changed = {body for body, _ in groups.items() ^ self._imposed_groups.items()}
             self._imposed_groups = groups
-            self._send(*sorted(changed & self._sent))
+            self._send(self._rows_of(sorted(changed & self._sent)))
 
     def wake_around(self, body: int) -> None:
         """Wakes the body and whatever it may be holding up."""
         table = self._table
         rows = table.rows_near(table.record(body)["box"].tolist(), _WAKE_MARGIN)
-        self._wake(rows[table.rows["awake"][rows] == 0].tolist())
+        self._wake(rows[table.rows["awake"][rows] == 0])
 
     def watch_ground(self, *, moved: bool = True) -> None:
-        if self.simulated:
-            self._wake(self.ground.watch(moved))
+        if self.simulated and (disturbed := self.ground.watch(moved)):
+            self._wake(np.array(disturbed, np.intp))
 
     def query(self, box: Box) -> list[int]:
         if not self._table.ids:
@@ -153,7 +167,7 @@ class Dynamics:
         if self.active or liquid_changed:
             lifted = grid.kernels.bodies.measure_lift(grid.cells, self._table.arrays)
             if len(lifted):
-                self._wake(lifted[rows["awake"][lifted[:, 0]] == 0, 0].tolist())
+                self._wake(lifted[rows["awake"][lifted[:, 0]] == 0, 0])
             moved, self.active = self.active, bool(rows["awake"].any())
             if self.active:
                 self._build()
@@ -176,23 +190,20 @@ class Dynamics:
     def _free_or_hold(self) -> None:
         """Colliders are only surfaces, and cannot push out a body that is behind them."""
         grid, table = self._grid, self._table
-        for row, stuck, dx, dy in grid.kernels.bodies.find_buried(
-            grid.cells, table.arrays
-        ).tolist():
-            record, body = table.rows[row], table.ids[row]
-            motion = record["motion"]
-            if stuck:
-                changed = not record["buried"] or motion[4:].any()
-                motion[4:], record["awake"] = 0, False
-            else:
-                changed = True
-                motion[:2] += dx, dy
-                motion[4:6][motion[4:6] * (dx, dy) < 0] = 0
-            record["buried"] = stuck
-            if changed:
-                self._send(body)
-                if not stuck:
-                    self.wake_around(body)
+        found = grid.kernels.bodies.find_buried(grid.cells, table.arrays)
+        if not len(found):
+            return
+        rows, chosen = table.rows, found[:, 0].astype(np.intp)
+        motions, stuck, moves = rows["motion"][chosen], found[:, 1] != 0, found[:, 2:]
+        changed = ~stuck | (rows["buried"][chosen] == 0) | motions[:, 4:].any(axis=1)
+        motions[:, :2] += moves
+        motions[:, 4:6][motions[:, 4:6] * moves < 0] = 0
+        motions[stuck, 4:] = 0
+        rows["motion"][chosen], rows["buried"][chosen] = motions, stuck
+        rows["awake"][chosen] = ~stuck
+        self._send(chosen[changed])
+        for body in rows["id"][chosen[~stuck]].tolist():
+            self.wake_around(body)
 
     def _build(self) -> None:
         if self.built:
@@ -202,63 +213,73 @@ class Dynamics:
         self.forget()
         self.built = True
         self.ground.send(self.port)
-        worn = self._table.rows["id"][self._table.rows["wear"] > 0]
-        for body in worn.tolist():
-            self._solids.pop(body, None)
-        self._send(*self._table.ids)
+        rows = self._table.rows
+        outlined = np.fromiter(map(self._colliders.__contains__, self._table.ids), np.bool_)
+        # A worn body gets the collider of its pixels, but keeps its mass until it is reshaped.
+        if len(stale := np.flatnonzero(~outlined | (rows["wear"] > 0))):
+            self._outline(stale, self._weigh_all(stale))
+        self._send(np.arange(len(rows)))
 
-    def _send(self, *bodies: int) -> None:
-        """Each stage is run for all of them, which keeps its code in the processor's cache."""
-        if not self.built:
+    def _send(self, chosen: Rows) -> None:
+        if not (self.built and len(chosen)):
             return
-        self._make_solids({b: self._recorded_weight(b) for b in bodies if b not in self._solids})
-        entries, own_groups = [], self._table.sparse["own_group"]
-        for body in bodies:
-            record, solid = self._table.record(body), self._solids[body]
-            motion = Motion._make(record["motion"].tolist())
-            if self._is_far(motion):
-                record["awake"] = False
+        table = self._table
+        if (far := self._is_far(*table.rows["motion"][chosen, :2].T)).any():
+            table.rows["awake"][chosen[far]] = False
+            for body in table.rows["id"][chosen[far]].tolist():
                 self._withdraw(body)
-                continue
-            if group := self._imposed_groups.get(body) or own_groups.get(body):
-                solid = solid._replace(group=group)
-            kind = BodyKind.KINEMATIC if record["buried"] else _KINDS[record["kind"]]
-            entries.append(Entry(body, solid, motion, bool(record["awake"]), kind))
-        self.port.set_bodies(entries)
-        self._sent.update(entry.body for entry in entries)
+            chosen = chosen[~far]
+        records, entries = table.rows.take(chosen), np.zeros(len(chosen), ENTRY)
+        bodies = records["id"].tolist()
+        for column in _SHARED:
+            entries[column] = records[column]
+        entries["kind"][records["buried"] != 0] = BodyKind.KINEMATIC
+        surfaces = self._surfaces.take(_gathered(self._commonest, bodies), axis=0)
+        entries["friction"], entries["restitution"] = surfaces.T
+        entries["group"] = _gathered(table.sparse["own_group"], bodies)
+        entries["imposed_group"] = _gathered(self._imposed_groups, bodies)
+        self.port.set_bodies(entries, list(map(self._colliders.__getitem__, bodies)))
+        self._sent.update(bodies)
 
-    def _make_solids(self, weights: dict[int, Weight]) -> None:
-        for body, (mass, center, inertia, commonest) in weights.items():
-            surface = self._materials[commonest]
-            self._solids[body] = Solid(
-                *self.pieces(body), mass, center, inertia, surface.friction, surface.bounce
-            )
+    def _weigh_all(self, chosen: Rows) -> Weight:
+        """Each field is an array."""
+        weigh = partial(self._grid.kernels.bodies.weigh, self._grid.cells, self._table.arrays)
+        return Weight.of(np.array(list(map(weigh, chosen.tolist())), object).T)
 
-    def _recorded_weight(self, body: int) -> Weight:
-        """A worn body keeps its mass and centre until it is reshaped."""
-        record = self._table.record(body)
-        mass, center, inertia = record["mass"], record["center"].tolist(), record["inertia"]
-        return Weight(float(mass), tuple(center), float(inertia), self.weigh(body).commonest)
+    def _outline(self, chosen: Rows, weights: Any) -> None:
+        bodies = self._table.rows["id"][chosen].tolist()
+        collider = partial(self._grid.kernels.bodies.collider, self._table.arrays)
+        self._colliders.update(zip(bodies, map(collider, chosen.tolist()), strict=True))
+        self._commonest.update(zip(bodies, weights.commonest, strict=True))
+
+    def _rows_of(self, bodies: Sequence[int]) -> Rows:
+        return np.fromiter(map(partial(bisect_left, self._table.ids), bodies), np.intp)
 
     def _withdraw(self, body: int) -> None:
         if body in self._sent:
             self._sent.remove(body)
             self.port.remove_body(body)
 
-    def _is_far(self, motion: Motion) -> bool:
-        x, y = motion[:2]
-        return not (-_FAR < x < self._grid.width + _FAR and -_FAR < y < self._grid.height + _FAR)
+    def _is_far(self, x: Any, y: Any) -> Any:
+        """Takes numbers or arrays."""
+        width, height = self._grid.width, self._grid.height
+        return (abs(x - width / 2) >= width / 2 + _FAR) | (abs(y - height / 2) >= height / 2 + _FAR)
 
-    def _awaken(self, record: Any) -> None:
-        record["awake"], self.active = self.simulated, True
+    def _awaken(self, chosen: Rows | int) -> None:
+        self._table.rows["awake"][chosen], self.active = self.simulated, True
 
-    def _wake(self, rows: list[int]) -> None:
-        for row in rows:
-            record, body = self._table.rows[row], self._table.ids[row]
-            self._awaken(record)
+    def _wake(self, chosen: Rows) -> None:
+        if len(chosen):
+            self._awaken(chosen)
+            rows = self._table.rows
             # A buried body only needs to be looked at.
-            if body in self._sent and not record["buried"]:
-                self.port.wake(body)
+            free = rows["id"][chosen[rows["buried"][chosen] == 0]].tolist()
+            self.port.wake(list(filter(self._sent.__contains__, free)))
+
+
+def _gathered(values: Mapping[int, int], bodies: list[int]) -> NDArray[np.intp]:
+    """The value of each body, or 0."""
+    return np.fromiter(map(values.get, bodies, repeat(0)), np.intp, len(bodies))
 
 
 def point_at(record: Any, local: tuple[float, float]) -> tuple[float, float]:

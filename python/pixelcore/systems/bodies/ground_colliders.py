@@ -10,6 +10,7 @@ from pixelcore.systems.physics.port import Physics, Starts, Vertices
 
 MARGIN = 2
 SIDE = TILE + 2 * MARGIN
+_SURFACE = np.array([[0.6, 0]], np.float32)  # The friction and bounce of all terrain.
 
 
 class GroundColliders:
@@ -36,31 +37,36 @@ class GroundColliders:
         return list(disturbed)
 
     def send(self, physics: Physics) -> None:
-        for tile in sorted(self.unsent):
+        tiles = sorted(self.unsent)
+        for tile, solid in zip(tiles, self._solid_cells(tiles), strict=True):
             if not self._watched[tile]:
                 self._outlines.pop(tile, None)
                 physics.remove_terrain(tile)
                 continue
-            vertices, starts = self._chains(tile)
+            vertices, starts = self._chains(solid)
             outline = vertices.tobytes() + starts.tobytes()
             if self._outlines.get(tile) != outline:
                 self._outlines[tile] = outline
                 row, column = divmod(tile, self._grid.planes.tiles.shape[1])
-                physics.set_terrain(tile, vertices, starts, (column * TILE, row * TILE))
+                surfaces = _SURFACE.repeat(len(vertices), axis=0)
+                physics.set_terrain(tile, vertices, starts, (column * TILE, row * TILE), surfaces)
         self.unsent.clear()
 
     def edges(self) -> NDArray[np.float64]:
         """Both ends of each edge that physics has, to be drawn."""
         edges = [np.zeros((0, 2, 2))]
-        for tile in self._outlines:
-            vertices, starts = self._chains(tile)
+        tiles = list(self._outlines)
+        for tile, solid in zip(tiles, self._solid_cells(tiles), strict=True):
+            vertices, starts = self._chains(solid)
             row, column = divmod(tile, self._grid.planes.tiles.shape[1])
             for chain in np.split(vertices + np.array((column, row)) * TILE, starts[1:-1]):
                 edges.append(np.stack((chain[1:-2], chain[2:-1]), axis=1))
         return np.concatenate(edges)
 
-    def _chains(self, tile: int) -> tuple[Vertices, Starts]:
-        lines = self._bits[tile].astype("<u8", copy=False).view(np.uint8).reshape(SIDE, 8)
-        solid = np.unpackbits(lines, axis=1, count=SIDE, bitorder="little")
+    def _solid_cells(self, tiles: list[int]) -> NDArray[np.uint8]:
+        lines = self._bits[tiles].astype("<u8", copy=False).view(np.uint8).reshape(-1, SIDE, 8)
+        return np.unpackbits(lines, axis=2, count=SIDE, bitorder="little")
+
+    def _chains(self, solid: NDArray[np.uint8]) -> tuple[Vertices, Starts]:
         vertices, starts = self._grid.kernels.geometry.terrain_chains(solid, MARGIN)
         return vertices, starts

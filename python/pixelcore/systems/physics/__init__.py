@@ -2,8 +2,8 @@
 
 from pixelcore.core import checks
 from pixelcore.errors import BadTypeError, MissingPackageError
+from pixelcore.systems.physics.box2d3 import Box2d3Physics
 from pixelcore.systems.physics.port import Physics
-from pixelcore.systems.physics.simulated import SimulatedPhysics
 from pixelcore.systems.physics.still import StillPhysics
 
 
@@ -16,14 +16,12 @@ def create_physics(choice: str | None, *, sleeping: bool = True) -> Physics:
             f'physics must be "box2d3", "box2d2" or None, not {checks.shown(choice)}'
         )
     if checks.choice("physics", choice, ("box2d3", "box2d2")) == "box2d3":
-        from pixelcore.systems.physics.box2d3 import Box2d3
-
-        return SimulatedPhysics(Box2d3, sleeping=sleeping)
+        return Box2d3Physics(sleeping=sleeping)
     try:
-        from pixelcore.systems.physics.box2d2 import Box2d2
+        from pixelcore.systems.physics.box2d2.physics import Box2d2Physics
     except ImportError as error:
         raise MissingPackageError(
             f'physics="box2d2" needs the Box2D module ({error}); install the box2d2 extra,'
             " with pip install '.[box2d2]' in the source folder, or box2d-py"
         ) from error
-    return SimulatedPhysics(Box2d2, sleeping=sleeping)
+    return Box2d2Physics(sleeping=sleeping)

@@ -8,7 +8,7 @@ adding everything again. Two ports that are given the same calls stay bit-identi
 import enum
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,6 +22,13 @@ MAX_GROUP = 2**15 - 1
 
 Vertices: TypeAlias = NDArray[np.float32]
 Starts: TypeAlias = NDArray[np.int32]
+Ids: TypeAlias = Sequence[int] | NDArray[np.int64]
+Entries: TypeAlias = NDArray[np.void]  # of `ENTRY`
+Surfaces: TypeAlias = NDArray[np.float32]  # Rows of friction and bounce.
+# Piece i of a body is `vertices[starts[i] : starts[i + 1]]`, in body-local cells. Each is convex,
+# with positive signed area and at most 8 vertices. Slivers that an engine cannot hold are dropped,
+# and a body left with no piece collides as one cell at its centre of mass.
+Collider: TypeAlias = tuple[Vertices, Starts]
 
 
 class Motion(NamedTuple):
@@ -62,37 +69,32 @@ class Limits(NamedTuple):
 
 
 class BodyKind(enum.IntEnum):
+    """One that is not dynamic never falls asleep while it moves, however slowly."""
+
     DYNAMIC = 0
     KINEMATIC = 1  # Keeps its velocity, pushes dynamic bodies and passes through all else.
     GHOST = 2  # Kinematic, and touches nothing. Queries still find it.
 
 
-class Solid(NamedTuple):
-    """What a body is made of, in body-local cells.
-
-    Piece i is `vertices[starts[i] : starts[i + 1]]`. Each is convex, with
-    positive signed area and at most 8 vertices. Slivers that an engine cannot hold are dropped, and
-    a body left with no piece collides as one cell at its centre of mass.
-    """
-
-    vertices: Vertices
-    starts: Starts
-    mass: float
-    center: tuple[float, float]
-    inertia: float  # About the centre of mass, in kg·cells².
-    friction: float = 0.6
-    restitution: float = 0.0
-    group: int = 0  # Bodies that share one from 1 to MAX_GROUP pass through each other.
-
-
-class Entry(NamedTuple):
-    """A body as it is given to physics."""
-
-    body: int
-    solid: Solid
-    motion: Motion
-    awake: bool = True
-    kind: BodyKind = BodyKind.DYNAMIC
+# A body as it is given to physics, in the order of `Entry` in C++.
+ENTRY = np.dtype(
+    [
+        ("id", np.int64),
+        ("motion", np.float64, 7),  # A `Motion`. A sleeper's velocity is ignored.
+        ("center", np.float64, 2),  # Of mass, in body-local cells.
+        ("mass", np.float64),
+        ("inertia", np.float64),  # About the centre of mass, in kg·cells².
+        ("friction", np.float64),
+        ("restitution", np.float64),
+        # Bodies pass through each other if they share either group. 0 is no group.
+        ("group", np.int32),
+        ("imposed_group", np.int32),
+        ("kind", np.uint8),  # A `BodyKind`.
+        ("awake", np.uint8),
+        ("upright", np.uint8),  # It keeps its angle, and any spin that it is given is ignored.
+    ],
+    align=True,
+)
 
 
 class Impact(NamedTuple):
@@ -137,8 +139,8 @@ class Physics(ABC):
         """Clears and gives up the claim, as garbage collection does. The port stays usable."""
 
     @abstractmethod
-    def set_bodies(self, entries: Sequence[Entry]) -> None:
-        """Adds each in turn, or replaces it and wakes its neighbours. A sleeper has no velocity."""
+    def set_bodies(self, entries: Entries, colliders: Sequence[Collider]) -> None:
+        """Adds each in turn, or changes it and wakes its neighbours."""
 
     @abstractmethod
     def remove_body(self, body: int) -> None:
@@ -149,14 +151,22 @@ class Physics(ABC):
         """Also wakes it."""
 
     @abstractmethod
-    def wake(self, body: int) -> None:
-        """What it touches wakes with it."""
+    def wake(self, bodies: Ids) -> None:
+        """What they touch wakes with them."""
 
     @abstractmethod
     def set_terrain(
-        self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
+        self,
+        key: int,
+        vertices: Vertices,
+        starts: Starts,
+        corner: tuple[float, float],
+        surfaces: Surfaces,
     ) -> None:
         """Sets a tile's open chains, in cells from `corner`. Their end vertices are ghosts.
+
+        Row i of `surfaces` is for the edge from vertex i to the next. A contact has the geometric
+        mean of its two frictions, and the greater bounce.
 
         Open space lies towards (dy, -dx) of each edge, so a floor runs from left to right. A
         replaced tile wakes the bodies about its chains, but a new one need not. Chains do not
@@ -164,7 +174,7 @@ class Physics(ABC):
         """
 
     @abstractmethod
-    def remove_terrain(self, key: Hashable) -> None:
+    def remove_terrain(self, key: int) -> None:
         """Wakes the bodies about the tile's chains. An unknown key is ignored."""
 
     @abstractmethod
@@ -181,5 +191,4 @@ class Physics(ABC):
     def step(self) -> Step: ...
 
     def wake_box(self, box: Box) -> None:
-        for body in self.query(box):
-            self.wake(body)
+        self.wake(self.query(box))

@@ -1,15 +1,19 @@
-"""Checks and measures the outlines that every adapter is given."""
+"""Checks and measures outlines, for the adapters that do their work in Python."""
 
-import math
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pixelcore.core.checks import Box
 from pixelcore.errors import BadValueError
-from pixelcore.systems.physics.port import Solid, Starts, Vertices
+from pixelcore.systems.physics.port import BodyKind, Collider, Entries, Starts, Surfaces, Vertices
+
+_FARTHEST = 2**24
+# These are the ranges of `cpp/physics/checks.cpp`.
+_LIGHTEST, _HEAVIEST, _ROUGHEST = 1e-9, 1e18, 1e9
 
 _Record = TypeVar("_Record")
 
@@ -20,19 +24,53 @@ def lookup(bodies: dict[int, _Record], body: int) -> _Record:
     return bodies[body]
 
 
-def check_solid(solid: Solid) -> None:
-    numbers = solid.mass, solid.inertia, solid.friction, solid.restitution
-    if not math.isfinite(sum(numbers) + sum(solid.center)):
-        raise BadValueError(f"a body's mass, centre and surface must be finite, not {solid[2:]}")
-    if min(numbers[:2]) <= 0 or min(numbers[2:]) < 0:
-        raise BadValueError(
-            f"a body needs mass and inertia, and no negative friction or bounce, not {solid[2:]}"
+def require(condition: np.bool_ | bool, message: str) -> None:
+    if not condition:
+        raise BadValueError(message)
+
+
+def check_bodies(entries: Entries, colliders: Sequence[Collider]) -> None:
+    require(len(entries) == len(colliders), "each body needs one collider")
+    for body, motion, center, mass, inertia, friction, bounce, _, _, kind, *_ in entries.tolist():
+        require(body >= 0 and kind <= max(BodyKind), "a body needs an id from 0, and a known kind")
+        require(
+            _LIGHTEST <= mass <= _HEAVIEST and _LIGHTEST <= inertia <= _HEAVIEST,
+            "a body needs a finite mass and inertia above zero",
         )
+        check_places((*center, *motion[:2]))
+        _check_surface(friction, bounce)
+    for collider in colliders:
+        _check_outlines(*collider)
 
 
-def check_outline(vertices: Vertices) -> None:
-    if np.count_nonzero(np.isfinite(vertices)) < vertices.size:
-        raise BadValueError("an outline holds a vertex that is not finite")
+def check_terrain(
+    vertices: Vertices, starts: Starts, corner: tuple[float, float], surfaces: Surfaces
+) -> None:
+    check_places(corner)
+    _check_outlines(vertices, starts)
+    require(surfaces.shape == vertices.shape, "each vertex needs one surface")
+    for friction, bounce in surfaces.tolist():
+        _check_surface(friction, bounce)
+
+
+def check_places(coordinates: ArrayLike) -> None:
+    require(
+        (np.abs(coordinates) <= _FARTHEST).all(),
+        f"a place must be finite, and within {_FARTHEST:,} cells of the window",
+    )
+
+
+def _check_surface(friction: float, bounce: float) -> None:
+    require(
+        0 <= friction <= _ROUGHEST and 0 <= bounce <= 1,
+        "friction must be finite and not negative, and bounce from 0 to 1",
+    )
+
+
+def _check_outlines(vertices: Vertices, starts: Starts) -> None:
+    bounds = [0, *starts.tolist(), len(vertices)]
+    require(len(starts) > 0 and bounds == sorted(bounds), "an outline starts outside its vertices")
+    check_places(vertices)
 
 
 def extent(vertices: Vertices, around: Sequence[float]) -> Box:
@@ -64,20 +102,3 @@ def split(vertices: Vertices, starts: Starts, fewest: int, most: float) -> list[
     """The runs that have a usable number of vertices."""
     runs = pairwise(starts.tolist())
     return [vertices[start:stop] for start, stop in runs if fewest <= stop - start <= most]
-
-
-def centred_pieces(solids: Sequence[Solid], scale: float) -> list[list[Vertices]]:
-    """Checks each solid, and gives its usable pieces about its centre of mass."""
-    for solid in solids:
-        check_solid(solid)
-    # All in one array, since NumPy takes far longer to start than to work.
-    vertices = np.concatenate([solid.vertices for solid in solids])
-    check_outline(vertices)
-    counts = [len(solid.vertices) for solid in solids]
-    centers = np.array([solid.center for solid in solids], np.float64).repeat(counts, axis=0)
-    centred = ((vertices - centers) * scale).astype(np.float32, order="C")
-    firsts = accumulate(counts, initial=0)
-    return [
-        split(centred[first:], solid.starts, 3, 8)
-        for solid, first in zip(solids, firsts, strict=False)
-    ]

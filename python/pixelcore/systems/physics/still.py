@@ -1,6 +1,6 @@
 """No physics: bodies stay where they are put, filed in a coarse grid for queries."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.systems.physics import port, shapes
-from pixelcore.systems.physics.port import Entry, Motion, Starts, Step, Vertices
+from pixelcore.systems.physics.port import (
+    Collider,
+    Entries,
+    Ids,
+    Motion,
+    Starts,
+    Step,
+    Surfaces,
+    Vertices,
+)
 
 _BUCKET_SIDE = 64
 
@@ -29,11 +38,11 @@ class StillPhysics(port.Physics):
     def close(self) -> None:
         self.clear()
 
-    def set_bodies(self, entries: Sequence[Entry]) -> None:
-        for body, solid, motion, _, _ in entries:
-            shapes.check_solid(solid)
-            shapes.check_outline(solid.vertices)
-            self._place(int(body), shapes.extent(solid.vertices, solid.center), motion)
+    def set_bodies(self, entries: Entries, colliders: Sequence[Collider]) -> None:
+        shapes.check_bodies(entries, colliders)
+        motions = list(map(self.limits.capped, entries["motion"]))
+        for entry, motion, (vertices, _) in zip(entries, motions, colliders, strict=True):
+            self._place(int(entry["id"]), shapes.extent(vertices, entry["center"]), motion)
 
     def remove_body(self, body: int) -> None:
         for key in _buckets_under(shapes.lookup(self._boxes, body)):
@@ -45,15 +54,21 @@ class StillPhysics(port.Physics):
     def set_motion(self, body: int, motion: Motion) -> None:
         self._place(int(body), shapes.lookup(self._extents, body), motion)
 
-    def wake(self, body: int) -> None:
-        shapes.lookup(self._boxes, body)
+    def wake(self, bodies: Ids) -> None:
+        for body in bodies:
+            shapes.lookup(self._boxes, int(body))
 
     def set_terrain(
-        self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
+        self,
+        key: int,
+        vertices: Vertices,
+        starts: Starts,
+        corner: tuple[float, float],
+        surfaces: Surfaces,
     ) -> None:
-        pass
+        shapes.check_terrain(vertices, starts, corner, surfaces)
 
-    def remove_terrain(self, key: Hashable) -> None:
+    def remove_terrain(self, key: int) -> None:
         pass
 
     def apply_forces(

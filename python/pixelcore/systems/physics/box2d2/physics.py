@@ -1,10 +1,10 @@
-"""The port over either Box2D: units, laziness, sleep across rebuilds, bullets and caps.
+"""The port over the engine: units, laziness, sleep across rebuilds, bullets and caps.
 
 Every argument is checked before the engine is touched, as Box2D takes NaN without a word.
 """
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +13,25 @@ from numpy.typing import NDArray
 from pixelcore.core.checks import Box
 from pixelcore.errors import BadValueError
 from pixelcore.systems.physics import port, shapes
-from pixelcore.systems.physics.engine import CELLS_PER_METRE, TERRAIN, Engine, Hit, Numbers
+from pixelcore.systems.physics.box2d2.engine import (
+    CELLS_PER_METRE,
+    MAX_SPEED,
+    TERRAIN,
+    Chain,
+    Engine,
+    Hit,
+    Numbers,
+)
 from pixelcore.systems.physics.port import (
     BodyKind,
-    Entry,
+    Collider,
+    Entries,
+    Ids,
     Impact,
     Motion,
     Starts,
     Step,
+    Surfaces,
     Vertices,
 )
 
@@ -32,20 +43,20 @@ _WAKE_MARGIN = 1
 class _Body(NamedTuple):
     vertices: Vertices
     kind: BodyKind
+    upright: bool
 
 
 class _Tile(NamedTuple):
-    chains: list[Vertices]
+    chains: list[Chain]
     corner: tuple[float, float]
     surroundings: Box
 
 
-class SimulatedPhysics(port.Physics):
-    def __init__(self, engine_type: type[Engine], *, sleeping: bool) -> None:
-        self.limits = port.Limits(
-            max_speed=engine_type.max_speed * CELLS_PER_METRE, substeps=engine_type.substeps
-        )
-        self._engine_type, self._sleeping = engine_type, sleeping
+class Box2d2Physics(port.Physics):
+    limits = port.Limits(max_speed=MAX_SPEED * CELLS_PER_METRE)
+
+    def __init__(self, *, sleeping: bool) -> None:
+        self._sleeping = sleeping
         self._engine: Engine | None = None
         self.clear()
 
@@ -55,7 +66,7 @@ class SimulatedPhysics(port.Physics):
     def clear(self) -> None:
         self._bodies: dict[int, _Body] = {}
         self._centers: dict[int, complex] = {}  # Of mass. NumPy gathers these faster than pairs.
-        self._tiles: dict[Hashable, _Tile] = {}
+        self._tiles: dict[int, _Tile] = {}
         self._new_sleepers: set[int] = set()  # Awake in the engine until the next step starts.
         self._bullets: set[int] = set()
         self._pinned: dict[int, Motion] = {}  # Reported as given, not rounded to float32.
@@ -71,23 +82,24 @@ class SimulatedPhysics(port.Physics):
         if engine:
             engine.close()
 
-    def set_bodies(self, entries: Sequence[Entry]) -> None:
-        if not entries:
-            return
-        rows = [self.limits.capped(entry.motion) for entry in entries]
-        outlines = shapes.centred_pieces([entry.solid for entry in entries], _METRES)
-        engine = self._claimed()
-        for (id_, solid, _, awake, kind), row, pieces in zip(entries, rows, outlines, strict=True):
-            body, center = int(id_), complex(*solid.center)
+    def set_bodies(self, entries: Entries, colliders: Sequence[Collider]) -> None:
+        shapes.check_bodies(entries, colliders)
+        rows = list(map(self.limits.capped, entries["motion"]))
+        for entry, row, (vertices, starts) in zip(entries, rows, colliders, strict=True):
+            body, center = int(entry["id"]), complex(*entry["center"])
             if body in self._bodies:
                 self.remove_body(body)
-            if not awake:
+            if not entry["awake"]:
                 row = Motion(*row[:4])
-            in_metres = solid._replace(inertia=solid.inertia * _METRES**2)
-            engine.add_body(body, pieces, in_metres, kind, _to_engine(row, center))
-            self._bodies[body], self._centers[body] = _Body(solid.vertices, kind), center
+            if entry["upright"]:
+                row = row._replace(spin=0.0)
+            centred = ((vertices - entry["center"]) * _METRES).astype(np.float32)
+            pieces = shapes.split(centred, starts, 3, 8)
+            self._claimed().add_body(entry, pieces, _to_engine(row, center))
+            self._bodies[body] = _Body(vertices, BodyKind(entry["kind"]), bool(entry["upright"]))
+            self._centers[body] = center
             self._note_motion(body, row)
-            if self._sleeping and not awake:
+            if self._sleeping and not entry["awake"]:
                 self._new_sleepers.add(body)
 
     def remove_body(self, body: int) -> None:
@@ -101,27 +113,37 @@ class SimulatedPhysics(port.Physics):
 
     def set_motion(self, body: int, motion: Motion) -> None:
         center, row = shapes.lookup(self._centers, body), self.limits.capped(motion)
+        shapes.check_places(row[:2])
+        if self._bodies[body].upright:
+            row = row._replace(spin=0.0)
         if self._new_sleepers:  # They have no contacts yet to be woken through.
             self._wake_neighbours(body)
-        self.wake(body)
+        self.wake([body])
         self._claimed().set_motion(body, _to_engine(row, center))
         self._note_motion(int(body), row)
 
-    def wake(self, body: int) -> None:
-        shapes.lookup(self._bodies, body)
-        self._new_sleepers.discard(body)
-        self._claimed().wake(body)
-        self._at_rest = False
+    def wake(self, bodies: Ids) -> None:
+        ids = list(map(int, bodies))
+        for body in ids:
+            shapes.lookup(self._bodies, body)
+        for body in ids:
+            self._new_sleepers.discard(body)
+            self._claimed().wake(body)
+            self._at_rest = False
 
     def set_terrain(
-        self, key: Hashable, vertices: Vertices, starts: Starts, corner: tuple[float, float]
+        self,
+        key: int,
+        vertices: Vertices,
+        starts: Starts,
+        corner: tuple[float, float],
+        surfaces: Surfaces,
     ) -> None:
-        x, y = self.limits.capped((*corner, 1, 0, 0, 0, 0))[:2]
-        shapes.check_outline(vertices)
+        shapes.check_terrain(vertices, starts, corner, surfaces)
+        x, y = map(float, corner)
         surroundings = shapes.placed(shapes.extent(vertices, (0, 0)), (x, y, 1, 0), _WAKE_MARGIN)
-        chains = shapes.split(
-            np.ascontiguousarray(vertices * _METRES, np.float32), starts, 4, math.inf
-        )
+        rows = np.hstack((vertices * _METRES, surfaces), dtype=np.float32)
+        chains = [(run[:, :2], run[:, 2:]) for run in shapes.split(rows, starts, 4, math.inf)]
         if old := self._tiles.get(key):
             self.remove_terrain(key)
             if chains and not (old.chains and shapes.holds(old.surroundings, surroundings)):
@@ -130,7 +152,7 @@ class SimulatedPhysics(port.Physics):
         if self._engine and chains:
             self._engine.add_tile(key, chains, tile.corner)
 
-    def remove_terrain(self, key: Hashable) -> None:
+    def remove_terrain(self, key: int) -> None:
         tile = self._tiles.pop(key, None)
         if tile and tile.chains and self._engine:
             self.wake_box(tile.surroundings)
@@ -175,7 +197,7 @@ class SimulatedPhysics(port.Physics):
 
     def _claimed(self) -> Engine:
         if self._engine is None:
-            self._engine = self._engine_type(sleeping=self._sleeping)
+            self._engine = Engine(sleeping=self._sleeping)
             for key, tile in self._tiles.items():
                 if tile.chains:
                     self._engine.add_tile(key, tile.chains, tile.corner)
@@ -183,9 +205,7 @@ class SimulatedPhysics(port.Physics):
 
     def wake_box(self, box: Box) -> None:
         awake = self._known_awake()
-        for body in self.query(box):
-            if body not in awake:
-                self.wake(body)
+        self.wake([body for body in self.query(box) if body not in awake])
 
     def _known_awake(self) -> set[int]:
         if not isinstance(self._stepped, set):

@@ -1,39 +1,38 @@
 """Box2D 2.3, through the `Box2D` module of box2d-py or of its wheel build.
 
 The module takes only Python's own numbers, and leaks every definition and shape that is made, so
-one of each is reused under a lock.
+one of each is reused under a lock. Its handles stay in this package, since a stale one crashes the
+interpreter.
+
+Here lengths are metres, a body's origin is its centre of mass, and every argument has been checked.
 """
 
 import math
 import threading
 import warnings
-from collections.abc import Hashable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.core.units import GRAVITY, TIME_STEP
-from pixelcore.systems.physics.engine import (
-    CELLS_PER_METRE,
-    ONE_CELL,
-    TERRAIN,
-    TERRAIN_FRICTION,
-    Hit,
-    Moved,
-    Numbers,
-)
-from pixelcore.systems.physics.port import (
-    IMPACT_SPEED,
-    BodyKind,
-    Solid,
-    Vertices,
-)
+from pixelcore.systems.physics.port import IMPACT_SPEED, BodyKind, Surfaces, Vertices
 
 # Its import warns, and crashes if warnings are errors.
 with warnings.catch_warnings(action="ignore"):
     import Box2D as b2
 
+CELLS_PER_METRE = 16  # A power of two, so that converting is exact.
+MAX_SPEED = 120.0
+TERRAIN = -1  # Its id in a hit.
+
+Numbers = tuple[float, ...]
+Hit = tuple[int, int, float, float, float]  # Two ids, the point and the approach speed.
+Moved = tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.bool_]]
+Chain = tuple[Vertices, Surfaces]
+
+_ONE_CELL = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / (2 * CELLS_PER_METRE)
 _VELOCITY_ITERATIONS, _POSITION_ITERATIONS = 30, 10
 # The library merges vertices that are closer than 0.05 m, and cannot make a polygon of two.
 _WELD_DISTANCE = 0.0501
@@ -80,10 +79,21 @@ class _Collector(b2.b2QueryCallback):  # type: ignore[misc]
         return True
 
 
-class Box2d2:
-    max_speed: ClassVar[float] = 120.0
-    substeps: ClassVar[int] = 1
+class _GroupFilter(b2.b2ContactFilter):  # type: ignore[misc]
+    """The library's own filter has room for only one group, and a body can be in two."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups: dict[int, tuple[int, int]] = {}  # By address.
+
+    def ShouldCollide(self, first: Any, second: Any) -> bool:
+        if not (first.filterData.maskBits and second.filterData.maskBits):
+            return False
+        ours, theirs = (self.groups.get(int(f.body.this), (0, 0)) for f in (first, second))
+        return not any(group and group == other for group, other in zip(ours, theirs, strict=True))
+
+
+class Engine:
     def __init__(self, *, sleeping: bool) -> None:
         self._sleeping = sleeping
         self.reset()
@@ -97,35 +107,42 @@ class Box2d2:
 
     def close(self) -> None:
         self._bodies: dict[int, Any] = {}
-        self._tiles: dict[Hashable, Any] = {}
+        self._tiles: dict[int, Any] = {}
         self._ids: dict[int, int] = {}  # By address, since user data is counted wrongly.
         self._awake: set[int] = set()
         self._world = None
+        self._filter: _GroupFilter | None = None
 
-    def add_body(
-        self, body: int, pieces: list[Vertices], solid: Solid, kind: BodyKind, motion: Numbers
-    ) -> None:
+    def add_body(self, entry: Any, pieces: list[Vertices], motion: Numbers) -> None:
+        """Adds it awake. `entry` is a row of `ENTRY`, in cells."""
+        body, dynamic = int(entry["id"]), entry["kind"] == BodyKind.DYNAMIC
         polygons = [polygon for piece in pieces if (polygon := _welded(piece))]
         with _lock:
             # Fixtures have no density, so that the centre of mass stays at the origin.
-            _body.type = b2.b2_dynamicBody if kind == BodyKind.DYNAMIC else b2.b2_kinematicBody
+            _body.type = b2.b2_dynamicBody if dynamic else b2.b2_kinematicBody
             _body.position, _body.angle = motion[:2], math.atan2(motion[3], motion[2])
             handle = self._world.CreateBody(_body)
-            _prepare_fixture(_polygon, solid.friction, solid.restitution, kind != BodyKind.GHOST)
-            _fixture.filter.groupIndex = -solid.group
-            for polygon in polygons or [ONE_CELL.tolist()]:
+            collides = bool(entry["kind"] != BodyKind.GHOST)
+            _prepare_fixture(_polygon, entry["friction"], entry["restitution"], collides)
+            for polygon in polygons or [_ONE_CELL.tolist()]:
                 _polygon.vertices = polygon
                 handle.CreateFixture(_fixture)
-            _mass.mass, _mass.I = float(solid.mass), float(solid.inertia)
-            _mass.center = 0, 0
+            inertia = 0.0 if entry["upright"] else float(entry["inertia"]) / CELLS_PER_METRE**2
+            _mass.mass, _mass.I, _mass.center = float(entry["mass"]), inertia, (0, 0)
             handle.massData = _mass
-        handle.linearVelocity, handle.angularVelocity = motion[4:6], motion[6]
+        _set_velocity(handle, motion)
         self._bodies[body], self._ids[int(handle.this)] = handle, body
         self._awake.add(body)
+        if any(groups := (int(entry["group"]), int(entry["imposed_group"]))):
+            if self._filter is None:  # It is slow, so a world with no groups goes without.
+                self._world.contactFilter = self._filter = _GroupFilter()
+            self._filter.groups[int(handle.this)] = groups
 
     def remove_body(self, body: int) -> None:
         handle = self._bodies.pop(body)
         del self._ids[int(handle.this)]
+        if self._filter:
+            self._filter.groups.pop(int(handle.this), None)
         self._awake.discard(body)
         self._world.DestroyBody(handle)
 
@@ -136,7 +153,7 @@ class Box2d2:
     def set_motion(self, body: int, motion: Numbers) -> None:
         handle = self._bodies[body]
         handle.transform = motion[:2], math.atan2(motion[3], motion[2])
-        handle.linearVelocity, handle.angularVelocity = motion[4:6], motion[6]
+        _set_velocity(handle, motion)
 
     def set_bullet(self, body: int, bullet: bool) -> None:
         self._bodies[body].bullet = bullet
@@ -145,6 +162,7 @@ class Box2d2:
         self._bodies[body].awake = True
 
     def put_to_sleep(self, bodies: list[int]) -> None:
+        """First finds their contacts, so that they wake together and on their supports."""
         self._world.Step(0, 0, 0)
         for body in bodies:
             self._bodies[body].awake = False
@@ -155,21 +173,22 @@ class Box2d2:
         handle.ApplyForceToCenter(force, False)
         handle.ApplyTorque(torque, False)
 
-    def add_tile(self, key: Hashable, chains: list[Vertices], corner: Numbers) -> None:
+    def add_tile(self, key: int, chains: list[Chain], corner: Numbers) -> None:
         with _lock:
             _body.type, _body.position, _body.angle = b2.b2_staticBody, corner, 0
             handle = self._tiles[key] = self._world.CreateBody(_body)
-            _prepare_fixture(_edge, TERRAIN_FRICTION, 0, collides=True)
             # A chain shape cannot be filled twice, but it is only a row of edges like these.
-            for points in (chain.tolist() for chain in chains):
+            for points, surfaces in ((chain[0].tolist(), chain[1]) for chain in chains):
                 for index in range(len(points) - 3):
                     four = points[index : index + 4]
                     _edge.vertex0, _edge.vertex1, _edge.vertex2, _edge.vertex3 = four
                     _edge.hasVertex0 = not _is_hollow(*four[:3])
                     _edge.hasVertex3 = not _is_hollow(*four[1:])
+                    friction, bounce = surfaces[index + 1]
+                    _prepare_fixture(_edge, friction, bounce, collides=True)
                     handle.CreateFixture(_fixture)
 
-    def remove_tile(self, key: Hashable) -> None:
+    def remove_tile(self, key: int) -> None:
         self._world.DestroyBody(self._tiles.pop(key))
 
     def query(self, box: Box) -> set[int]:
@@ -178,6 +197,7 @@ class Box2d2:
         return {self._ids[address] for address in collector.addresses if address in self._ids}
 
     def step(self) -> tuple[Moved, list[Hit]]:
+        """The sorted ids, motions and awake flags of the bodies simulated, and their hits."""
         self._world.Step(TIME_STEP, _VELOCITY_ITERATIONS, _POSITION_ITERATIONS)
         hits, self._listener.hits = self._listener.hits, []
         awake = {body for body, handle in self._bodies.items() if handle.awake}
@@ -185,6 +205,13 @@ class Box2d2:
         motions = np.array([_motion(self._bodies[body]) for body in ids]).reshape(-1, 7)
         flags = np.array([body in awake for body in ids], np.bool_)
         return (np.array(ids, np.int64), motions, flags), hits
+
+
+def _set_velocity(handle: Any, motion: Numbers) -> None:
+    handle.linearVelocity, handle.angularVelocity = motion[4:6], motion[6]
+    if handle.type == b2.b2_kinematicBody:
+        # The library would put a slow one to sleep, and so stop it.
+        handle.sleepingAllowed = not any(motion[4:])
 
 
 def _motion(handle: Any) -> tuple[float, ...]:
@@ -198,7 +225,6 @@ def _motion(handle: Any) -> tuple[float, ...]:
 def _prepare_fixture(shape: Any, friction: float, restitution: float, collides: bool) -> None:
     _fixture.shape, _fixture.friction = shape, float(friction)
     _fixture.restitution, _fixture.filter.maskBits = float(restitution), 0xFFFF * collides
-    _fixture.filter.groupIndex = 0
 
 
 def _is_hollow(a: list[float], b: list[float], c: list[float]) -> bool:

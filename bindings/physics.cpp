@@ -1,0 +1,144 @@
+#include <pybind11/stl.h>
+
+#include <memory>
+
+#include "arrays.hpp"
+#include "module.hpp"
+#include "physics/world.hpp"
+
+namespace pixelcore::bindings {
+namespace {
+
+using physics::Entry;
+using physics::Id;
+using physics::World;
+using Floats = Array<float>;
+using Starts = Array<std::int32_t>;
+
+// Every call holds the GIL but for the long ones, and those shut out other threads with `busy`.
+class WorldHandle {
+ public:
+  explicit WorldHandle(const physics::Settings& settings)
+      : slot_(std::make_unique<physics::Slot>(settings)), world_(std::make_unique<World>(*slot_)) {}
+
+  World& world() {
+    require(!busy_, "physics is in use by another thread");
+    require(world_ != nullptr, "physics is closed");
+    return *world_;
+  }
+
+  template <class Work>
+  auto released(Work work) {
+    World& open = world();
+    const Busy busy(busy_);
+    return without_gil(work, open);
+  }
+
+  void clear() {
+    world();
+    slot_->renew();
+    world_ = std::make_unique<World>(*slot_);
+  }
+
+  void close() {
+    world();
+    world_.reset();
+    slot_.reset();
+  }
+
+ private:
+  struct Busy {
+    bool& flag;
+    explicit Busy(bool& busy) : flag(busy) { flag = true; }
+    ~Busy() { flag = false; }
+  };
+
+  std::unique_ptr<physics::Slot> slot_;
+  std::unique_ptr<World> world_;
+  bool busy_ = false;
+};
+
+std::unique_ptr<WorldHandle> make_world(double gravity, double time_step, double max_speed,
+                                        double max_spin, double impact_speed, int substeps,
+                                        bool sleeping) {
+  for (const double value : {gravity, time_step, max_speed, max_spin, impact_speed}) {
+    require(value > 1e-6 && value < 1e6, "a setting is out of range");
+  }
+  require(substeps >= 1 && substeps <= 64, "a setting is out of range");
+  return std::make_unique<WorldHandle>(
+      physics::Settings{gravity, time_step, max_speed, max_spin, impact_speed, substeps, sleeping});
+}
+
+void set_bodies(WorldHandle& handle, const Array<Entry>& entries,
+                const std::vector<std::pair<Floats, Starts>>& colliders) {
+  std::vector<physics::Outlines> outlines;
+  for (const auto& [vertices, starts] : colliders)
+    outlines.push_back({flat(vertices), flat(starts)});
+  handle.world().set_bodies(flat(entries), outlines);
+}
+
+py::tuple step(WorldHandle& handle) {
+  const physics::Step step = handle.released([](World& world) { return world.step(); });
+  Array<bool> awake(std::ssize(step.awake));
+  std::ranges::copy(step.awake, awake.mutable_data());
+  py::list impacts;
+  for (const auto& [body, other, speed, x, y] : step.impacts) {
+    const auto second = other == physics::kNoBody ? std::nullopt : std::optional(other);
+    impacts.append(py::make_tuple(body, second, py::make_tuple(x, y), speed));
+  }
+  return py::make_tuple(to_array(step.ids), to_array(step.motions, 7), awake, impacts);
+}
+
+void translate_refusal(std::exception_ptr error) {
+  try {
+    if (error) std::rethrow_exception(error);
+  } catch (const physics::Refusal& refusal) {
+    py::set_error(py::module_::import("pixelcore.errors").attr("BadValueError"), refusal.what());
+  }
+}
+
+const Submodule submodule("physics", [](py::module_& module) {
+  using py::arg;
+  PYBIND11_NUMPY_DTYPE(Entry, id, motion, center, mass, inertia, friction, restitution, group,
+                       imposed_group, kind, awake, upright);
+  py::register_local_exception<physics::NoSlotLeft>(module, "NoSlotLeftError");
+  py::register_local_exception_translator(translate_refusal);
+
+  module.def(
+      "is_polygon", [](const Floats& vertices) { return physics::is_polygon(flat(vertices)); },
+      arg("vertices"));
+  py::class_<WorldHandle>(module, "World")
+      .def(py::init(&make_world), py::kw_only(), arg("gravity"), arg("time_step"), arg("max_speed"),
+           arg("max_spin"), arg("impact_speed"), arg("substeps"), arg("sleeping"))
+      .def("clear", &WorldHandle::clear)
+      .def("close", &WorldHandle::close)
+      .def("set_bodies", set_bodies)
+      .def("remove_body", [](WorldHandle& handle, Id body) { handle.world().remove_body(body); })
+      .def("set_motion",
+           [](WorldHandle& handle, Id body, const std::array<double, 7>& motion) {
+             handle.world().set_motion(body, motion);
+           })
+      .def("wake",
+           [](WorldHandle& handle, const Array<Id>& ids) { handle.world().wake(flat(ids)); })
+      .def("apply_forces",
+           [](WorldHandle& handle, const Array<Id>& ids, const Array<double>& forces,
+              const Array<double>& torques) {
+             handle.world().apply_forces(flat(ids), flat(forces), flat(torques));
+           })
+      .def("set_terrain",
+           [](WorldHandle& handle, Id key, const Floats& vertices, const Starts& starts,
+              const physics::Pair& corner, const Floats& surfaces) {
+             handle.world().set_terrain(key, {flat(vertices), flat(starts)}, corner,
+                                        flat(surfaces));
+           })
+      .def("remove_terrain",
+           [](WorldHandle& handle, Id key) { handle.world().remove_terrain(key); })
+      .def("query", [](WorldHandle& handle,
+                       const std::array<double, 4>& box) { return handle.world().query(box); })
+      .def("step", step)
+      .def("bare_step",
+           [](WorldHandle& handle) { handle.released([](World& world) { world.bare_step(); }); });
+});
+
+}  // namespace
+}  // namespace pixelcore::bindings

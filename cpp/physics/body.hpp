@@ -1,0 +1,69 @@
+// One body in Box2D.
+//
+// Its origin there is the centre of mass that it had when it was made. So a motion that is read and
+// given to a new body comes out as the very same floats. When the body wears, the origin stays, and
+// with it every piece that is unchanged, and the contacts of those pieces.
+#pragma once
+
+#include <optional>
+
+#include "physics/metres.hpp"
+
+namespace pixelcore::physics {
+
+// Collision categories. Chains have the first.
+enum Category : std::uint64_t { kTerrainCategory = 1, kBodyCategory = 2, kQueryCategory = 4 };
+
+// Whether Box2D can make a polygon of these vertices, which are in cells.
+bool is_polygon(std::span<const float> coordinates);
+
+class Body {
+ public:
+  Body() = default;
+  Body(const Body&) = delete;  // Box2D holds its address.
+
+  // Null for a shape of the terrain.
+  static Body* of(b2ShapeId shape) { return static_cast<Body*>(b2Shape_GetUserData(shape)); }
+
+  // Box2D's body stays unless this is false: changing its type in place is no cheaper.
+  bool can_become(const Entry& entry) const { return dynamic() == (entry.kind == kDynamic); }
+  void set(b2WorldId world, const Entry& entry, const Motion& motion, const Outlines& pieces);
+  void destroy() { b2DestroyBody(handle_); }
+
+  Motion motion() const;
+  void set_motion(const Motion& motion);
+  // Lets a fast body be swept against other bodies, and not only against the terrain.
+  void note_speed(const Motion& motion);
+  void push(double x, double y, double torque);
+
+  Id id() const { return entry_.id; }
+  const Entry& entry() const { return entry_; }
+  b2BodyId handle() const { return handle_; }
+  bool dynamic() const { return entry_.kind == kDynamic; }
+  bool awake() const { return b2Body_IsAwake(handle_); }
+  bool passes_through(const Body& other) const;
+
+ private:
+  struct Piece {
+    std::array<float, 2 * B2_MAX_POLYGON_VERTICES> coordinates{};
+    int count = 0;
+    b2ShapeId shape{};  // null for a sliver
+
+    bool operator<(const Piece& other) const;
+  };
+
+  void set_pieces(const Outlines& outlines, bool keep_unchanged);
+  void add_shape(Piece& piece);
+  void set_pose(const Motion& motion);
+  void set_velocity(const Motion& motion);
+  b2Vec2 local(const Pair& point) const;
+
+  Entry entry_{};
+  b2BodyId handle_{};
+  Pair origin_{};
+  std::vector<Piece> pieces_;     // sorted
+  std::optional<Motion> pinned_;  // A body that cannot move is reported as given, unrounded.
+  bool bullet_ = false;
+};
+
+}  // namespace pixelcore::physics

@@ -1,0 +1,20 @@
+// The chains of one tile of terrain, on a static body of their own.
+#pragma once
+
+#include <optional>
+
+#include "physics/metres.hpp"
+
+namespace pixelcore::physics {
+
+struct Tile {
+  b2BodyId handle;
+  b2AABB box;
+};
+
+// `surfaces` has a friction and a bounce for the edge that starts at each vertex. There is no tile
+// if there is no chain.
+std::optional<Tile> make_tile(b2WorldId world, const Outlines& chains, const Pair& corner,
+                              std::span<const float> surfaces);
+
+}  // namespace pixelcore::physics

@@ -1,0 +1,155 @@
+#include "physics/world.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "physics/checks.hpp"
+
+namespace pixelcore::physics {
+namespace {
+
+constexpr double kWakeMargin = 1;
+
+// Box2D's filter has room for only one group, and a body can be in two.
+bool may_touch(b2ShapeId first, b2ShapeId second, void*) {
+  const Body *a = Body::of(first), *b = Body::of(second);
+  return !(a && b && a->passes_through(*b));
+}
+
+}  // namespace
+
+World::World(const Slot& slot) : world_(slot.world()), settings_(slot.settings()) {
+  b2World_SetCustomFilterCallback(world_, may_touch, nullptr);
+}
+
+void World::set_bodies(std::span<const Entry> entries, std::span<const Outlines> colliders) {
+  require(entries.size() == colliders.size(), "each body needs one collider");
+  for (std::size_t n = 0; n < entries.size(); ++n) {
+    capped(entries[n].motion, settings_);
+    check_entry(entries[n]);
+    check_outlines(colliders[n]);
+  }
+  for (std::size_t n = 0; n < entries.size(); ++n) {
+    const Entry& entry = entries[n];
+    if (const auto old = bodies_.find(entry.id); old != bodies_.end()) {
+      wake_neighbours(old->second);
+      wake(old->second);
+      if (!old->second.can_become(entry)) erase(old->second);
+    }
+    Motion motion = capped(entry.motion, settings_);
+    if (!entry.awake) motion.vx = motion.vy = motion.spin = 0;
+    bodies_[entry.id].set(world_, entry, motion, colliders[n]);
+    if (settings_.sleeping && !entry.awake) new_sleepers_.insert(entry.id);
+    at_rest_ = false;
+  }
+}
+
+void World::remove_body(Id id) {
+  Body& body = find(id);
+  wake_neighbours(body);
+  erase(body);
+}
+
+void World::set_motion(Id id, const std::array<double, 7>& given) {
+  Body& body = find(id);
+  const Motion motion = capped(given, settings_);
+  check_place(motion.x, motion.y);
+  // New sleepers have no contacts yet to be woken through.
+  if (!new_sleepers_.empty()) wake_neighbours(body);
+  wake(body);
+  body.set_motion(motion);
+}
+
+void World::wake(std::span<const Id> ids) {
+  for (const Id id : ids) find(id);
+  for (const Id id : ids) wake(find(id));
+}
+
+void World::apply_forces(std::span<const Id> ids, std::span<const double> forces,
+                         std::span<const double> torques) {
+  require(forces.size() == 2 * ids.size() && torques.size() == ids.size(),
+          "each body needs one force and one torque");
+  const auto finite = [](double value) { return std::isfinite(value); };
+  require(std::ranges::all_of(forces, finite) && std::ranges::all_of(torques, finite),
+          "forces and torques must be finite");
+  for (const Id id : ids) find(id);
+  for (std::size_t n = 0; n < ids.size(); ++n) {
+    pushes_.push_back({ids[n], forces[2 * n], forces[2 * n + 1], torques[n]});
+  }
+}
+
+void World::set_terrain(Id key, const Outlines& chains, const Pair& corner,
+                        std::span<const float> surfaces) {
+  check_place(corner[0], corner[1]);
+  check_outlines(chains);
+  require(surfaces.size() == chains.coordinates.size(), "each vertex needs one surface");
+  for (std::size_t n = 0; n < surfaces.size(); n += 2) check_surface(surfaces[n], surfaces[n + 1]);
+  const bool replaced = tiles_.contains(key);
+  remove_terrain(key);
+  const auto tile = tiles_[key] = make_tile(world_, chains, corner, surfaces);
+  if (replaced && tile) wake_near(tile->box);
+}
+
+void World::remove_terrain(Id key) {
+  const auto node = tiles_.extract(key);
+  if (node && node.mapped()) {
+    wake_near(node.mapped()->box);
+    b2DestroyBody(node.mapped()->handle);
+  }
+}
+
+std::vector<Id> World::query(const std::array<double, 4>& box) const {
+  const auto [left, top, right, bottom] = box;
+  std::vector<Id> ids;
+  if (!(left <= right && top <= bottom)) return ids;
+  const auto in_range = [](double side) { return std::clamp(side, -1e30, 1e30); };
+  for (const Body* body : bodies_in(
+           {metres(in_range(left), in_range(top)), metres(in_range(right), in_range(bottom))})) {
+    ids.push_back(body->id());
+  }
+  return ids;
+}
+
+Body& World::find(Id id) {
+  const auto found = bodies_.find(id);
+  if (found == bodies_.end()) throw Refusal("physics has no body " + std::to_string(id));
+  return found->second;
+}
+
+void World::erase(Body& body) {
+  const Id id = body.id();
+  body.destroy();
+  new_sleepers_.erase(id);
+  bodies_.erase(id);
+}
+
+std::vector<Body*> World::bodies_in(b2AABB box) const {
+  std::vector<Body*> found;
+  const auto collect = [](b2ShapeId shape, void* list) {
+    static_cast<std::vector<Body*>*>(list)->push_back(Body::of(shape));
+    return true;
+  };
+  b2World_OverlapAABB(world_, box, {kQueryCategory, kBodyCategory}, collect, &found);
+  std::ranges::sort(found, {}, &Body::id);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+void World::wake(Body& body) {
+  new_sleepers_.erase(body.id());
+  b2Body_SetAwake(body.handle(), true);
+  at_rest_ = false;
+}
+
+void World::wake_near(b2AABB box) {
+  for (Body* body : bodies_in(widened(box, kWakeMargin))) wake(*body);
+}
+
+void World::wake_neighbours(Body& body) {
+  // Whatever touches an awake dynamic body is awake with it.
+  if (body.dynamic() && body.awake() && new_sleepers_.empty()) return;
+  if (body.entry().kind != kGhost) wake_near(b2Body_ComputeAABB(body.handle()));
+}
+
+}  // namespace pixelcore::physics

@@ -1,0 +1,66 @@
+// The physics port on Box2D 3. `systems/physics/port.py` says what each call promises.
+//
+// Box2D's own ids stay in this folder, since a stale one crashes the process. A call checks all of
+// its arguments before it changes anything.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "physics/body.hpp"
+#include "physics/slot.hpp"
+#include "physics/tile.hpp"
+
+namespace pixelcore::physics {
+
+class World {
+ public:
+  // The slot's world must be new, and outlive this.
+  explicit World(const Slot& slot);
+
+  void set_bodies(std::span<const Entry> entries, std::span<const Outlines> colliders);
+  void remove_body(Id id);
+  void set_motion(Id id, const std::array<double, 7>& motion);
+  void wake(std::span<const Id> ids);
+  void apply_forces(std::span<const Id> ids, std::span<const double> forces,
+                    std::span<const double> torques);
+
+  void set_terrain(Id key, const Outlines& chains, const Pair& corner,
+                   std::span<const float> surfaces);
+  void remove_terrain(Id key);
+
+  std::vector<Id> query(const std::array<double, 4>& box) const;
+
+  Step step();
+  // Box2D's step and nothing else, as the baseline of benchmarks.
+  void bare_step();
+
+ private:
+  struct Push {
+    Id body;
+    double x, y, torque;
+  };
+
+  Body& find(Id id);
+  void erase(Body& body);
+  std::vector<Body*> bodies_in(b2AABB box) const;
+  void wake(Body& body);
+  void wake_near(b2AABB box);
+  void wake_neighbours(Body& body);
+
+  // These are in step.cpp.
+  void settle_in();
+  void advance(double seconds, int substeps);
+  void gather_events(std::vector<Body*>& moved, std::vector<Impact>& impacts) const;
+  void read_motions(std::vector<Body*>& moved, Step& step);
+
+  const b2WorldId world_;
+  const Settings settings_;
+  std::map<Id, Body> bodies_;
+  std::map<Id, std::optional<Tile>> tiles_;
+  std::set<Id> new_sleepers_;  // awake in Box2D until the next step starts
+  std::vector<Push> pushes_;
+  bool at_rest_ = true;
+};
+
+}  // namespace pixelcore::physics

@@ -1,0 +1,60 @@
+"""Box2D 3. `systems/physics/port.py` says what each call does. It has no Python twin."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+class NoSlotLeftError(Exception): ...
+
+def is_polygon(vertices: NDArray[np.float32]) -> bool:
+    """Whether Box2D can make a polygon of these vertices, which are in cells."""
+
+class World:
+    def __init__(
+        self,
+        *,
+        gravity: float,
+        time_step: float,
+        max_speed: float,
+        max_spin: float,
+        impact_speed: float,
+        substeps: int,
+        sleeping: bool,
+    ) -> None: ...
+    def clear(self) -> None: ...
+    def close(self) -> None: ...
+    def set_bodies(
+        self,
+        entries: NDArray[np.void],
+        colliders: Sequence[tuple[NDArray[np.float32], NDArray[np.int32]]],
+        /,
+    ) -> None: ...
+    def remove_body(self, body: int, /) -> None: ...
+    def set_motion(self, body: int, motion: Sequence[float], /) -> None: ...
+    def wake(self, ids: ArrayLike, /) -> None: ...
+    def apply_forces(
+        self, ids: NDArray[np.integer[Any]], forces: NDArray[Any], torques: NDArray[Any], /
+    ) -> None: ...
+    def set_terrain(
+        self,
+        key: int,
+        vertices: NDArray[np.float32],
+        starts: NDArray[np.int32],
+        corner: tuple[float, float],
+        surfaces: NDArray[np.float32],
+        /,
+    ) -> None: ...
+    def remove_terrain(self, key: int, /) -> None: ...
+    def query(self, box: Sequence[float], /) -> list[int]: ...
+    def step(
+        self,
+    ) -> tuple[
+        NDArray[np.int64],
+        NDArray[np.float64],
+        NDArray[np.bool_],
+        list[tuple[int, int | None, tuple[float, float], float]],
+    ]: ...
+    def bare_step(self) -> None:
+        """Box2D's step and nothing else, as the baseline of benchmarks."""
