@@ -1,4 +1,4 @@
-"""`pixelcore run`: records a scene or a saved world, with no display."""
+"""`pixelcore run`: records a scene, a Tiled map or a saved world, with no display."""
 
 import argparse
 
@@ -14,15 +14,15 @@ _STREAMED_VIEW = 480, 300
 
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    summary = "record a scene or a saved world as an animation"
+    summary = "record a scene, a Tiled map or a saved world as an animation or a video"
     parser = subparsers.add_parser("run", help=summary, description=summary)
     add = parser.add_argument
-    add("scene", metavar="SCENE", help="a name from `pixelcore scenes`, or a .pxw file")
+    add("scene", metavar="SCENE", help="a name from `pixelcore scenes`, a .pxw file or a .tmx map")
     add("-o", "--output", required=True, metavar="FILE", help="a .gif, .png, .apng, .webp or .mp4")
     add("--seconds", type=float, default=12, metavar="N", help="of the world's time (default: 12)")
     add("--fps", type=float, default=30, metavar="N", help="frames a second (default: 30)")
     add("--scale", type=int, metavar="N", help="size of a cell (default: 2, or 1 if it is large)")
-    add("--seed", type=int, default=0, metavar="N", help="of a scene (default: 0)")
+    add("--seed", type=int, default=0, metavar="N", help="of a scene or a map (default: 0)")
     parser.set_defaults(run=_run)
 
 

@@ -1,15 +1,31 @@
 """The worlds that a command line can name."""
 
 import os
+import sys
+import warnings
 from typing import Any
 
 from pixelcore import scenes
 from pixelcore.api.world import World
 
+_MAP_SUFFIXES = (".tmx", ".tmj", ".json")
+
 
 def world_named(name: str, *, seed: int, **options: Any) -> World:
-    """A scene, or else a saved world. A bare word that is neither counts as a misspelt scene."""
+    """A scene, a Tiled map or a saved world. A bare word that is none is a misspelt scene."""
+    if name.casefold().endswith(_MAP_SUFFIXES):
+        return _level(name, seed=seed, **options)
     looks_like_file = os.path.exists(name) or "." in name or os.sep in name  # noqa: PTH110
     if looks_like_file and name.casefold() not in scenes.NAMES:
         return World.open(name, **options)
     return scenes.load(name, seed=seed, **options)
+
+
+def _level(name: str, **options: Any) -> World:
+    from pixelcore import tiled
+
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        world = tiled.load(name, **options).world
+    for warning in caught:
+        print("pixelcore:", warning.message, file=sys.stderr)
+    return world

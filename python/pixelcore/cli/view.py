@@ -1,4 +1,4 @@
-"""`pixelcore view`: opens a scene, a saved world or a diorama in a window."""
+"""`pixelcore view`: opens a scene, a Tiled map, a saved world or a diorama in a window."""
 
 import argparse
 
@@ -9,17 +9,21 @@ from pixelcore.diorama import Diorama
 
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    summary = "play with a scene, a saved world or a diorama in a window"
+    summary = "play with a scene, a Tiled map, a saved world or a diorama in a window"
     parser = subparsers.add_parser("view", help=summary, description=summary)
     parser.add_argument(
         "scene",
         nargs="?",
         default=scenes.NAMES[0],
         metavar="SCENE | FILE",
-        help="a name from `pixelcore scenes`, a .pxw file, or diorama (default: %(default)s)",
+        help="a name from `pixelcore scenes`, a .pxw or .tmx, or diorama (default: %(default)s)",
     )
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="of a scene or a diorama (default: 0)"
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="of a scene, a map or a diorama (default: 0)",
     )
     parser.set_defaults(run=_run)
 
