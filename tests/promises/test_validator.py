@@ -26,6 +26,10 @@ def yard(**options):
     return world
 
 
+def void(rect, materials, seed):
+    return np.zeros((rect.height, rect.width), np.uint8)
+
+
 def plant(world, stage, fault):
     """Makes a fault the last work of a stage. The validator must come after."""
     sim = world._session._sim
@@ -60,6 +64,31 @@ def test_it_changes_no_result():
         return [(world.step(10), world.checksum())[1] for _ in range(6)]
 
     assert checksums(validated(yard())) == checksums(yard())
+
+
+def test_each_edit_that_changes_an_amount_has_declared_it():
+    world = validated(pc.World.infinite(void, window=(128, 128), threads=1))
+    barn = world.add_storehouse(pc.Rect(0, 0, 9, 9), capacity=8, accepts=["grain"])
+    image = np.full((4, 4, 4), 200, np.uint8)
+    edits = [
+        lambda: world.spawn(block(9, 9), (20, 20), angle=0.7),
+        lambda: world.spawn(block(4, 4), (-50, 20), persist=False),
+        lambda: world.spawn(block(4, 4), (40, 20), payload={"grain": 3}),
+        lambda: world.fill(pc.Rect(10, 20, 20, 1), "sand"),
+        lambda: world.write(np.ones((3, 3), np.uint8), (20, 16)),
+        lambda: world.stamp(image, (17, 21)),
+        lambda: world.erase(pc.Circle(20, 20, 3)),
+        lambda: world.focus(64, 0),
+        lambda: world.add_pile((9, 9), {"grain": 5}),
+        lambda: barn.deposit("grain", 20) + barn.deposit("sand", 1),
+        lambda: barn.withdraw("grain", 3),
+        barn.remove,
+        lambda: [body.remove() for body in world.bodies],
+    ]
+    for edit in edits:
+        before = world.census()
+        edit()
+        assert world.census() != before
 
 
 # The ledger
@@ -181,9 +210,6 @@ def test_a_store_that_leaks():
 
 @pytest.mark.parametrize("part", ["grains", "bodies"])
 def test_a_border_that_loses_what_crosses_it(monkeypatch, part):
-    def void(rect, materials, seed):
-        return np.zeros((rect.height, rect.width), np.uint8)
-
     world = validated(pc.World.infinite(void, window=(128, 128), threads=1))
     world.spawn(block(6, 6), (-50, 20))
     world.spawn(block(6, 6), (-50, 0), payload={"grain": 3})

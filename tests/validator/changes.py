@@ -31,7 +31,7 @@ def emitted(sim):
     return changes
 
 
-def painted(sim, x, y, mask, ids):
+def painted(sim, x, y, mask, ids, rgba=None):
     """The new cells replace the old ones, and the pixels of bodies that lie there."""
     planes, region = sim.grid.planes, _placed(sim, x, y, mask)
     replaced = planes.window("material")[region & (planes.window("rank") != BODY)]

@@ -40,6 +40,7 @@ class WakefulCopy:
         for work in self._copy.parts.work[stage]:
             work(tick)
         own, wakeful = _matter(self._sim), _matter(self._copy)
+        require(own.keys() == wakeful.keys(), "something slept that would have changed a plane")
         for name, array in own.items():
             fault = f"something slept that would have changed the {name}"
             require(array.shape == wakeful[name].shape, fault)
