@@ -192,7 +192,13 @@ def test_a_json_map_reads_as_xml_does(tiles):
             "polygon": [{"x": x, "y": y} for x, y in ((0, 0), (4, 0), (0, 2))],
         },
     ]
-    ground = {"type": "tilelayer", "width": 2, "height": 2, "data": [1, 0, 6, 2], "visible": True}
+    ground = {
+        "type": "tilelayer",
+        "width": 2.0,
+        "height": 2,
+        "data": [1.0, 0, 6, 2],
+        "visible": True,
+    }
     layers = [
         {"type": "group", "layers": [ground]},
         ground | {"data": [3] * 4, "visible": False},

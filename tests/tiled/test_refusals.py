@@ -1,4 +1,5 @@
 import base64
+import json
 import random
 import re
 import subprocess
@@ -156,3 +157,11 @@ def test_without_the_extra_the_error_says_what_to_install():
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     (line,) = result.stderr.splitlines()
     assert line.endswith("needs pytiled_parser; pip install 'pixelcore-engine[tiled]'")
+
+
+def test_a_null_in_json_is_not_taken_for_zero():
+    sizes = {"width": 2, "height": 2, "tilewidth": 4, "tileheight": 4}
+    layers = [{"type": "objectgroup", "objects": [{"id": 5, "x": None}]}]
+    Path("level.json").write_text(json.dumps({**sizes, "layers": layers}))
+    with pytest.raises(ValueError, match="object 5: it is damaged"):
+        tiled.load("level.json")

@@ -11,8 +11,8 @@ _PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", dict: "class", list
 def element(tag: str, source: dict[str, Any]) -> Element:
     node = Element(tag)
     for key, value in source.items():
-        if isinstance(value, str | int | float) and key != "data":
-            node.set(key, str(int(value) if isinstance(value, bool) else value))
+        if not isinstance(value, list | dict) and key != "data":
+            node.set(key, _text(value))
     for key, child_tag in _CHILDREN.items():
         node.extend([element(child_tag, child) for child in source.get(key, ())])
     node.extend([element(key, source[key]) for key in _SINGLE_CHILDREN if key in source])
@@ -29,6 +29,12 @@ def element(tag: str, source: dict[str, Any]) -> Element:
     return node
 
 
+def _text(value: Any) -> str:
+    """JSON does not tell 1.0 from 1. A null must not pass for a number that was left out."""
+    is_whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+    return "" if value is None else str(int(value) if is_whole else value)
+
+
 def _tiles(tileset: dict[str, Any]) -> list[dict[str, Any]]:
     tiles = tileset.get("tiles", {})
     if isinstance(tiles, list):
@@ -43,7 +49,7 @@ def _tiles(tileset: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _tile_data(layer: dict[str, Any]) -> Element:
     def text(data: str | list[int]) -> str:
-        return data if isinstance(data, str) else ",".join(map(str, data))
+        return data if isinstance(data, str) else ",".join(map(_text, data))
 
     encoding, compression = layer.get("encoding", "csv"), layer.get("compression", "")
     node = Element("data", encoding=encoding, compression=compression)
@@ -82,5 +88,5 @@ def _property(entry: dict[str, Any]) -> Element:
         items = (item if isinstance(item, dict) else {"value": item} for item in value)
         node.extend([_property(item) for item in items])
     else:
-        node.set("value", str(value).lower() if isinstance(value, bool) else str(value))
+        node.set("value", str(value).lower() if isinstance(value, bool) else _text(value))
     return node
