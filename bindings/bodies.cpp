@@ -160,9 +160,9 @@ py::list find_unsupported(const CellsHandle& grid, const ArraysHandle& arrays, c
 const Submodule submodule("bodies", [](py::module_& module) {
   using py::arg;
   PYBIND11_NUMPY_DTYPE(Pixel, material, look, heat, color);
-  PYBIND11_NUMPY_DTYPE(Body, id, motion, shown, center, mass, inertia, lift, sheltered_until, box,
-                       offset, width, height, wear, kind, awake, buried, inert, unplaced, grounded,
-                       hidden);
+  PYBIND11_NUMPY_DTYPE(Body, id, motion, shown, mooring, center, mass, inertia, borne, lift, lulled,
+                       seat, sheltered_until, box, sounded, offset, width, height, wear, calm, kind,
+                       awake, buried, inert, lid, unplaced, grounded, hidden);
   py::class_<ArraysHandle>(module, "BodyArrays")
       .def(py::init(&make_arrays), arg("rows").noconvert(), arg("pixels").noconvert(),
            arg("owner").noconvert(), arg("width"));

@@ -23,6 +23,7 @@ void keep_bouncing(const Cells& cells, std::int64_t tick, std::vector<Landing>& 
 // Connected resting liquid of one material, by the cells at which it can give or take.
 struct Pool {
   std::vector<Spot> tops;                     // under a lighter fluid
+  std::vector<Spot> ceilings;                 // under a body
   std::vector<Spot> left_faces, right_faces;  // beside air, or more of it that is falling
 };
 

@@ -111,6 +111,27 @@ void plan_outflow(const Cells& cells, Spot face, int side, std::int64_t surface,
   }
 }
 
+// Whether the body over a cell stands out of that cell's liquid. It looks no further than a tile,
+// since a change beyond that would not wake the pool.
+bool is_under_a_floater(const Cells& cells, Spot spot) {
+  const auto start = cells.index(spot.x, spot.y);
+  auto i = start - cells.stride;
+  for (int n = 1; n < kTile && cells.rank[i] == kBody; ++n) i -= cells.stride;
+  return cells.rank[i] != kTerrain &&
+         (cells.rank[i] == kBody || cells.material[i] != cells.material[start]);
+}
+
+// Liquid also runs out from under a floating body, which then follows it down. Otherwise a pool
+// that rafts cover could sink only through the gaps between them.
+void plan_ceilings(const Cells& cells, const Pool& pool, std::int64_t lowest_taker, Plan& plan) {
+  for (const Spot spot : pool.ceilings) {
+    const int depth = spot.y * kSubcells;
+    if (lowest_taker - depth >= kLeastDrop && is_under_a_floater(cells, spot)) {
+      plan.givers.push_back({depth, kNoEdge, 0, spot.x, spot.y, 0});
+    }
+  }
+}
+
 // A high surface gives several layers at once, so that it sinks about as fast as it would fall.
 void plan_deeper_layers(const Cells& cells, std::int64_t lowest_taker, Plan& plan) {
   for (std::size_t n = 0, count = plan.givers.size(); n < count; ++n) {
@@ -140,11 +161,17 @@ Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
     plan_stretch(cells, tops[first].x, tops[last].x, tops[first].y, plan);
   }
   if (plan.givers.empty()) return {};
-  const std::int64_t best_giver = best(plan.givers);
-  for (const Spot face : pool.left_faces) plan_outflow(cells, face, -1, best_giver, plan);
-  for (const Spot face : pool.right_faces) plan_outflow(cells, face, 1, best_giver, plan);
+  std::int64_t surface = best(plan.givers);
+  // Under a lid, the highest of the liquid touches no gas.
+  for (const Spot spot : pool.ceilings) {
+    if (spot.y * kSubcells < surface && is_under_a_floater(cells, spot))
+      surface = spot.y * kSubcells;
+  }
+  for (const Spot face : pool.left_faces) plan_outflow(cells, face, -1, surface, plan);
+  for (const Spot face : pool.right_faces) plan_outflow(cells, face, 1, surface, plan);
   if (plan.takers.empty()) return {};
   const std::int64_t best_taker = best(plan.takers);
+  plan_ceilings(cells, pool, -best_taker, plan);
   plan_deeper_layers(cells, -best_taker, plan);
 
   // Most of a surface is level and cannot be used, so it is dropped before the sort.
@@ -157,7 +184,7 @@ Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
   };
 
   rank_sites(plan.givers, best_taker);
-  rank_sites(plan.takers, best_giver);
+  rank_sites(plan.takers, surface);
   return plan;
 }
 

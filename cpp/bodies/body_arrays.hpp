@@ -51,13 +51,13 @@ using Pose = std::array<double, 4>;  // x and y of the pixel grid's centre, cosi
 struct Body {
   std::int64_t id;
   std::array<double, 7> motion;
-  Pose shown;
+  Pose shown, mooring;
   std::array<double, 2> center;
-  double mass, inertia;
-  std::int64_t lift, sheltered_until;
-  std::array<std::int32_t, 4> box;
-  std::int32_t offset, width, height, wear;
-  std::uint8_t kind, awake, buried, inert;
+  double mass, inertia, borne;
+  std::int64_t lift, lulled, seat, sheltered_until;
+  std::array<std::int32_t, 4> box, sounded;
+  std::int32_t offset, width, height, wear, calm;
+  std::uint8_t kind, awake, buried, inert, lid;
   std::uint8_t unplaced, grounded;
   std::uint32_t hidden;
 

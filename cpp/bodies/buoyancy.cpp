@@ -1,6 +1,8 @@
 // The liquid beside a body, row by row, tells what would be there without it. Each pixel reads that
 // at its exact height, so lift changes smoothly with the pose and a floating body can come to rest.
+#include "bodies/depths.hpp"
 #include "bodies/kernels.hpp"
+#include "bodies/lids.hpp"
 #include "bodies/placement.hpp"
 #include "bodies/survey.hpp"
 
@@ -69,6 +71,37 @@ std::vector<Line> lines_beside(const Cells& cells, const BodyArrays& arrays, con
   return lines;
 }
 
+// Bodies in a heap trap puddles between them, over the pool. The heap must not rise on those.
+void discount_puddles(const Cells& cells, const BodyArrays& arrays, const Body& body, Box box,
+                      std::vector<Line>& lines) {
+  bool touches = false;
+  for (int y = box.top; y < box.bottom; ++y) {
+    const Line& line = lines[y - box.top];
+    for (const int x : {line.left - 1, line.right + 1}) {
+      touches |= cells.rank[cells.index(x, y)] == kBody;
+    }
+  }
+  const auto level = touches ? level_under(cells, box, kReach + kSamples) : std::nullopt;
+  if (!level || is_inside_another(arrays, body)) return;
+  for (int y = box.top; y < std::min(*level, box.bottom); ++y) lines[y - box.top].density = 0;
+}
+
+// Liquid lifts by pressing on the underside. So with a void under half of a body or more, what
+// stands beside it lifts less and less.
+void discount_voids(const Cells& cells, const BodyArrays& arrays, const Body& body, Box box,
+                    std::vector<Line>& lines) {
+  int columns = 0, wet = 0;
+  for (int x = box.left; x < box.right; ++x) {
+    int y = box.bottom - 1;
+    while (y >= box.top && !body.owns(arrays.owner.at(x, y))) --y;
+    if (y < box.top || !lines[y - box.top].density) continue;
+    ++columns;
+    wet += !is_over_a_void(cells, x, y);
+  }
+  if (2 * wet >= columns || is_inside_another(arrays, body)) return;
+  for (Line& line : lines) line.density = line.density * 2 * wet / columns;
+}
+
 // Cells follow a body in whole steps. This is how much higher the liquid would stand, in 256ths of
 // a cell, if they followed it exactly. Without it, a body in a narrow tank may never balance.
 std::int64_t missing_rise(const Cells& cells, const Body& body, const Line& line, int y) {
@@ -92,17 +125,54 @@ std::int64_t missing_rise(const Cells& cells, const Body& body, const Line& line
 struct Displacement {
   std::int64_t weight = 0, moment_x = 0, moment_y = 0, inertia = 0, drag = 0;
   std::int64_t waterline = 0, missing_rise = 0;
+  Lid lid;
 };
+
+// The lowest line at which the body closes a shaft decides whether it is a lid.
+Lid lid_of(const Cells& cells, const BodyArrays& arrays, const Body& body, Box box,
+           const std::vector<Line>& lines) {
+  int bottom = 0;
+  for (int y = box.bottom - 1; y >= box.top; --y) {
+    const Line& line = lines[y - box.top];
+    if (!body.owns(arrays.owner.at(line.left, y))) continue;
+    bottom = std::max(bottom, y + 1);
+    const Seal seal{line.left, line.right + 1, y, bottom};
+    if (closes_shaft(cells, body, seal)) return sound_lid(cells, body, seal);
+  }
+  return {};
+}
+
+// The pressure under a lid acts on the middle of its seal.
+void add_thrust(const Body& body, Displacement& sums) {
+  const Lid& lid = sums.lid;
+  if (!lid.thrust) return;
+  const std::int64_t width = lid.seal.right - lid.seal.left;
+  const std::int64_t x =
+      (lid.seal.left + lid.seal.right) * std::int64_t{kOne / 2} - fixed(bounded(body.pose())[0]);
+  sums.weight += lid.thrust * 256;
+  sums.moment_x += lid.thrust * (x >> 8);
+  sums.waterline += lid.density * width;
+}
 
 Displacement displaced(const Cells& cells, const BodyArrays& arrays, const Body& body) {
   const Box box = body.bounds().grown(0, 1).within(window(cells));
   Displacement sums;
   if (box.empty()) return sums;
-  const std::vector<Line> lines = lines_beside(cells, arrays, body, box);
+  std::vector<Line> lines = lines_beside(cells, arrays, body, box);
+  if (lines.empty()) return sums;
+  sums.lid = lid_of(cells, arrays, body, box, lines);
+  if (sums.lid.found) {
+    // Liquid over the seal cannot get under the body, and so lifts nothing.
+    for (int y = box.top; y <= sums.lid.seal.y; ++y) lines[y - box.top].density = 0;
+    if (sums.lid.seal.y + 1 == sums.lid.seal.bottom) lines.clear();
+    add_thrust(body, sums);
+  }
   const auto surface = std::ranges::find_if(lines, &Line::density);
   if (surface == lines.end()) return sums;
   sums.missing_rise =
       missing_rise(cells, body, *surface, box.top + static_cast<int>(surface - lines.begin()));
+  discount_puddles(cells, arrays, body, box, lines);
+  discount_voids(cells, arrays, body, box, lines);
 
   const Placement place(body, body.shown);
   // The density of what fills a gap in the body's grid, or -1 if the gap displaces nothing.
@@ -150,13 +220,26 @@ std::vector<std::int64_t> measure_lift(const Cells& cells, const BodyArrays& arr
   std::vector<std::int64_t> found;
   for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
     Body& body = arrays.bodies[row];
-    const Box around = body.bounds().grown(kReach + kSamples, 1);
-    if (!body.is_dynamic() || body.buried) continue;
-    if (!body.awake && !stirred.under(around)) continue;
-    const auto sums = liquid.any(around) ? displaced(cells, arrays, body) : Displacement{};
+    if (!body.is_dynamic() || body.buried) {
+      body.lid = false;
+      body.seat = 0;
+      continue;
+    }
+    Box around = body.bounds().grown(kReach + kSamples, 1);
+    around.bottom += std::max(lid_lookahead(body), kDeepestVoid);
+    const auto [left, top, right, bottom] = body.sounded;
+    if (!body.awake && !stirred.under(around) && !stirred.under({left, top, right, bottom}))
+      continue;
+    const auto sums =
+        body.lid || liquid.any(around) ? displaced(cells, arrays, body) : Displacement{};
     const double change =
         std::abs(static_cast<double>(sums.weight) - static_cast<double>(body.lift));
-    if (!body.awake && change <= body.mass * kWakingLift) continue;
+    const Box sounded = sums.lid.sounded;
+    body.sounded = {sounded.left, sounded.top, sounded.right, sounded.bottom};
+    const bool reseated = body.lid != sums.lid.found || body.seat != sums.lid.seat;
+    body.lid = sums.lid.found;
+    body.seat = sums.lid.seat;
+    if (!body.awake && !reseated && change <= body.mass * kWakingLift) continue;
     body.lift = sums.weight;
     if (body.awake && !body.lift) continue;
     const std::array<std::int64_t, kLiftColumns> columns{

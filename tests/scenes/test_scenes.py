@@ -47,11 +47,17 @@ def test_the_campfire_burns_through_the_tower_and_its_pieces_tumble_on():
 
 def test_the_dam_breaks_and_no_boat_sinks():
     world = scenes.load("dam")
-    upper, _, lower = world.bodies
+    boats = upper, _, lower = world.bodies
     upper_start, lower_start = upper.position[1], lower.position[1]
     assert "explosion" in kinds(world.step(720))
     assert upper.position[1] > upper_start + 20
     assert lower.position[1] < lower_start - 10
+    water = world.read() == world.materials["water"].id
+    level = np.median(water.argmax(axis=0)[water.any(axis=0)])
+    for boat in boats:
+        _, deck, _, keel = boat.collider.bounds
+        assert deck < level - 3 < level < keel
+        assert abs(boat.angle) < 0.3
 
 
 def test_the_volcano_reaches_the_trees_and_the_sea():

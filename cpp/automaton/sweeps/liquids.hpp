@@ -141,6 +141,7 @@ class LiquidSearch {
         for_each_lane(lanes & bits(mask), at.x, [&](int x) { spots.push_back({x, at.y}); });
       };
       note(pool.tops, lighter_fluid(rank, i - cells_.stride));
+      note(pool.ceilings, equal(load(cells_.rank + i - cells_.stride), bytes(kBody)));
       const auto open = [&](std::ptrdiff_t beside) {
         const Bytes falling = unless(equal(load(cells_.material + beside), material),
                                      has(load(cells_.motion + beside), kResting));

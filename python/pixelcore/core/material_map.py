@@ -1,5 +1,6 @@
 """Carries what was saved under one set of materials over to another, by name."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,11 @@ class MaterialMap:
         ids = [0 if m.id in self._missing else present[m.name].id for m in saved]
         self._ids = np.array(ids, np.uint8)
         self.keeps_ids = ids == list(range(len(ids)))
+
+    def changes_any(self) -> bool:
+        """Whether a saved material has other properties now."""
+        kept = (material for material in self.saved if material.name in self.present)
+        return any(replace(self.present[old.name], id=old.id) != old for old in kept)
 
     def ids(self, where: str, saved: NDArray[Any]) -> NDArray[np.uint8]:
         if saved.dtype != np.uint8 or saved.max(initial=0) >= len(self._ids):

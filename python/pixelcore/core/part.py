@@ -81,6 +81,12 @@ class Part:
         `tree` has the tick and every part's state, as `restore` would be given them.
         """
 
+    def unsettle(self, away: list[int]) -> None:
+        """Wakes what rests, since the world has other materials or physics than when it was saved.
+
+        `away` has the ids of its things outside the window.
+        """
+
     # The window's moves
 
     def prepare_enter(self) -> None:

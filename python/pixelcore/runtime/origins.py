@@ -92,6 +92,9 @@ def loaded(saved: SavedWorld, options: Options) -> tuple[Simulation, ChunkReader
     reader = ChunkReader(sim.grid, sim.parts, MaterialMap(saved.materials, sim.settings.materials))
     sim.restore(saved.tree(reader))
     saved.check_index(sim.outside.digest)
+    if sim.settings.physics != header.physics or reader.materials.changes_any():
+        for part in sim.parts:
+            part.unsettle(list(sim.outside.away.get(part.name, ())))
     return sim, reader
 
 

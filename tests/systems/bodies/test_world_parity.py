@@ -42,6 +42,9 @@ def play(width, height, seed, ticks=TICKS, **options):
     spawn(cup(12, 9), "metal", (left + 32, top + 6), angle=0, spin=0)
     world.fill(pc.Rect(left + 29, top + 3, 6, 5), "sand")
     spawn(blob(rng, 8), "clay", payload={"gold": 3})
+    # A bar is cut in two, so that a split does not hang on how the others happen to tumble.
+    world.spawn(block(11, 2), (left + 44, top + 2))
+    world.erase(pc.Rect(left + 44, top, 1, 4))
     world.heat(pc.Circle(*ice.position, 3), 90)
     if crate.alive:
         world.ignite(pc.Circle(*crate.position, 7))

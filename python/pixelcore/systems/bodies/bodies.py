@@ -34,6 +34,8 @@ class Bodies(Part):
         self._cycle = cycle = Cycle(context, self.ids)
         self._table, self._dynamics = cycle.table, cycle.dynamics
         self._travel = Travel(cycle, context)
+        # The bodies outside the window that must wake when they return.
+        self._unsettled: NDArray[np.int64] = np.zeros(0, np.int64)
         context.hooks.cells_changed.add(cycle.after_change)
         context.hooks.blast.add(cycle.push)
         context.hooks.paint_colors.add(self._paint_colors)
@@ -135,14 +137,14 @@ class Bodies(Part):
         census.matter += self._table.census()
 
     def capture(self) -> State:
-        return self._table.capture() | {"next_id": self.ids.next}
+        return self._table.capture() | {"next_id": self.ids.next, "unsettled": self._unsettled}
 
     def prepare_restore(self, state: State) -> None:
         if len(state["pixels"]):
             self._dynamics.port.claim()
 
     def restore(self, state: State) -> None:
-        self.ids.next = state["next_id"]
+        self.ids.next, self._unsettled = state["next_id"], state["unsettled"]
         self._cycle.restore(state)
 
     def checkpoint(self) -> None:
@@ -166,6 +168,10 @@ class Bodies(Part):
     def check(self, state: State, tree: State) -> None:
         stored.check_table(state, tree[self._grid.name])
 
+    def unsettle(self, away: list[int]) -> None:
+        self._dynamics.wake(self._table.ids)
+        self._unsettled = np.array(away, np.int64)
+
     def prepare_enter(self) -> None:
         self._dynamics.port.claim()
 
@@ -174,6 +180,10 @@ class Bodies(Part):
 
     def enter(self, move: Move, returning: list[Parcel]) -> None:
         self._travel.enter(move, returning)
+        if len(self._unsettled):
+            back = np.isin(self._unsettled, [parcel.id for parcel in returning])
+            self._dynamics.wake(self._unsettled[back].tolist())
+            self._unsettled = self._unsettled[~back]
 
     def upgrade_parcel(self, parcel: Parcel, version: int) -> State:
         return stored.parcel_of_version_1(parcel)

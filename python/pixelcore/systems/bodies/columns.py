@@ -55,22 +55,33 @@ KERNEL_COLUMNS = (
     KernelColumn("motion", np.float64, _ANYWHERE, (7,)),
     # Its pose at the last blit.
     KernelColumn("shown", np.float64, _ANYWHERE, (4,), travels=False),
+    # The pose near which it has floated for `calm` ticks.
+    KernelColumn("mooring", np.float64, _ANYWHERE, (4,), travels=False),
     # Of mass, from the centre of its pixel grid.
     KernelColumn("center", np.float64, (-LARGEST_BODY, LARGEST_BODY), (2,), travels=False),
     KernelColumn("mass", np.float64, (1e-4, 1e9), travels=False),
     KernelColumn("inertia", np.float64, (1e-5, 1e15), travels=False),
+    # The mass that liquid has borne for it of late: its own, and that of bodies on it.
+    KernelColumn("borne", np.float64, (0, 1e15), travels=False),
     # Its buoyancy, as last measured while it was awake.
     KernelColumn("lift", np.int64, (-(2**60), 2**60)),
+    # One more than its lift when it was lulled with its heap, for a short while after. Else 0.
+    KernelColumn("lulled", np.int64, (0, 2**61), travels=False),
+    # For a lid, the row of the world at which liquid stops it.
+    KernelColumn("seat", np.int64, _ANYWHERE),
     # Before this tick, no pixel changes material.
     KernelColumn("sheltered_until", np.int64, (0, 2**54), inherited=True, travels=False),
     # Left, top, right and bottom of the last blit.
     KernelColumn("box", np.int32, (1 - 2**24, 2**24 - 1), (4,), travels=False),
+    # For a lid, the box round the liquid that it closes in. A change there can move it.
+    KernelColumn("sounded", np.int32, None, (4,)),
     # Where its pixels start in the arena.
     KernelColumn("offset", np.int32, None),
     KernelColumn("width", np.int32, (1, LARGEST_BODY)),
     KernelColumn("height", np.int32, (1, LARGEST_BODY)),
     # How many pixels have changed since its mass and centre were worked out.
     KernelColumn("wear", np.int32, (0, 2**30), travels=False),
+    KernelColumn("calm", np.int32, (0, 2**30), travels=False),
     # The kind in force: the imposed one, or else its own.
     KernelColumn("kind", np.uint8, None),
     KernelColumn("awake", np.uint8, _FLAG),
@@ -78,6 +89,8 @@ KERNEL_COLUMNS = (
     KernelColumn("buried", np.uint8, _FLAG, travels=False),
     # Its pixels are only a picture, and not matter.
     KernelColumn("inert", np.uint8, _FLAG, inherited=True),
+    # It closes a shaft, in which it has met liquid.
+    KernelColumn("lid", np.uint8, _FLAG),
     # The last three let kernels skip work. Setting one needlessly costs time, and changes nothing.
     KernelColumn("unplaced", np.uint8, None),  # The next blit must place it, moved or not.
     KernelColumn("grounded", np.uint8, None),  # Ground may lie over some of its pixels.

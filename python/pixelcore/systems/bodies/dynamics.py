@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.core.grid.grid import Grid
-from pixelcore.systems.bodies.buoyancy import liquid_forces
+from pixelcore.systems.bodies.buoyancy import float_bodies
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
+from pixelcore.systems.bodies.heaps import GRACE_TICKS, LULL_TICKS, lull_heaps, startled
+from pixelcore.systems.bodies.seats import Seats, fit_lids
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics import create_physics
 from pixelcore.systems.physics.port import ENTRY, BodyKind, Collider, Impact, Motion
@@ -55,6 +57,7 @@ class Dynamics:
         self.port = create_physics(physics)
         self.simulated = physics is not None
         self.ground = GroundColliders(grid, table)
+        self._seats = Seats()
         # Both follow from a body's pixels, and are kept until it is reshaped.
         self._colliders: dict[int, Collider] = {}
         self._commonest: dict[int, int] = {}
@@ -69,6 +72,7 @@ class Dynamics:
         self.built = False
         self._sent.clear()
         self.ground.forget()
+        self._seats.forget()
         if self._table.ids:
             self.port.clear()
             self.watch_ground()
@@ -121,6 +125,7 @@ class Dynamics:
     def set_motion(self, body: int, motion: Motion) -> None:
         record = self._table.record(body)
         record["motion"] = motion = self.port.limits.capped(motion)
+        record["calm"] = 0
         self._awaken(self._table.row_of(body))
         if body in self._sent and not record["buried"] and not self._is_far(motion.x, motion.y):
             self.port.set_motion(body, motion)
@@ -142,6 +147,9 @@ class Dynamics:
             self._imposed_groups = groups
             self._send(self._rows_of(sorted(changed & self._sent)))
 
+    def wake(self, bodies: list[int]) -> None:
+        self._wake(self._rows_of(bodies))
+
     def wake_around(self, body: int) -> None:
         """Wakes the body and whatever it may be holding up."""
         table = self._table
@@ -158,24 +166,32 @@ class Dynamics:
         self._build()
         return self.port.query(box)
 
+    def lull(self, tick: int) -> None:
+        if tick % LULL_TICKS == GRACE_TICKS:
+            self._table.rows["lulled"] = 0
+        elif tick % LULL_TICKS == 0 and self.active and lull_heaps(self._table):
+            self.forget()
+
     def step(self, liquid_changed: bool) -> tuple[Impact, ...]:
         if not self.simulated:
             return ()
-        grid, rows = self._grid, self._table.rows
+        rows = self._table.rows
         if self.active:
             self._free_or_hold()
         if self.active or liquid_changed:
-            lifted = grid.kernels.bodies.measure_lift(grid.cells, self._table.arrays)
+            lifted = self._measure_lift()
             if len(lifted):
-                self._wake(lifted[rows["awake"][lifted[:, 0]] == 0, 0])
+                self._wake(startled(rows, lifted[rows["awake"][lifted[:, 0]] == 0, 0]))
+                lifted = lifted[rows["awake"][lifted[:, 0]] != 0]
             moved, self.active = self.active, bool(rows["awake"].any())
             if self.active:
                 self._build()
             if moved:
                 self.watch_ground()
             if len(lifted):
-                floaters = rows[lifted[:, 0]]
-                self.port.apply_forces(floaters["id"], *liquid_forces(floaters, lifted[:, 1:]))
+                self.port.apply_forces(*float_bodies(rows, lifted))
+            if self.built:
+                self._seats.send(self.port, rows, self._grid.top)
         if not self.built:
             return ()
         if self.ground.unsent:
@@ -186,6 +202,14 @@ class Dynamics:
             rows["motion"][listed], rows["awake"][listed] = step.motions, step.awake
             self.active = True
         return step.impacts
+
+    def _measure_lift(self) -> NDArray[np.int64]:
+        """A body that becomes a lid, or stops being one, is sent again for its ballast."""
+        grid, rows = self._grid, self._table.rows
+        were_lids = rows["lid"] != 0
+        lifted: NDArray[np.int64] = grid.kernels.bodies.measure_lift(grid.cells, self._table.arrays)
+        self._send(np.flatnonzero(were_lids != (rows["lid"] != 0)))
+        return lifted
 
     def _free_or_hold(self) -> None:
         """Colliders are only surfaces, and cannot push out a body that is behind them."""
@@ -238,7 +262,9 @@ class Dynamics:
         entries["friction"], entries["restitution"] = surfaces.T
         entries["group"] = _gathered(table.sparse["own_group"], bodies)
         entries["imposed_group"] = _gathered(self._imposed_groups, bodies)
-        self.port.set_bodies(entries, list(map(self._colliders.__getitem__, bodies)))
+        colliders = list(map(self._colliders.__getitem__, bodies))
+        fit_lids(records, entries, colliders)
+        self.port.set_bodies(entries, colliders)
         self._sent.update(bodies)
 
     def _weigh_all(self, chosen: Rows) -> Weight:

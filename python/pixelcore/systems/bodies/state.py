@@ -35,7 +35,10 @@ def _fields(kernel_columns: Iterable[KernelColumn], columns: Iterable[Column]) -
 
 _COLUMNS = (*COLUMNS, REST)
 TABLE_FORM = Record(
-    **_fields(STORED_KERNEL_COLUMNS, _COLUMNS), owners=Array(np.uint32), next_id=NEXT_ID
+    **_fields(STORED_KERNEL_COLUMNS, _COLUMNS),
+    owners=Array(np.uint32),
+    next_id=NEXT_ID,
+    unsettled=Array(np.int64),
 )
 PARCEL_FORM = Record(
     **_fields((c for c in STORED_KERNEL_COLUMNS if c.travels), (c for c in _COLUMNS if c.travels)),

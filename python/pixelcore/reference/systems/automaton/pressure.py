@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import SUBCELLS
-from pixelcore.core.grid.planes import FLUID, RESTING, SPEED
+from pixelcore.core.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN, TILE
 from pixelcore.reference.core.cells import Cell, Cells, Spot, spots
 from pixelcore.reference.core.dice import BYTE_VALUES, WORD, Dice, Purpose, pick
 from pixelcore.reference.core.grains import Grain, grain_of
@@ -78,6 +78,7 @@ def press(cells: Cells, tick: int) -> list[Grain]:
 
     resting = cells.motion >= FLUID | RESTING
     tops = resting & lighter_fluid(0, -1)
+    ceilings = resting & (cells.shifted("rank", 0, -1) == BODY)
     air = {side: cells.shifted("rank", side, 0) == cells.air_rank for side in (-1, 1)}
     covered = lighter_fluid(-1, 0) & ~air[-1] | lighter_fluid(1, 0) & ~air[1]
     layer_ends = spots(tops & covered & (cells.rank == cells.shifted("rank", 0, 1)))
@@ -99,7 +100,7 @@ def press(cells: Cells, tick: int) -> list[Grain]:
         faces = [
             Face(x + side, y, side) for side in (-1, 1) for x, y in spots(pool & open_side[side])
         ]
-        plans.append(_plan(cells, dice, spots(pool & tops), faces))
+        plans.append(_plan(cells, dice, spots(pool & tops), spots(pool & ceilings), faces))
 
     thrown = [grain for plan in plans for grain in _carry_out(cells, plan)]
     for end in layer_ends:
@@ -134,10 +135,22 @@ def _from_edge(x: int, first: int, last: int, edges: list[bool]) -> int:
     return min(distances, default=_NO_EDGE + abs(2 * x - first - last))
 
 
-def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[Face]) -> Plan:
+def _is_under_a_floater(cells: Cells, x: int, y: int) -> bool:
+    """Whether the body over a cell stands out of that cell's liquid, as far as a tile shows."""
+    for row in range(y - 1, y - 1 - TILE, -1):
+        above = cells.get(x, row)
+        if above.rank != BODY:
+            return above.rank != TERRAIN and above.material != cells.get(x, y).material
+    return True
+
+
+def _plan(
+    cells: Cells, dice: Dice, tops: list[Spot], ceilings: list[Spot], faces: list[Face]
+) -> Plan:
     """Each top under gas can give, and the cell above it can take if there is air to rise into.
 
-    A lighter liquid that lies on a top counts as so much more height, by its weight.
+    A lighter liquid that lies on a top counts as so much more height, by its weight. Liquid under
+    a floating body gives too, and the body follows it down.
     """
     material = cells.get(*tops[0]).material
     rule = cells.rule[material]
@@ -164,6 +177,11 @@ def _plan(cells: Cells, dice: Dice, tops: list[Spot], faces: list[Face]) -> Plan
                     Site(SUBCELLS + margin - depth, from_edge, dice.bits(x, y - 1), x, y - 1)
                 )
     if givers:
+        givers += [
+            Site(y * SUBCELLS, _NO_EDGE, dice.bits(x, y), x, y)
+            for x, y in ceilings
+            if _is_under_a_floater(cells, x, y)
+        ]
         for face in faces:
             speed = _outflow_speed(rule.flow, face.y * SUBCELLS - min(givers).priority)
             takers += _outflow(cells, dice, face, speed)

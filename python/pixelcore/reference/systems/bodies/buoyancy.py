@@ -23,6 +23,8 @@ from pixelcore.reference.systems.bodies.body_arrays import (
     bounds,
     is_ground,
 )
+from pixelcore.reference.systems.bodies.depths import is_inside_another, is_over_a_void, level_under
+from pixelcore.reference.systems.bodies.lids import Lid, Seal, closes_shaft, is_liquid, sound_lid
 from pixelcore.reference.systems.bodies.placement import placement
 from pixelcore.reference.systems.bodies.poses import (
     pose_of,
@@ -70,17 +72,18 @@ def measure_lift(cells: Cells, arrays: BodyArrays) -> NDArray[np.int64]:
     found = []
     for row, body in enumerate(arrays.rows):
         if body["kind"] != DYNAMIC or body["buried"]:
+            body["lid"], body["seat"] = False, 0
             continue
-        lift = _displaced(cells, arrays, body)
-        if body["awake"] or abs(lift.weight - body["lift"]) > body["mass"] * WAKING_LIFT:
+        lift, lid = _lift_and_lid(cells, arrays, body)
+        seated = (True, lid.seat) if lid else (False, 0)
+        reseated = seated != (body["lid"], body["seat"])
+        body["lid"], body["seat"] = seated
+        changed = abs(lift.weight - body["lift"]) > body["mass"] * WAKING_LIFT
+        if body["awake"] or reseated or changed:
             body["lift"] = lift.weight
             if lift.weight or not body["awake"]:
                 found.append([row, *astuple(lift)])
     return np.array(found, np.int64).reshape(-1, 1 + len(fields(Lift)))
-
-
-def _is_liquid(cells: Cells, cell: Cell) -> bool:
-    return bool(cell.motion & FLUID) and cell.rank > cells.top_gas_rank
 
 
 def _sample(cells: Cells, line: Line, y: int, reach: int) -> list[Cell]:
@@ -112,7 +115,7 @@ def _lines_beside(cells: Cells, arrays: BodyArrays, body: Any, box: Box) -> dict
             rules = [
                 cells.rule[cell.material]
                 for cell in fluid
-                if _is_liquid(cells, cell)
+                if is_liquid(cells, cell)
                 and (cell.motion & RESTING or cell.motion & SPEED < FALLING)
             ]
             line.density = sum(rule.density for rule in rules) // len(fluid)
@@ -124,6 +127,30 @@ def _lines_beside(cells: Cells, arrays: BodyArrays, body: Any, box: Box) -> dict
         line.flooded = bool(liquid.any())
         above = line
     return lines
+
+
+def _discount_puddles(
+    cells: Cells, arrays: BodyArrays, body: Any, box: Box, lines: dict[int, Line]
+) -> None:
+    """Bodies in a heap trap puddles between them, over the pool. It must not rise on those."""
+    beside = ((x, y) for y, line in lines.items() for x in (line.left - 1, line.right + 1))
+    level = (
+        level_under(cells, box, REACH + SAMPLES)
+        if any(cells.rank_at(*at) == BODY for at in beside)
+        else None
+    )
+    if level is not None and not is_inside_another(arrays, body):
+        for y in range(box.top, min(level, box.bottom)):
+            lines[y].density = 0
+
+
+def _discount_voids(cells: Cells, arrays: BodyArrays, body: Any, lines: dict[int, Line]) -> None:
+    """With a void under half of a body or more, the liquid beside it lifts less and less."""
+    lowest = {x: y for x, y, _ in arrays.owned(body)}
+    wet = [not is_over_a_void(cells, x, y) for x, y in lowest.items() if lines[y].density]
+    if 2 * sum(wet) < len(wet) and not is_inside_another(arrays, body):
+        for line in lines.values():
+            line.density = line.density * 2 * sum(wet) // len(wet)
 
 
 def _missing_rise(cells: Cells, body: Any, line: Line, y: int) -> int:
@@ -145,14 +172,46 @@ def _missing_rise(cells: Cells, body: Any, line: Line, y: int) -> int:
     )
 
 
-def _displaced(cells: Cells, arrays: BodyArrays, body: Any) -> Lift:
-    """Adds up what the pixels displace, and the hollows between them, as in a boat."""
-    box, lift = bounds(body).grown(0, 1).within(arrays.window), Lift()
+def _lid_of(cells: Cells, arrays: BodyArrays, body: Any, lines: dict[int, Line]) -> Lid | None:
+    """The lowest line at which the body closes a shaft decides whether it is a lid."""
+    shown = sorted(y for y, line in lines.items() if arrays.owns(body, line.left, y))
+    for y in reversed(shown):
+        seal = Seal(lines[y].left, lines[y].right + 1, y, shown[-1] + 1)
+        if closes_shaft(cells, body, seal):
+            return sound_lid(cells, body, seal)
+    return None
+
+
+def _lift_and_lid(cells: Cells, arrays: BodyArrays, body: Any) -> tuple[Lift, Lid | None]:
+    box = bounds(body).grown(0, 1).within(arrays.window)
     lines = _lines_beside(cells, arrays, body, box)
+    lid = _lid_of(cells, arrays, body, lines)
+    if lid is None:
+        return _displaced(cells, arrays, body, box, lines), None
+    # Liquid over the seal cannot get under the body, and so lifts nothing.
+    seal = lid.seal
+    for y in range(box.top, seal.y + 1):
+        lines[y].density = 0
+    lift = _displaced(cells, arrays, body, box, lines) if seal.y + 1 < seal.bottom else Lift()
+    if lid.thrust:  # It acts on the middle of the seal.
+        x = (seal.left + seal.right) * HALF - fixed(pose_of(body).x)
+        lift.weight += lid.thrust * SUBCELLS
+        lift.along_x += lid.thrust * (x // FIXED_PER_SUBCELL)
+        lift.waterline += lid.density * seal.width
+    return lift, lid
+
+
+def _displaced(
+    cells: Cells, arrays: BodyArrays, body: Any, box: Box, lines: dict[int, Line]
+) -> Lift:
+    """Adds up what the pixels displace, and the hollows between them, as in a boat."""
+    lift = Lift()
     surface = min((y for y, line in lines.items() if line.density), default=None)
     if surface is None:
         return lift
     lift.rise = _missing_rise(cells, body, lines[surface], surface)
+    _discount_puddles(cells, arrays, body, box, lines)
+    _discount_voids(cells, arrays, body, lines)
     place = placement(body)
 
     def filling(column: int, row: int) -> int | None:
