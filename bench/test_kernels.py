@@ -19,7 +19,9 @@ KERNELS = {
     "census": lambda sim, cells: sim.grid.kernels.grid.census(cells),
     "move": lambda sim, cells: sim.grid.kernels.automaton.move(cells, 1),
     "fly": lambda sim, cells: sim.grid.kernels.automaton.fly(cells, 0, sim.grains.flying),
-    "settle": lambda sim, cells: sim.grid.kernels.automaton.settle(cells, 0, sim.grains.flying),
+    "settle": lambda sim, cells: sim.grid.kernels.automaton.settle(
+        cells, 0, sim.grains.flying, sim.grid.kernels.automaton.FullPools(), True
+    ),
     "react": lambda sim, cells: sim.grid.kernels.automaton.react(cells, 0),
     "burn": lambda sim, cells: sim.grid.kernels.automaton.burn(cells, 0),
     "detonate": lambda sim, cells: sim.grid.kernels.automaton.detonate(cells, 0, SPOTS),

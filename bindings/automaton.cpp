@@ -30,11 +30,13 @@ py::tuple fly(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& 
   return py::make_tuple(to_array(flight.flying), to_array(flight.stranded));
 }
 
-py::tuple settle(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains) {
-  const auto left =
-      without_gil(automaton::settle, handle.cells, tick, checked_grains(handle.cells, grains));
-  return py::make_tuple(to_array(left.grains),
-                        py::make_tuple(left.first.x, left.first.y, left.last.x, left.last.y));
+Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains,
+                    automaton::FullPools& full, bool grew) {
+  const bool opened = without_gil([&] { return full.follow_changes(handle.cells); });
+  if (!opened && !grew) return grains;
+  const auto waiting = checked_grains(handle.cells, grains);
+  return to_array(
+      without_gil([&] { return automaton::settle(handle.cells, tick, waiting, full); }));
 }
 
 Spots react(const CellsHandle& handle, std::int64_t tick) {
@@ -73,7 +75,8 @@ const Submodule submodule("automaton", [](py::module_& module) {
   module.def("awake", awake, cells);
   module.def("move", move, cells, tick);
   module.def("fly", fly, cells, tick, py::arg("grains"));
-  module.def("settle", settle, cells, tick, py::arg("grains"));
+  py::class_<automaton::FullPools>(module, "FullPools").def(py::init());
+  module.def("settle", settle, cells, tick, py::arg("grains"), py::arg("full"), py::arg("grew"));
   module.def("react", react, cells, tick);
   module.def("burn", burn, cells, tick);
   module.def("detonate", detonate, cells, tick, py::arg("fuses"));

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bodies/kernels.hpp"
 #include "cells.hpp"
 #include "module.hpp"
@@ -64,9 +66,21 @@ py::list to_list(const std::vector<std::int32_t>& values) {
   return list;
 }
 
-py::tuple blit(const CellsHandle& grid, const ArraysHandle& arrays, std::int64_t tick) {
-  const auto spill = without_gil(bodies::blit, grid.cells, checked(grid, arrays), tick);
-  return py::make_tuple(grains_or_none(spill.held), grains_or_none(spill.thrown));
+py::object grains_if_changed(const std::vector<Grain>& grains, std::span<const Grain> before) {
+  const bool same = std::ranges::equal(
+      grains, before, [](const Grain& a, const Grain& b) { return a.x == b.x && a.y == b.y; });
+  return same ? py::object(py::none()) : to_array(grains);
+}
+
+py::tuple blit(const CellsHandle& grid, const ArraysHandle& handle, std::int64_t tick,
+               const Array<Grain>& reserve, const Array<Grain>& flying) {
+  const BodyArrays& arrays = checked(grid, handle);
+  const auto held = checked_grains(grid.cells, reserve),
+             thrown = checked_grains(grid.cells, flying);
+  bodies::Spill spill{{held.begin(), held.end()}, {thrown.begin(), thrown.end()}};
+  without_gil([&] { bodies::blit(grid.cells, arrays, tick, spill); });
+  return py::make_tuple(grains_if_changed(spill.held, held),
+                        grains_if_changed(spill.thrown, thrown));
 }
 
 template <auto kernel>
@@ -146,15 +160,15 @@ Ints find_buried(const CellsHandle& grid, const ArraysHandle& arrays) {
   return to_array(without_gil(bodies::find_buried, grid.cells, checked(grid, arrays)), 4);
 }
 
-py::list find_unsupported(const CellsHandle& grid, const ArraysHandle& arrays, const Ints& cuts) {
-  const auto [spots, starts] = without_gil(bodies::find_unsupported, grid.cells,
-                                           fitted(grid, arrays), checked_spots(grid.cells, cuts));
+py::tuple find_unsupported(const CellsHandle& grid, const ArraysHandle& arrays, const Ints& cuts) {
+  const auto [spots, starts, grown] = without_gil(
+      bodies::find_unsupported, grid.cells, fitted(grid, arrays), checked_spots(grid.cells, cuts));
   py::list pieces;
   for (std::size_t n = 0; n < starts.size(); ++n) {
     const auto end = n + 1 < starts.size() ? spots.begin() + starts[n + 1] : spots.end();
     pieces.append(spots_to_array({spots.begin() + starts[n], end}));
   }
-  return pieces;
+  return py::make_tuple(pieces, to_list(grown));
 }
 
 const Submodule submodule("bodies", [](py::module_& module) {
@@ -167,7 +181,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
       .def(py::init(&make_arrays), arg("rows").noconvert(), arg("pixels").noconvert(),
            arg("owner").noconvert(), arg("width"));
   const arg cells("cells"), arrays("arrays");
-  module.def("blit", blit, cells, arrays, arg("tick"));
+  module.def("blit", blit, cells, arrays, arg("tick"), arg("reserve"), arg("flying"));
   module.def("refresh", on_one_body<bodies::refresh>, cells, arrays, arg("row"));
   module.def("unblit", on_one_body<bodies::unblit>, cells, arrays, arg("row"));
   module.def("read_back", read_back, cells, arrays, arg("tick"));

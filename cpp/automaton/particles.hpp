@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "automaton/full_pools.hpp"
 #include "grid/grain.hpp"
 
 namespace pixelcore::automaton {
@@ -16,13 +17,9 @@ struct Flight {
 // One tick of ballistic flight. Particles pass through gas alone, and land as cells.
 Flight fly(const Cells& cells, std::int64_t tick, std::span<const Grain> grains);
 
-struct Waiting {
-  std::vector<Grain> grains;
-  // The cells that were searched in vain. Until one in or beside them changes, no room can open.
-  Spot first{0, 0}, last{-1, -1};
-};
-
-// Puts each grain in the nearest air that it can reach without crossing a wall.
-Waiting settle(const Cells& cells, std::int64_t tick, std::span<const Grain> grains);
+// Puts each grain in air that it can reach without crossing a wall: close by, or else at the
+// surface above. Gives those that still wait. `full` must have followed the latest changes.
+std::vector<Grain> settle(const Cells& cells, std::int64_t tick, std::span<const Grain> grains,
+                          FullPools& full);
 
 }  // namespace pixelcore::automaton

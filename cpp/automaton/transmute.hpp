@@ -29,11 +29,11 @@ class Transmuter {
     if (rule.state == kSolid && !in_place) {
       cell.rank = old.rank >= kTerrain ? old.rank : static_cast<std::int8_t>(rule.rank);
     }
-    if (old.rank == kTerrain && cell.rank != kTerrain) cuts.push_back(at);
+    if ((old.rank == kTerrain) != (cell.rank == kTerrain)) cuts.push_back(at);
     cells_.put(at.x, at.y, cell);
   }
 
-  std::vector<Spot> cuts;
+  std::vector<Spot> cuts;  // where terrain went, or set
 
  private:
   const Cells& cells_;

@@ -1,6 +1,8 @@
 // Clearing and blitting are one pass. A cell that a body covers before and after a move is only
 // repainted, so the automaton wakes for nothing but what the move changed.
+#include "bodies/cargo.hpp"
 #include "bodies/displace.hpp"
+#include "bodies/exits.hpp"
 #include "bodies/lookahead.hpp"
 #include "bodies/repaint.hpp"
 #include "bodies/survey.hpp"
@@ -34,6 +36,24 @@ struct IsLoose {
   }
 };
 
+struct IsMatter {
+  std::int8_t air_rank;
+
+  bool operator()(std::int8_t rank, std::uint8_t) const {
+    return (rank != air_rank) & (rank < kTerrain);
+  }
+};
+
+struct Move {
+  Body* body;
+  Pose start, end;
+  Placement from, to;
+  double distance;
+  bool jumps;
+
+  Box swept() const { return from.box().joined(to.box()).grown(1, 1); }
+};
+
 Pose between(const Pose& from, const Pose& to, double share) {
   Pose pose;
   for (int n = 0; n < 4; ++n) pose[n] = from[n] + (to[n] - from[n]) * share;
@@ -46,14 +66,46 @@ class Blitter {
   Blitter(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill)
       : cells_(cells),
         arrays_(arrays),
+        spill_(spill),
         wake_(cells, tick, spill),
+        strays_(cells, spill),
         ahead_(cells, arrays),
         loose_(cells, {cells.rules.top_gas_rank}) {}
 
   void run() {
+    std::vector<Move> moves;
+    for (Body& body : arrays_.bodies) plan(body, moves);
+    std::vector<Vessel> vessels;
+    TileSurvey<IsMatter> matter(cells_, {cells_.rules.air_rank});
+    const auto is_stirred = [&](Box box) { return matter.any(box) || strays_.any(box); };
+    for (const Move& move : moves) {
+      if (move.jumps ? is_stirred(move.from.box()) || is_stirred(move.to.box())
+                     : is_stirred(move.swept())) {
+        stirs_ = true;
+        Chambers chambers(arrays_, *move.body);
+        if (chambers.count())
+          vessels.push_back({move.body, std::move(chambers), move.from, move.to});
+      }
+    }
+    Cargo cargo(cells_, arrays_, strays_, std::move(vessels));
+    move_all(moves);
+    cargo.set_down();
+    let_out_covered_grains(cells_, arrays_, spill_.held);
+    clear_marks(cells_, kForBlit);
+  }
+
+ private:
+  void move_all(std::span<const Move> moves) {
     std::vector<std::pair<Body*, std::size_t>> repainted;  // with the end of its blocked claims
-    for (Body& body : arrays_.bodies) {
-      if (move(body)) repainted.emplace_back(&body, blocked_.size());
+    for (const Move& move : moves) {
+      if (move.jumps) {
+        unblit(cells_, arrays_, *move.body);
+        move.body->unplaced = true;
+        continue;
+      }
+      if (&move != &moves.back()) ahead_.aim_at(*std::next(&move)->body);
+      sweep(move);
+      repainted.emplace_back(move.body, blocked_.size());
     }
     const std::vector<Claim> blocked = std::move(blocked_);
     const Marked freed(cells_, kForBlit);
@@ -61,6 +113,7 @@ class Blitter {
     std::size_t done = 0;
     for (Body& body : arrays_.bodies) {
       blocked_.clear();
+      const bool was_there = !body.unplaced;
       if (next != repainted.end() && next->first == &body) {
         for (; done < next->second; ++done) claim(body, blocked[done]);
         ++next;
@@ -68,50 +121,46 @@ class Blitter {
         const Placement place(body, body.shown);
         paint(body, place, place, body.unplaced ? kEveryRow : body.hidden);
       }
-      wake_.hold_all();
+      wake_.hold_all(was_there);
     }
-    clear_marks(cells_, kForBlit);
   }
 
- private:
-  // Whether it repainted the body.
-  bool move(Body& body) {
+  // Adds the body's move, if its cells have to change.
+  void plan(Body& body, std::vector<Move>& moves) {
     const Pose pose = body.pose();
-    if (pose == body.shown) return false;
+    if (pose == body.shown) return;
     const Pose start = bounded(body.shown), end = bounded(pose);
     const auto length = [](double x, double y) { return std::sqrt(x * x + y * y); };
     const double turn = length(end[2] - start[2], end[3] - start[3]);
     const double distance =
         length(end[0] - start[0], end[1] - start[1]) + turn * length(body.width, body.height) / 2;
     mark(body.bounds(), kForBuoyancy);
-    if (distance < kFloatingSlack && body.floats()) return false;
+    if (distance < kFloatingSlack && body.floats()) return;
     body.shown = pose;
-    Placement from(body, start);
-    const Placement to(body, end);
-    if (body.unplaced || from == to) return false;
-    if (distance > kLongestSweep || turn > 1) {
-      unblit(cells_, arrays_, body);
-      body.unplaced = true;
-      return false;
-    }
-    // Prefetch the next body: those that were made together mostly move together.
-    if (&body != &arrays_.bodies.back()) ahead_.aim_at(*std::next(&body));
-    const Box swept = from.box().joined(to.box()).grown(1, 1);
-    const bool ploughs = loose_.any(swept);
-    const int steps = ploughs ? std::max(static_cast<int>(std::ceil(distance)), 1) : 1;
+    const Placement from(body, start), to(body, end);
+    if (body.unplaced || from == to) return;
+    moves.push_back({&body, start, end, from, to, distance, distance > kLongestSweep || turn > 1});
+  }
+
+  void sweep(const Move& move) {
+    Body& body = *move.body;
+    Placement from = move.from;
+    const bool ploughs = stirs_ && loose_.any(move.swept());
+    const int steps = ploughs ? std::max(static_cast<int>(std::ceil(move.distance)), 1) : 1;
     const std::size_t others = blocked_.size();
     for (int step = 1; step <= steps; ++step) {
       const Placement next =
-          step == steps ? to : Placement(body, between(start, end, 1.0 * step / steps));
+          step == steps ? move.to
+                        : Placement(body, between(move.start, move.end, 1.0 * step / steps));
       blocked_.resize(others);
       if (ploughs) wake_.pick_up_riders(arrays_, body, from, next);
       paint(body, from, next, kEveryRow);
       wake_.settle(body, next.box());
+      if (stirs_) strays_.push_along(arrays_, body, from, next);
       from = next;
     }
     // Carried powder and displaced matter land within this margin, so its survey is out of date.
-    if (ploughs) loose_.forget(swept.grown(kTile, 3 * kTile));
-    return true;
+    if (ploughs) loose_.forget(move.swept().grown(kTile, 3 * kTile));
   }
 
   void paint(Body& body, const Placement& from, const Placement& to, std::uint32_t rows) {
@@ -188,18 +237,19 @@ class Blitter {
 
   const Cells& cells_;
   const BodyArrays& arrays_;
+  Spill& spill_;
   Wake wake_;
+  Strays strays_;
   Lookahead ahead_;
   TileSurvey<IsLoose> loose_;
+  bool stirs_ = false;  // whether any moving body has matter near it
   std::vector<Claim> blocked_;
 };
 
 }  // namespace
 
-Spill blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick) {
-  Spill spill;
+void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill) {
   Blitter(cells, arrays, tick, spill).run();
-  return spill;
 }
 
 }  // namespace pixelcore::bodies

@@ -11,7 +11,6 @@
 namespace pixelcore::bodies {
 namespace {
 
-constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 constexpr int kSearchMargin = 4;
 constexpr int kTallestLoad = 64;
 // In cells a second.
@@ -103,8 +102,16 @@ void Wake::settle(const Body& body, Box box) {
   vacated_.clear();
 }
 
-void Wake::hold_all() {
-  for (const auto& [cell, spot] : displaced_) spill_.held.push_back(grain_of(cell, spot.x, spot.y));
+void Wake::hold_all(bool seeped) {
+  for (const Loose& loose : displaced_) {
+    Spot spot = loose.spot;
+    for (const Spot side : kSides) {
+      const Spot next{loose.spot.x + side.x, loose.spot.y + side.y};
+      const auto i = cells_.index(next.x, next.y);
+      if (seeped && !cells_.is_fixed(i) && cells_.material[i] == loose.cell.material) spot = next;
+    }
+    spill_.held.push_back(grain_of(loose.cell, spot.x, spot.y));
+  }
   displaced_.clear();
   vacated_.clear();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bodies/kernels.hpp"
+#include "bodies/neighbours.hpp"
 #include "bodies/placement.hpp"
 
 namespace pixelcore::bodies {
@@ -20,8 +21,9 @@ class Wake {
 
   // Finds a place for everything, looking no further than a little beyond `box`.
   void settle(const Body& body, Box box);
-  // Sends all displaced matter to the reserve. It is for a body that appeared without moving.
-  void hold_all();
+  // Sends all displaced matter to the reserve. It is for pixels that showed without moving.
+  // If the body was there before, the matter had seeped into its wall, and goes back to its like.
+  void hold_all(bool seeped);
 
  private:
   struct Loose {

@@ -9,13 +9,14 @@
 
 namespace pixelcore::bodies {
 
-// Matter that a kernel took off the grid and found no cell for.
+// All matter that is outside the grid: the reserve, and the particles in flight.
 struct Spill {
   std::vector<Grain> held, thrown;
 };
 
 // Moves each body's cells to its pose, then shows every hidden pixel whose cell has come free.
-Spill blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick);
+// Bodies push the grains of `spill` along, and what they find no cell for is added to it.
+void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill);
 
 // Writes a body's pixels to the cells that it owns, and gives up those whose pixel is gone.
 void refresh(const Cells& cells, const BodyArrays& arrays, const Body& body);
@@ -84,9 +85,12 @@ std::vector<std::int32_t> find_buried(const Cells& cells, const BodyArrays& arra
 struct Pieces {
   std::vector<Spot> spots;
   std::vector<std::int32_t> starts;
+  std::vector<std::int32_t> grown;  // the rows of the bodies that took a piece in
 };
 
 // The terrain beside `cuts` that nothing holds up. Pieces too small for a body become loose cells.
+// A cut that is terrain itself has just set. Its piece comes loose only if it lies inside a body,
+// and becomes part of that body if they touch.
 Pieces find_unsupported(const Cells& cells, const BodyArrays& arrays, std::span<const Spot> cuts);
 
 }  // namespace pixelcore::bodies

@@ -1,23 +1,27 @@
 // Terrain stands if it reaches an edge of the window or an anchor, or is too large to be a body.
 // Terrain has no owner, so a search borrows the owner plane for its notes, and wipes them after.
+#include "bodies/casting.hpp"
 #include "bodies/kernels.hpp"
+#include "bodies/neighbours.hpp"
 
 namespace pixelcore::bodies {
 namespace {
 
 constexpr std::size_t kLargestPiece = 1 << 15;
-// The last is tried first. Heading straight down finds the floor soonest.
-constexpr Spot kAround[] = {{-1, -1}, {1, -1}, {0, -1}, {-1, 0}, {1, 0}, {-1, 1}, {1, 1}, {0, 1}};
 
 class Search {
  public:
   Search(const Cells& cells, const BodyArrays& arrays) : cells_(cells), notes_(arrays.owner) {}
 
-  void start_at(Spot start, Pieces& pieces) {
-    if (!is_terrain(start) || notes_.at(start.x, start.y)) return;
+  // The piece that a cell is part of, if it is new to the search and nothing holds it up.
+  std::span<const Spot> unsupported_at(Spot start) {
+    if (!is_terrain(start) || notes_.at(start.x, start.y)) return {};
     const std::size_t first = seen_.size();
-    if (is_supported(start)) return;
-    const auto piece = std::span(seen_).subspan(first);
+    if (is_supported(start)) return {};
+    return std::span(seen_).subspan(first);
+  }
+
+  void loosen(std::span<const Spot> piece, Pieces& pieces) const {
     if (std::ssize(piece) >= kSmallestFragment && !is_twig(piece)) {
       pieces.starts.push_back(static_cast<std::int32_t>(pieces.spots.size()));
       pieces.spots.insert(pieces.spots.end(), piece.begin(), piece.end());
@@ -31,13 +35,14 @@ class Search {
 
   void wipe() {
     for (const auto [x, y] : seen_) notes_.at(x, y) = 0;
+    seen_.clear();
   }
 
- private:
   bool is_terrain(Spot spot) const {
     return cells_.contains(spot.x, spot.y) && cells_.rank[cells_.index(spot.x, spot.y)] == kTerrain;
   }
 
+ private:
   bool is_twig(std::span<const Spot> piece) const {
     Kindling tally;
     for (const auto [x, y] : piece) {
@@ -89,8 +94,30 @@ class Search {
 Pieces find_unsupported(const Cells& cells, const BodyArrays& arrays, std::span<const Spot> cuts) {
   Pieces pieces;
   Search search(cells, arrays);
-  for (const Spot cut : cuts) {
-    for (const Spot step : kAround) search.start_at({cut.x + step.x, cut.y + step.y}, pieces);
+  std::vector<Spot> removed, set;
+  for (const Spot cut : cuts) (search.is_terrain(cut) ? set : removed).push_back(cut);
+  // Casting changes the owners of cells, so it must wait until the notes are wiped.
+  std::vector<std::vector<Spot>> castings;
+  for (const Spot spot : inside_bodies(arrays, std::move(set))) {
+    const auto piece = search.unsupported_at(spot);
+    if (!piece.empty()) castings.emplace_back(piece.begin(), piece.end());
+  }
+  search.wipe();
+  std::vector<std::vector<Spot>> adrift;
+  for (std::vector<Spot>& piece : castings) {
+    const Mould mould = mould_of(cells, arrays, piece);
+    if (mould.grips) {
+      cast(cells, arrays, arrays.bodies[mould.row], piece);
+      pieces.grown.push_back(mould.row);
+    } else if (mould.row >= 0) {
+      adrift.push_back(std::move(piece));
+    }
+  }
+  for (const auto& piece : adrift) search.loosen(search.unsupported_at(piece[0]), pieces);
+  for (const Spot cut : removed) {
+    for (const Spot step : kAround) {
+      search.loosen(search.unsupported_at({cut.x + step.x, cut.y + step.y}), pieces);
+    }
   }
   search.wipe();
   return pieces;

@@ -54,7 +54,8 @@ class Hooks:
 
     def __init__(self) -> None:
         # Follows every edit and pass that can change what a cell is, before anything moves. It
-        # gives the x and y of each cell that stopped being terrain and has terrain beside it.
+        # gives the x and y of each cell that stopped being terrain and has terrain beside it,
+        # and of each that has just set into terrain.
         self.cells_changed: Hook[[int, NDArray[np.int32]]] = Hook()
         # Comes after a blast has broken cells, and before it throws them.
         self.blast: Hook[[int, Blast]] = Hook()

@@ -1,5 +1,7 @@
 """The kernels refuse tables that would take them outside their arrays."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -16,7 +18,8 @@ def test_a_damaged_row_is_refused(field, value):
     world.spawn(block(4, 4), (20, 20))
     with world._session as sim:
         sim.bodies._table.rows[field] = value
-        for kernel in (bodies.blit, bodies.read_back, bodies.refresh, bodies.weigh):
+        blit = partial(bodies.blit, reserve=sim.grains.reserve, flying=sim.grains.flying)
+        for kernel in (blit, bodies.read_back, bodies.refresh, bodies.weigh):
             with pytest.raises(ValueError, match="a body's"):
                 kernel(sim.grid.cells, sim.bodies._table.arrays, 0)
         with pytest.raises(ValueError, match="a body's"):

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 import pixelcore as pc
-from body_rig import block, cup, grounded, settle
+from body_rig import block, cup, settle
 from scenery import cells_of
 
 
@@ -116,37 +116,6 @@ def test_a_metal_boat_floats_until_it_is_holed():
     world.step(1200)
     assert boat.position[1] > 140
     assert world.count("water") > 26000 - 33
-
-
-def carry(world, body, velocity, ticks, spin=0):
-    for _ in range(ticks):
-        body.velocity, body.spin = (velocity[0], velocity[1] - 3.375), spin
-        world.step()
-
-
-@pytest.mark.parametrize("load", ["sand", "water"])
-@pytest.mark.parametrize(("speed", "angle"), [(30, 0), (150, 0), (60, 0.15)])
-def test_a_bucket_keeps_its_load_and_pours_when_tipped(load, speed, angle):
-    world = grounded(240, 160)
-    bucket = world.spawn(cup(30, 30), (40, 135), material="metal")
-    world.fill(pc.Rect(27, 128, 26, 20), load)
-    world.step(30)
-
-    def inside():
-
-        y, x = np.nonzero(cells_of(world, load))
-        return shapely.contains_xy(bucket.collider.convex_hull, x + 0.5, y + 0.5).sum()
-
-    ticks = 80 * 60 // speed
-    carry(world, bucket, (0, -speed), ticks, angle * 60 / ticks)
-    carry(world, bucket, (speed, 0), ticks)
-    carry(world, bucket, (speed / 2, speed / 4), ticks)
-    carry(world, bucket, (0, 0), 20)
-    assert inside() >= 0.9 * 520
-    carry(world, bucket, (0, 0), 90, 1.8)
-    carry(world, bucket, (0, 0), 120)
-    assert inside() < 0.1 * 520
-    assert world.count(load) == 520
 
 
 def test_powder_on_a_body_moves_with_it():

@@ -1,11 +1,16 @@
 """Runs the automaton's kernels, and passes what leaves the grid between them."""
 
+from typing import TYPE_CHECKING
+
 from pixelcore.core.context import Context
 from pixelcore.core.events import Happening
-from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.hooks import Blast
 from pixelcore.core.part import Part
 from pixelcore.core.stages import Stage, Work
+
+if TYPE_CHECKING:
+    from pixelcore._native.automaton import FullPools
 
 
 class Automaton(Part):
@@ -16,8 +21,8 @@ class Automaton(Part):
     def __init__(self, context: Context) -> None:
         self._grid, self._grains, self._events = context.grid, context.grains, context.events
         self._kernels, self._hooks = context.grid.kernels.automaton, context.hooks
-        # The tiles where the reserve last looked for room. Only a change there can make any.
-        self._watched = context.grid.planes.tiles
+        # Where the reserve has searched in vain. It only saves time, and so is not state.
+        self._full_pools: FullPools | None = None
 
     def work(self) -> Work:
         return {Stage.MOTION: self.move, Stage.PARTICLES: self.fly, Stage.CHEMISTRY: self.react}
@@ -31,21 +36,21 @@ class Automaton(Part):
         if len(grains.flying):
             grains.flying, stranded = self._kernels.fly(self._grid.cells, tick, grains.flying)
             grains.hold(stranded)
-        if len(grains.reserve) and (
-            grains.reserve_grew or (self._watched & Mark.FOR_RESERVE).any()
-        ):
+        if len(grains.reserve):
             self._settle(tick)
+        else:
+            self._full_pools = None
 
     def _settle(self, tick: int) -> None:
         grains = self._grains
-        grains.reserve, searched = self._kernels.settle(self._grid.cells, tick, grains.reserve)
+        full = self._full_pools = self._full_pools or self._kernels.FullPools()
+        grains.reserve = self._kernels.settle(
+            self._grid.cells, tick, grains.reserve, full, grains.reserve_grew
+        )
         grains.reserve_grew = False
-        left, top, right, bottom = searched
-        self._watched = self._grid.planes.tiles[
-            max(top - 1, 0) // TILE : (bottom + 1) // TILE + 1,
-            max(left - 1, 0) // TILE : (right + 1) // TILE + 1,
-        ]
-        self._watched &= Mark.ALL ^ Mark.FOR_RESERVE
+
+    def enter(self, move: Move, returning: list[Parcel]) -> None:
+        self._full_pools = None
 
     def react(self, tick: int) -> None:
         cells = self._grid.cells

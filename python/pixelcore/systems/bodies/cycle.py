@@ -51,6 +51,7 @@ class Cycle:
         self.impacts: tuple[Impact, ...] = ()  # Of the latest step.
         self._worn: set[int] = set()
         self._in_tick = False
+        self._reserve_at_blit = context.grains.reserve
 
     # The stages of a tick
 
@@ -66,7 +67,12 @@ class Cycle:
             self._report("impact", (body,) if other is None else (body, other), point, speed)
 
     def show(self, tick: int) -> None:
-        if self.table.ids and (self.dynamics.active or self._marks() & Mark.FOR_BLIT):
+        if not self.table.ids:
+            return
+        # A new grain of the reserve may lie in a body, and only a blit lets it out.
+        reserve = self._grains.reserve
+        new_grains = len(reserve) and reserve is not self._reserve_at_blit
+        if self.dynamics.active or new_grains or self._marks() & Mark.FOR_BLIT:
             self.blit(tick)
             self.dynamics.active &= self.dynamics.simulated
 
@@ -132,11 +138,15 @@ class Cycle:
     # Acting on bodies
 
     def blit(self, tick: int) -> None:
-        grid = self._grid
-        held, thrown = grid.kernels.bodies.blit(grid.cells, self.table.arrays, tick)
-        self._hold(held)
-        if thrown is not None:
-            self._grains.throw(thrown)
+        grid, grains = self._grid, self._grains
+        reserve, flying = grid.kernels.bodies.blit(
+            grid.cells, self.table.arrays, tick, grains.reserve, grains.flying
+        )
+        if reserve is not None:
+            grains.reserve, grains.reserve_grew = reserve, True
+        if flying is not None:
+            grains.flying = flying
+        self._reserve_at_blit = grains.reserve
 
     def reshape(self, *bodies: int) -> None:
         """Brings the mass and centre in each body's row up to date with its pixels."""
@@ -282,11 +292,17 @@ class Cycle:
 
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
         grid, loose = self._grid, []
-        for spots in grid.kernels.bodies.find_unsupported(grid.cells, self.table.arrays, cuts):
+        pieces, grown = grid.kernels.bodies.find_unsupported(grid.cells, self.table.arrays, cuts)
+        hosts = [self.table.ids[row] for row in sorted(set(grown))]
+        for spots in pieces:
             piece, body = cut_terrain(grid, self._hooks, spots, tick), self._ids.take()
             self.add(body, piece.pixels, Motion(*piece.middle), {})
             loose.append(self.table.row_of(body))
-        if loose:
+        if loose or hosts:
             self.blit(tick)
+        for body in hosts:
+            self._worn.add(body)
+            self.dynamics.wake_around(body)
+        if loose:
             # Terrain holds together at corners, and a body does not.
             self._examine(loose, tick, undamaged=True)

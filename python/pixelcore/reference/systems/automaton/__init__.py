@@ -5,9 +5,20 @@ from pixelcore.reference.systems.automaton.blast import detonate, scatter, shatt
 from pixelcore.reference.systems.automaton.chemistry import burn, react
 from pixelcore.reference.systems.automaton.flight import fly
 from pixelcore.reference.systems.automaton.motion import move
-from pixelcore.reference.systems.automaton.reserve import settle
+from pixelcore.reference.systems.automaton.reserve import FullPools, settle
 
-__all__ = ["awake", "burn", "detonate", "fly", "move", "react", "scatter", "settle", "shatter"]
+__all__ = [
+    "FullPools",
+    "awake",
+    "burn",
+    "detonate",
+    "fly",
+    "move",
+    "react",
+    "scatter",
+    "settle",
+    "shatter",
+]
 
 
 def awake(cells: Cells) -> bool:

@@ -1,59 +1,111 @@
 """Grains that wait for a free cell: the twin of cpp/automaton/reserve.cpp."""
 
 from collections import deque
-from typing import NamedTuple
 
 from pixelcore.core.grid.grains import SUBCELLS, GrainArray
 from pixelcore.core.grid.planes import BODY, TERRAIN
-from pixelcore.reference.core.cells import Cells, Spot
+from pixelcore.reference.core.cells import SIDES, Cells, Spot
 from pixelcore.reference.core.grains import Grain
 
-
-class Searched(NamedTuple):
-    """The first and last cells of the box in which no room was found."""
-
-    first_x: int
-    first_y: int
-    last_x: int
-    last_y: int
+# After this many cells with no air among them, a search also looks straight up for the surface.
+PATIENCE = 8192
 
 
-_NOWHERE = Searched(first_x=0, first_y=0, last_x=-1, last_y=-1)
+class FullPools:
+    """The kernel remembers where it searched in vain. The twin searches afresh in every tick."""
 
 
-def settle(cells: Cells, tick: int, grains: GrainArray) -> tuple[GrainArray, Searched]:
-    """Puts each grain in the nearest air that it can reach without crossing a wall.
+def settle(cells: Cells, tick: int, grains: GrainArray, full: FullPools, grew: bool) -> GrainArray:
+    """Puts each grain in air that it can reach without crossing a wall, and gives the rest.
 
-    A search takes along the grains that it passes, unless it began inside something fixed. Gives
-    the grains that still wait, and where they looked.
+    A search takes along the grains that it passes, since they are on its side of every wall.
     """
-    side = 1 if tick % 2 else -1
     untried: dict[Spot, list[int]] = {}
-    for number, (x, y) in enumerate(grains[["x", "y"]].tolist()):
-        untried.setdefault((x // SUBCELLS, y // SUBCELLS), []).append(number)
     waiting: list[int] = []
-    searched: list[Spot] = []
+    for number, (x, y) in enumerate(grains[["x", "y"]].tolist()):
+        start = _way_in(cells, x // SUBCELLS, y // SUBCELLS)
+        (untried.setdefault(start, []) if start else waiting).append(number)
     while untried:
-        start = next(iter(untried))
-        pending = deque(untried.pop(start))
-        queue, seen = [start], {start}
+        waiting += _Search(cells, grains, untried, side=1 if tick % 2 else -1).run()
+    return grains[sorted(waiting)]
+
+
+def _way_in(cells: Cells, x: int, y: int) -> Spot | None:
+    """The cell that a grain's search starts from.
+
+    One in terrain comes out beside it, into air if it can. One in a body waits for the blit to
+    move it, since only that knows the body's inside.
+    """
+    if cells.rank_at(x, y) != TERRAIN:
+        return None if cells.rank_at(x, y) == BODY else (x, y)
+    ways = [(x + dx, y + dy) for dx, dy in SIDES if cells.rank_at(x + dx, y + dy) < TERRAIN]
+    return min(ways, key=lambda way: cells.rank_at(*way) != cells.air_rank, default=None)
+
+
+class _Search:
+    """Looks for air from the first untried grain."""
+
+    def __init__(
+        self, cells: Cells, grains: GrainArray, untried: dict[Spot, list[int]], side: int
+    ) -> None:
+        self.cells, self.grains, self.untried, self.side = cells, grains, untried, side
+        self.start = next(iter(untried))
+        self.pending = deque(untried.pop(self.start))
+
+    def run(self) -> deque[int]:
+        """Gives the grains that it found no air for."""
+        while self.pending and (surface := self._spread()):
+            self._pour(*surface)
+        return self.pending
+
+    def _spread(self) -> Spot | None:
+        """Fills the air that it meets. If it meets none for long, and sees some above, gives that.
+
+        Each step earns one look upward.
+        """
+        queue, seen, looks = [self.start], {self.start}, -PATIENCE
+
+        def is_open(spot: Spot) -> bool:
+            return spot not in seen and self.cells.rank_at(*spot) < TERRAIN
+
         for x, y in queue:
-            if cells.rank_at(*start) < TERRAIN:
-                pending += untried.pop((x, y), [])
-            if cells.rank_at(x, y) == cells.air_rank:
-                grain = Grain._make(grains[pending.popleft()].tolist())
-                cells.put(x, y, cells.movable(grain.material, grain.look, grain.heat))
-                if not pending:
+            self.pending += self.untried.pop((x, y), [])
+            if self._is_air(x, y):
+                self._put(x, y)
+                if not self.pending:
                     break
-            for to in ((x, y - 1), (x + side, y), (x - side, y), (x, y + 1)):
-                leaving_a_body = cells.rank_at(x, y) == cells.rank_at(*to) == BODY
-                if to not in seen and (cells.rank_at(*to) < TERRAIN or leaving_a_body):
-                    seen.add(to)
-                    queue.append(to)
-        else:
-            waiting += pending
-            searched += queue
-    if not searched:
-        return grains[:0], _NOWHERE
-    columns, rows = zip(*searched, strict=True)
-    return grains[sorted(waiting)], Searched(min(columns), min(rows), max(columns), max(rows))
+                looks = -PATIENCE
+            elif (looks := looks + 1) > 0:
+                up = y - 1
+                while is_open((x, up)) and not self._is_air(x, up):
+                    up, looks = up - 1, looks - 1
+                if is_open((x, up)):
+                    return x, up
+            ways = (x, y - 1), (x + self.side, y), (x - self.side, y), (x, y + 1)
+            for to in filter(is_open, ways):
+                seen.add(to)
+                queue.append(to)
+        return None
+
+    def _pour(self, middle: int, level: int) -> None:
+        """Lays the grains on a surface in level layers, each spreading both ways, never uphill."""
+        while self.pending and self._is_air(middle, level):
+            self._put(middle, level)
+            ends = deque((middle, level, way) for way in (self.side, -self.side))
+            while ends and self.pending:
+                x, y, way = ends.popleft()
+                if not self._is_air(x := x + way, y):
+                    continue
+                while self._is_air(x, y + 1):
+                    y += 1
+                if self.cells.rank_at(x, y + 1) < TERRAIN:
+                    self._put(x, y)
+                    ends.append((x, y, way))
+            level -= 1
+
+    def _is_air(self, x: int, y: int) -> bool:
+        return self.cells.rank_at(x, y) == self.cells.air_rank
+
+    def _put(self, x: int, y: int) -> None:
+        grain = Grain._make(self.grains[self.pending.popleft()].tolist())
+        self.cells.put(x, y, self.cells.movable(grain.material, grain.look, grain.heat))

@@ -11,7 +11,7 @@ from pixelcore.reference.core.grid import cuts_beside_terrain
 
 
 class Transmuter:
-    """Changes the material of cells, and notes the cuts: the places where terrain went."""
+    """Changes the material of cells, and notes the cuts: the places where terrain went or set."""
 
     def __init__(self, cells: Cells, tick: int) -> None:
         self._cells, self._shades = cells, cells.dice(tick, Purpose.SHADE)
@@ -32,7 +32,7 @@ class Transmuter:
         in_place = was.state != SOLID and old.motion & RESTING
         if rule.state == SOLID and not in_place:
             cell = cell._replace(rank=old.rank if old.rank >= TERRAIN else rule.rank)
-        if old.rank == TERRAIN and cell.rank != TERRAIN:
+        if (old.rank == TERRAIN) != (cell.rank == TERRAIN):
             self._cuts.append(at)
         cells.put(*at, cell)
 

@@ -2,9 +2,11 @@
 
 import math
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from pixelcore.core.grid.grains import GrainArray
+import numpy as np
+
+from pixelcore.core.grid.grains import GRAIN, GrainArray
 from pixelcore.core.grid.planes import AIR, FLUID, RESTING, TERRAIN, TILE
 from pixelcore.reference.core.cells import Cells
 from pixelcore.reference.core.grains import Grain
@@ -15,12 +17,14 @@ from pixelcore.reference.systems.bodies.body_arrays import (
     BodyArrays,
     Box,
     cell_of,
-    grains_or_none,
     is_air,
     is_blocked,
     tiles_under,
 )
+from pixelcore.reference.systems.bodies.cargo import Cargo, Vessel
+from pixelcore.reference.systems.bodies.chambers import Chambers
 from pixelcore.reference.systems.bodies.displacement import Wake
+from pixelcore.reference.systems.bodies.exits import let_out_covered_grains
 from pixelcore.reference.systems.bodies.pixels import unblit
 from pixelcore.reference.systems.bodies.placement import Placement, placement
 from pixelcore.reference.systems.bodies.poses import (
@@ -29,6 +33,7 @@ from pixelcore.reference.systems.bodies.poses import (
     bounded_pose,
     pose_of,
 )
+from pixelcore.reference.systems.bodies.strays import Strays
 
 # A longer move, or a turn of over 60°, is a jump and sweeps nothing along.
 LONGEST_SWEEP, WIDEST_TURN = 32, 1
@@ -37,46 +42,93 @@ LONGEST_SWEEP, WIDEST_TURN = 32, 1
 FLOATING_SLACK = 0.49
 
 
+class Move(NamedTuple):
+    """A body's way from the pose that is shown to the one that it has."""
+
+    row: int
+    start: Pose
+    end: Pose
+    before: Placement
+    after: Placement
+    distance: float
+    jumps: bool
+
+    @property
+    def swept(self) -> Box:
+        return self.before.box().joined(self.after.box()).grown(1, 1)
+
+
 def blit(
-    cells: Cells, arrays: BodyArrays, tick: int
+    cells: Cells, arrays: BodyArrays, tick: int, reserve: GrainArray, flying: GrainArray
 ) -> tuple[GrainArray | None, GrainArray | None]:
     """Moves each body's cells to its pose, then shows every hidden pixel whose cell is free.
 
-    Through loose matter a body goes a cell at a time, and pushes that aside. Gives the grains that
-    found no room, and those that were thrown.
+    Bodies push grains along, and make more of what finds no room. Gives the reserve and the grains
+    in flight, each only if it has changed.
     """
-    held: list[Grain] = []
-    thrown: list[Grain] = []
-    for row, body in enumerate(arrays.rows):
-        start, end = bounded_pose(body["shown"]), pose_of(body)
-        turn = _length(end.cos - start.cos, end.sin - start.sin)
-        distance = _length(end.x - start.x, end.y - start.y)
-        distance += turn * _length(int(body["width"]), int(body["height"])) / 2
-        floats = body["kind"] == DYNAMIC and body["lift"] > body["mass"] * LIFT_PER_KG / 2
-        if floats and distance < FLOATING_SLACK:
-            continue
-        body["shown"] = body["motion"][POSE]
-        before, last = placement(body, start), placement(body, end)
-        if body["unplaced"] or before == last:
-            continue
-        if distance > LONGEST_SWEEP or turn > WIDEST_TURN:
-            unblit(cells, arrays, row)
-            continue
-        ploughs = _has_loose_matter(cells, arrays, before.box().joined(last.box()).grown(1, 1))
-        steps = max(math.ceil(distance), 1) if ploughs else 1
-        for step in range(1, steps + 1):
-            after = last if step == steps else placement(body, _between(start, end, step / steps))
-            wake = Wake(cells, arrays, tick, held, thrown)
-            if ploughs:
-                wake.pick_up_riders(body, before, after)
-            _paint(cells, arrays, body, after, wake)
-            wake.settle(body, after.box())
-            before = after
+    strays = Strays(*(list(map(Grain._make, grains.tolist())) for grains in (reserve, flying)))
+    moves = [move for row in range(len(arrays.rows)) if (move := _plan(arrays, row))]
+    vessels = [
+        Vessel(arrays.rows[move.row], chambers, move.before, move.after)
+        for move in moves
+        if _has_matter_near(cells, arrays, strays, move)
+        and (chambers := Chambers(arrays, arrays.rows[move.row])).middles
+    ]
+    cargo = Cargo(cells, arrays, strays, vessels)
+    for move in moves:
+        if move.jumps:
+            unblit(cells, arrays, move.row)
+            arrays.rows[move.row]["unplaced"] = True
+        else:
+            _sweep(cells, arrays, tick, strays, move)
     for body in arrays.rows:
-        wake = Wake(cells, arrays, tick, held, thrown)
+        wake, was_there = (
+            Wake(cells, arrays, tick, strays.held, strays.thrown),
+            not body["unplaced"],
+        )
         _paint(cells, arrays, body, placement(body), wake)
-        wake.hold_all()
-    return grains_or_none(held), grains_or_none(thrown)
+        wake.hold_all(seeped=was_there)
+    cargo.set_down()
+    let_out_covered_grains(cells, arrays, strays)
+    return _if_changed(strays.held, reserve), _if_changed(strays.thrown, flying)
+
+
+def _if_changed(grains: list[Grain], before: GrainArray) -> GrainArray | None:
+    return None if grains == before.tolist() else np.array(grains, GRAIN)
+
+
+def _plan(arrays: BodyArrays, row: int) -> Move | None:
+    """The body's move, if its cells have to change."""
+    body = arrays.rows[row]
+    start, end = bounded_pose(body["shown"]), pose_of(body)
+    turn = _length(end.cos - start.cos, end.sin - start.sin)
+    distance = _length(end.x - start.x, end.y - start.y)
+    distance += turn * _length(int(body["width"]), int(body["height"])) / 2
+    floats = body["kind"] == DYNAMIC and body["lift"] > body["mass"] * LIFT_PER_KG / 2
+    if floats and distance < FLOATING_SLACK:
+        return None
+    body["shown"] = body["motion"][POSE]
+    before, after = placement(body, start), placement(body, end)
+    if body["unplaced"] or before == after:
+        return None
+    jumps = distance > LONGEST_SWEEP or turn > WIDEST_TURN
+    return Move(row, start, end, before, after, distance, jumps)
+
+
+def _sweep(cells: Cells, arrays: BodyArrays, tick: int, strays: Strays, move: Move) -> None:
+    """Through loose matter a body goes a cell at a time, and pushes that aside."""
+    body, before = arrays.rows[move.row], move.before
+    ploughs = _has_loose_matter(cells, arrays, move.swept)
+    steps = max(math.ceil(move.distance), 1) if ploughs else 1
+    for step in range(1, steps + 1):
+        pose = move.end if step == steps else _between(move.start, move.end, step / steps)
+        after, wake = placement(body, pose), Wake(cells, arrays, tick, strays.held, strays.thrown)
+        if ploughs:
+            wake.pick_up_riders(body, before, after)
+        _paint(cells, arrays, body, after, wake)
+        wake.settle(body, after.box())
+        strays.push_along(cells, arrays, body, before, after)
+        before = after
 
 
 def _length(x: float, y: float) -> float:
@@ -90,9 +142,23 @@ def _between(start: Pose, end: Pose, share: float) -> Pose:
     return Pose(x, y, cos / _length(cos, sin), sin / _length(cos, sin))
 
 
+def _whole_tiles(arrays: BodyArrays, box: Box) -> Box:
+    return Box._make(side * TILE for side in tiles_under(arrays, box))
+
+
+def _has_matter_near(cells: Cells, arrays: BodyArrays, strays: Strays, move: Move) -> bool:
+    """Whether the tiles that a move touches hold grains, or anything but air that can move."""
+    for box in (move.before.box(), move.after.box()) if move.jumps else (move.swept,):
+        tiles = _whole_tiles(arrays, box)
+        rank = cells.rank[tiles.slices]
+        if ((rank != cells.air_rank) & (rank < TERRAIN)).any() or strays.within(tiles):
+            return True
+    return False
+
+
 def _has_loose_matter(cells: Cells, arrays: BodyArrays, box: Box) -> bool:
     """Whether the tiles under a box hold liquid, or powder that is not ground."""
-    part = Box._make(side * TILE for side in tiles_under(arrays, box)).slices
+    part = _whole_tiles(arrays, box).slices
     rank, resting_powder = cells.rank[part], cells.motion[part] & (FLUID | RESTING) == RESTING
     return bool(((rank > cells.top_gas_rank) & (rank < TERRAIN) & ~resting_powder).any())
 

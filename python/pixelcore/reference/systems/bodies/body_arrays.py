@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.grains import GRAIN, GrainArray
 from pixelcore.core.grid.planes import AIR, BODY, FLUID, RESTING, TERRAIN, TILE
 from pixelcore.core.materials.rules import Trait
-from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.core.cells import SIDES, Cell, Cells, Spot
 from pixelcore.reference.core.grains import Grain
 
 LARGEST_BODY = 768  # Cells across.
@@ -22,6 +22,7 @@ LIFT_PER_KG = 256_000
 DYNAMIC = 0
 NO_OWNER = 0
 CLEAR = (0, 0, 0, 0)
+AROUND = ((-1, -1), (1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (1, 1), (0, 1))
 
 
 class Pixel(NamedTuple):
@@ -55,6 +56,10 @@ class Box(NamedTuple):
 
     def contains(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def spots(self) -> list[Spot]:
+        """Its cells, row by row."""
+        return [(x, y) for y in range(self.top, self.bottom) for x in range(self.left, self.right)]
 
     def grown(self, x: int, y: int) -> "Box":
         return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
@@ -111,6 +116,10 @@ def bounds(body: Any) -> Box:
 
 def cell_box(x: int, y: int) -> Box:
     return Box(x, y, x + 1, y + 1)
+
+
+def beside(spot: Spot) -> list[Spot]:
+    return [(spot[0] + dx, spot[1] + dy) for dx, dy in SIDES]
 
 
 def tiles_under(arrays: BodyArrays, box: Box) -> Box:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import FLUID, RESTING, TERRAIN
-from pixelcore.reference.core.cells import SIDES, Cell, Cells, Spot
+from pixelcore.reference.core.cells import Cell, Cells, Spot
 from pixelcore.reference.core.dice import HALF_WORD_BITS, Purpose, pick
 from pixelcore.reference.core.grains import Grain, grain_of
 from pixelcore.reference.systems.bodies.body_arrays import (
     BodyArrays,
     Box,
+    beside,
     cell_box,
     is_air,
     is_blocked,
@@ -91,9 +92,19 @@ class Wake:
     def displace(self, spot: Spot) -> None:
         self.displaced.append(Displaced(self.cells.get(*spot), spot))
 
-    def hold_all(self) -> None:
-        """Sends all that was displaced to the reserve."""
-        self.held += [grain_of(cell, *spot) for cell, spot in self.displaced]
+    def hold_all(self, *, seeped: bool) -> None:
+        """Sends all that was displaced to the reserve.
+
+        If the body was there before, the matter had seeped into its wall, and rejoins its like.
+        """
+        cells = self.cells
+        for cell, spot in self.displaced:
+            like = [
+                other
+                for other in beside(spot)
+                if not is_fixed(cells, *other) and cells.get(*other).material == cell.material
+            ]
+            self.held.append(grain_of(cell, *(like[-1] if seeped and like else spot)))
 
     def settle(self, body: Any, box: Box) -> None:
         """Sets the riders down, then puts each displaced cell at the edge of its own pool.
@@ -144,8 +155,7 @@ class Wake:
         return loose and (cells.rank_at(*spot) <= cells.top_gas_rank) == gas
 
     def _beside(self, spot: Spot) -> list[Spot]:
-        around = [(spot[0] + dx, spot[1] + dy) for dx, dy in SIDES]
-        return [other for other in around if self.area.contains(*other)]
+        return [other for other in beside(spot) if self.area.contains(*other)]
 
     def _explore(self, start: Spot, covered: set[Spot], pools: dict[Spot, Pool], gas: bool) -> None:
         """Floods one pool from a displaced cell, and lists the air along its edge."""

@@ -37,11 +37,15 @@ class Placement(NamedTuple):
     cos: int
     sin: int
 
+    def point_at(self, x: int, y: int) -> tuple[int, int]:
+        """Where a cell's centre lies in the body, in fixed point."""
+        dx, dy = x - self.x, y - self.y
+        return self.u + dx * self.cos + dy * self.sin, self.v + dy * self.cos - dx * self.sin
+
     def sample(self, x: int, y: int) -> int:
         """The pixel under a cell's centre, or NOT_A_PIXEL."""
-        dx, dy = x - self.x, y - self.y
-        column = self.u + dx * self.cos + dy * self.sin >> FRACTION_BITS
-        row = self.v + dy * self.cos - dx * self.sin >> FRACTION_BITS
+        u, v = self.point_at(x, y)
+        column, row = u >> FRACTION_BITS, v >> FRACTION_BITS
         inside = 0 <= column < self.width and 0 <= row < self.height
         return row * self.width + column if inside else NOT_A_PIXEL
 

@@ -1,0 +1,54 @@
+"""The way out of a body: the twin of cpp/bodies/exits.cpp."""
+
+from typing import Any
+
+from pixelcore.core.grid.planes import TERRAIN
+from pixelcore.reference.core.cells import Cells, Spot
+from pixelcore.reference.systems.bodies.body_arrays import BodyArrays, beside, bounds, is_fixed
+from pixelcore.reference.systems.bodies.chambers import Chambers
+from pixelcore.reference.systems.bodies.placement import placement
+from pixelcore.reference.systems.bodies.strays import Stray, Strays
+
+
+def find_exits(cells: Cells, arrays: BodyArrays, body: Any) -> dict[Spot, Spot]:
+    """The exit for each cell of a body and of its chambers, if it has one.
+
+    An exit is an open cell beside the body, and not in a chamber. Matter takes the nearest that
+    holds gas, or else the highest, which is nearest to the surface. It never crosses terrain.
+    """
+    place, chambers = placement(body), Chambers(arrays, body)
+    region = dict.fromkeys(
+        spot
+        for spot in bounds(body).within(arrays.window).spots()
+        if arrays.owns(body, *spot)
+        or (chambers.at(place, spot) and cells.rank_at(*spot) != TERRAIN)
+    )
+    doors = [
+        (inside, outside)
+        for inside in region
+        for outside in beside(inside)
+        if outside not in region and not is_fixed(cells, *outside)
+    ]
+    exits: dict[Spot, Spot] = {}
+
+    def flood(queue: list[tuple[Spot, Spot]]) -> None:
+        for spot, outside in queue:
+            if spot in region and spot not in exits:
+                exits[spot] = outside
+                queue += [(other, outside) for other in beside(spot)]
+
+    flood([door for door in doors if cells.rank_at(*door[1]) <= cells.top_gas_rank])
+    for door in doors:
+        flood([door])
+    return exits
+
+
+def let_out_covered_grains(cells: Cells, arrays: BodyArrays, strays: Strays) -> None:
+    """Moves each grain of the reserve that lies in a cell of a body to that body's exit."""
+    held = (Stray(strays.held, n) for n in range(len(strays.held)))
+    covered = [stray for stray in held if arrays.owner[stray.spot[::-1]]]
+    for body in arrays.rows:
+        if own := [stray for stray in covered if arrays.owns(body, *stray.spot)]:
+            exits = find_exits(cells, arrays, body)
+            for stray in own:
+                stray.move(exits.get(stray.spot, stray.spot))
