@@ -55,8 +55,9 @@ def test_the_dam_breaks_and_no_boat_sinks():
     water = world.read() == world.materials["water"].id
     level = np.median(water.argmax(axis=0)[water.any(axis=0)])
     for boat in boats:
-        _, deck, _, keel = boat.collider.bounds
-        assert deck < level - 3 < level < keel
+        # In the shallows a sunken boat's mast still shows, so the hull is what counts.
+        hull_height = np.count_nonzero(boat.mask.mean(axis=1) > 0.5)
+        assert 0 < boat.collider.bounds[3] - level < hull_height - 1
         assert abs(boat.angle) < 0.3
 
 
