@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
+from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.systems.emitters.outlet import Outlet
 
+NO_BODIES = BodyCells()
 MASK = np.ones((32, 32), bool)
 SAND = np.full((1, 1), 2, np.uint8)
 SPOTS = np.array([[82, 82]], np.int32)
@@ -15,16 +17,16 @@ KERNELS = {
     "paint": lambda sim, cells: sim.grid.kernels.grid.paint(cells, 0, 8, 8, MASK, SAND),
     "set_heat": lambda sim, cells: sim.grid.kernels.grid.set_heat(cells, 8, 8, MASK, 900),
     "sprinkle": lambda sim, cells: Outlet(sim.grid, 8, 8, MASK).sprinkle(0, 2, 50),
-    "ignite": lambda sim, cells: sim.grid.kernels.grid.ignite(cells, 8, 8, MASK),
+    "ignite": lambda sim, cells: sim.grid.kernels.grid.ignite(cells, NO_BODIES, 8, 8, MASK),
     "census": lambda sim, cells: sim.grid.kernels.grid.census(cells),
     "move": lambda sim, cells: sim.grid.kernels.automaton.move(cells, 1),
     "fly": lambda sim, cells: sim.grid.kernels.automaton.fly(cells, 0, sim.grains.flying),
     "settle": lambda sim, cells: sim.grid.kernels.automaton.settle(
         cells, 0, sim.grains.flying, sim.grid.kernels.automaton.FullPools(), True
     ),
-    "react": lambda sim, cells: sim.grid.kernels.automaton.react(cells, 0),
-    "burn": lambda sim, cells: sim.grid.kernels.automaton.burn(cells, 0),
-    "detonate": lambda sim, cells: sim.grid.kernels.automaton.detonate(cells, 0, SPOTS),
+    "react": lambda sim, cells: sim.grid.kernels.automaton.react(cells, NO_BODIES, 0),
+    "burn": lambda sim, cells: sim.grid.kernels.automaton.burn(cells, NO_BODIES, 0),
+    "detonate": lambda sim, cells: sim.grid.kernels.automaton.detonate(cells, NO_BODIES, 0, SPOTS),
     "shatter": lambda sim, cells: sim.grid.kernels.automaton.shatter(cells, 0, 48, 48, 16),
     "scatter": lambda sim, cells: sim.grid.kernels.automaton.scatter(cells, 0, 48, 48, 16, REACHED),
 }

@@ -3,6 +3,7 @@
 #include "automaton/motion.hpp"
 #include "automaton/particles.hpp"
 #include "automaton/selection.hpp"
+#include "body_cells.hpp"
 #include "cells.hpp"
 #include "module.hpp"
 
@@ -39,18 +40,23 @@ Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Gr
       without_gil([&] { return automaton::settle(handle.cells, tick, waiting, full); }));
 }
 
-Spots react(const CellsHandle& handle, std::int64_t tick) {
-  return spots_to_array(without_gil(automaton::react, handle.cells, tick));
+py::tuple react(const CellsHandle& handle, py::handle bodies, std::int64_t tick) {
+  const auto result =
+      without_gil(automaton::react, handle.cells, checked_body_cells(handle.cells, bodies), tick);
+  return py::make_tuple(spots_to_array(result.cuts), spots_to_array(result.traded));
 }
 
-py::tuple burn(const CellsHandle& handle, std::int64_t tick) {
-  const auto burning = without_gil(automaton::burn, handle.cells, tick);
+py::tuple burn(const CellsHandle& handle, py::handle bodies, std::int64_t tick) {
+  const auto burning =
+      without_gil(automaton::burn, handle.cells, checked_body_cells(handle.cells, bodies), tick);
   return py::make_tuple(spots_to_array(burning.cuts), spots_to_array(burning.fuses));
 }
 
-py::tuple detonate(const CellsHandle& handle, std::int64_t tick, const Spots& fuses) {
+py::tuple detonate(const CellsHandle& handle, py::handle bodies, std::int64_t tick,
+                   const Spots& fuses) {
   const auto result =
-      without_gil(automaton::detonate, handle.cells, tick, checked_spots(handle.cells, fuses));
+      without_gil(automaton::detonate, handle.cells, checked_body_cells(handle.cells, bodies), tick,
+                  checked_spots(handle.cells, fuses));
   py::list blasts;
   for (const auto& blast : result.blasts)
     blasts.append(py::make_tuple(blast.x, blast.y, blast.radius));
@@ -71,15 +77,16 @@ Array<Grain> scatter(const CellsHandle& handle, std::int64_t tick, std::int64_t 
 }
 
 const Submodule submodule("automaton", [](py::module_& module) {
-  const py::arg cells("cells"), tick("tick"), x("x"), y("y"), radius("radius");
+  const py::arg cells("cells"), bodies("bodies"), tick("tick"), x("x"), y("y"), radius("radius");
+  module.def("share_tiles_from", automaton::share_tiles_from, py::arg("tiles"));
   module.def("awake", awake, cells);
   module.def("move", move, cells, tick);
   module.def("fly", fly, cells, tick, py::arg("grains"));
   py::class_<automaton::FullPools>(module, "FullPools").def(py::init());
   module.def("settle", settle, cells, tick, py::arg("grains"), py::arg("full"), py::arg("grew"));
-  module.def("react", react, cells, tick);
-  module.def("burn", burn, cells, tick);
-  module.def("detonate", detonate, cells, tick, py::arg("fuses"));
+  module.def("react", react, cells, bodies, tick);
+  module.def("burn", burn, cells, bodies, tick);
+  module.def("detonate", detonate, cells, bodies, tick, py::arg("fuses"));
   module.def("shatter", shatter, cells, tick, x, y, radius);
   module.def("scatter", scatter, cells, tick, x, y, radius, py::arg("reached"));
 });

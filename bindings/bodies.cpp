@@ -88,8 +88,9 @@ void on_one_body(const CellsHandle& grid, const ArraysHandle& arrays, int row) {
   without_gil(kernel, grid.cells, fitted(grid, arrays), checked_body(arrays.arrays, row));
 }
 
-py::tuple read_back(const CellsHandle& grid, const ArraysHandle& arrays, std::int64_t tick) {
-  const auto changes = without_gil(bodies::read_back, grid.cells, checked(grid, arrays), tick);
+py::tuple read_back(const CellsHandle& grid, const ArraysHandle& arrays, const Ints& traded) {
+  const auto changes = without_gil(bodies::read_back, grid.cells, checked(grid, arrays),
+                                   checked_spots(grid.cells, traded));
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
@@ -184,7 +185,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   module.def("blit", blit, cells, arrays, arg("tick"), arg("reserve"), arg("flying"));
   module.def("refresh", on_one_body<bodies::refresh>, cells, arrays, arg("row"));
   module.def("unblit", on_one_body<bodies::unblit>, cells, arrays, arg("row"));
-  module.def("read_back", read_back, cells, arrays, arg("tick"));
+  module.def("read_back", read_back, cells, arrays, arg("traded"));
   module.def("crumble", crumble, cells, arrays, arg("rows"), arg("spare_largest"));
   module.def("find_in", find_in, cells, arrays, arg("x"), arg("y"), arg("mask"));
   module.def("edit", edit, cells, arrays, arg("x"), arg("y"), arg("mask"), arg("action"),

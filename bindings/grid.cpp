@@ -3,6 +3,7 @@
 #include <bit>
 #include <map>
 
+#include "body_cells.hpp"
 #include "cells.hpp"
 #include "grid/edits.hpp"
 #include "grid/vectors.hpp"
@@ -135,8 +136,9 @@ void set_heat(const CellsHandle& handle, int x, int y, const MaskArray& mask, st
               heat);
 }
 
-void ignite(const CellsHandle& handle, int x, int y, const MaskArray& mask) {
-  without_gil(grid::ignite, handle.cells, Spot{x, y}, checked_mask(handle.cells, x, y, mask));
+void ignite(const CellsHandle& handle, py::handle bodies, int x, int y, const MaskArray& mask) {
+  without_gil(grid::ignite, handle.cells, checked_body_cells(handle.cells, bodies), Spot{x, y},
+              checked_mask(handle.cells, x, y, mask));
 }
 
 Array<std::int64_t> census(const CellsHandle& handle) {
@@ -154,7 +156,7 @@ const Submodule submodule("grid", [](py::module_& module) {
   module.def("paint", paint, arg("cells"), arg("tick"), arg("x"), arg("y"), arg("mask"),
              arg("ids"));
   module.def("set_heat", set_heat, arg("cells"), arg("x"), arg("y"), arg("mask"), arg("heat"));
-  module.def("ignite", ignite, arg("cells"), arg("x"), arg("y"), arg("mask"));
+  module.def("ignite", ignite, arg("cells"), arg("bodies"), arg("x"), arg("y"), arg("mask"));
   module.def("census", census, arg("cells"));
 });
 

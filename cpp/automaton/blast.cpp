@@ -108,17 +108,20 @@ class Rays {
   std::vector<Exposure> exposure_;
 };
 
-int count_around(const Cells& cells, Spot at, std::uint8_t material) {
+bool holds(const Cells& cells, const BodyCells& bodies, Spot at, std::uint8_t explosive) {
+  return cells.material[cells.index(at.x, at.y)] == explosive && !bodies.inert_at(at);
+}
+
+int count_around(const Cells& cells, const BodyCells& bodies, Spot at, std::uint8_t material) {
   int count = 0;
   for (int y = at.y - 2; y <= at.y + 2; ++y) {
-    for (int x = at.x - 2; x <= at.x + 2; ++x)
-      count += cells.material[cells.index(x, y)] == material;
+    for (int x = at.x - 2; x <= at.x + 2; ++x) count += holds(cells, bodies, {x, y}, material);
   }
   return count;
 }
 
 // Turns the explosive that is joined to `fuse`, and near it, into flame. Gives how much that was.
-int consume(const Cells& cells, Spot fuse, Transmuter& transmute) {
+int consume(const Cells& cells, const BodyCells& bodies, Spot fuse, Transmuter& transmute) {
   const std::uint8_t explosive = cells.material[cells.index(fuse.x, fuse.y)];
   const int flame = cells.rules[explosive].flame == explosive ? kAir : cells.rules[explosive].flame;
   std::vector<Spot> charge{fuse};
@@ -127,7 +130,7 @@ int consume(const Cells& cells, Spot fuse, Transmuter& transmute) {
     const auto [x, y] = charge[n];
     for (const Spot to : {Spot{x, y - 1}, Spot{x - 1, y}, Spot{x + 1, y}, Spot{x, y + 1}}) {
       if (std::max(std::abs(to.x - fuse.x), std::abs(to.y - fuse.y)) > kChargeReach ||
-          cells.material[cells.index(to.x, to.y)] != explosive) {
+          !holds(cells, bodies, to, explosive)) {
         continue;
       }
       transmute(to, flame);
@@ -139,14 +142,15 @@ int consume(const Cells& cells, Spot fuse, Transmuter& transmute) {
 
 }  // namespace
 
-Detonation detonate(const Cells& cells, std::int64_t tick, std::span<const Spot> fuses) {
+Detonation detonate(const Cells& cells, const BodyCells& bodies, std::int64_t tick,
+                    std::span<const Spot> fuses) {
   Detonation detonation;
   Transmuter transmute(cells, tick);
   for (const Spot fuse : fuses) {
     const std::uint8_t material = cells.material[cells.index(fuse.x, fuse.y)];
     const Rule& rule = cells.rules[material];
-    if (!rule.blast || count_around(cells, fuse, material) < rule.critical_mass) continue;
-    const std::int64_t amount = consume(cells, fuse, transmute);
+    if (!rule.blast || count_around(cells, bodies, fuse, material) < rule.critical_mass) continue;
+    const std::int64_t amount = consume(cells, bodies, fuse, transmute);
     detonation.blasts.push_back({fuse.x, fuse.y, root(amount * rule.blast * rule.blast) / 16 + 1});
   }
   detonation.cuts = reported(cells, std::move(transmute.cuts));

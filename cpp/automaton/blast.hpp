@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "grid/body_cells.hpp"
 #include "grid/grain.hpp"
 
 namespace pixelcore::automaton {
@@ -19,7 +20,8 @@ struct Detonation {
 };
 
 // Each fuse with enough of its explosive around it turns that into flame, and gives a blast.
-Detonation detonate(const Cells& cells, std::int64_t tick, std::span<const Spot> fuses);
+Detonation detonate(const Cells& cells, const BodyCells& bodies, std::int64_t tick,
+                    std::span<const Spot> fuses);
 
 struct Shattering {
   std::vector<Spot> reached;  // row by row

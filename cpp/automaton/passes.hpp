@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "automaton/selection.hpp"
+#include "grid/body_cells.hpp"
 #include "grid/cells.hpp"
 
 namespace pixelcore::automaton {
@@ -72,8 +73,9 @@ struct Passes {
   std::vector<Landing> (*fall)(const Cells&, std::int64_t tick);
   void (*flow)(const Cells&, std::int64_t tick);
   Liquids (*find_liquids)(const Cells&);
-  HeatFindings (*spread_heat)(const Cells&, std::int64_t tick, const Selection&, int band);
-  std::vector<Contact> (*find_contacts)(const Cells&, std::int64_t tick);
+  HeatFindings (*spread_heat)(const Cells&, const BodyCells&, std::int64_t tick, const Selection&,
+                              int band);
+  std::vector<Contact> (*find_contacts)(const Cells&, const BodyCells&, std::int64_t tick);
 };
 
 const Passes& passes(const Cells& cells);

@@ -1,12 +1,15 @@
 #include "automaton/selection.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "grid/widest.hpp"
 
 namespace pixelcore::automaton {
 namespace {
+
+std::atomic<int> tiles_worth_sharing = 32;
 
 int all_marks(const std::uint16_t* tiles, std::ptrdiff_t count) {
   std::uint16_t marks = 0;
@@ -92,6 +95,12 @@ void Selection::keep_near(const Cells& cells, Mark contents, int reach) {
     return kept == 0;
   });
 }
+
+int Selection::threads(const Cells& cells) const {
+  return size_ >= tiles_worth_sharing.load(std::memory_order_relaxed) ? cells.threads : 1;
+}
+
+int share_tiles_from(int tiles) { return tiles_worth_sharing.exchange(tiles); }
 
 std::vector<int> Selection::strip_borders(int strips) const {
   std::vector<int> borders{first_column_};

@@ -32,14 +32,12 @@ class Selection {
   void keep_near(const Cells& cells, Mark contents, int reach);
 
   // A small selection gets one thread, since waking another costs more than a few tiles do.
-  int threads(const Cells& cells) const { return size_ >= kTilesWorthSharing ? cells.threads : 1; }
+  int threads(const Cells& cells) const;
 
   // Column numbers that cut the selection into at most this many strips of about equal work.
   std::vector<int> strip_borders(int strips) const;
 
  private:
-  static constexpr int kTilesWorthSharing = 32;
-
   bool spans(int band) const {
     return band >= first_band_ && band - first_band_ < std::ssize(band_sizes_);
   }
@@ -53,6 +51,10 @@ class Selection {
   std::vector<std::uint8_t> chosen_;
   std::vector<int> bands_, band_sizes_;
 };
+
+// Sets how many tiles a selection needs to get threads, and gives the number before. It changes no
+// result. Tests lower it, so that worlds small enough for the twins use threads too.
+int share_tiles_from(int tiles);
 
 bool any_marked(const Cells& cells, int marks);
 

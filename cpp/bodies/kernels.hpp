@@ -33,7 +33,8 @@ struct Changes {
 };
 
 // Copies changes of the bodies' cells into their pixels. Gives those that lost or changed matter.
-Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tick);
+// `traded` are the cells that have just changed in a reaction that changed their partners too.
+Changes read_back(const Cells& cells, const BodyArrays& arrays, std::span<const Spot> traded);
 
 // Turns small parts into loose cells. Gives the number of parts left, for each of `rows`.
 Changes crumble(const Cells& cells, const BodyArrays& arrays, Rows rows, bool spare_largest);

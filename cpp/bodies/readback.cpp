@@ -1,6 +1,7 @@
 // Sampling shows some pixels twice and skips others, yet each must meet one fate. A pixel shown
 // twice takes the more severe fate of its cells. A skipped one follows a shown pixel of its own
-// material. Afterwards every cell equals its pixel again, so a second read-back changes nothing.
+// material, unless that one used up a partner in a reaction, which the skipped one has not.
+// Afterwards every cell equals its pixel again, so a second read-back changes nothing.
 #include <cstring>
 
 #include "bodies/kernels.hpp"
@@ -20,6 +21,12 @@ struct Fate {
 
 std::uint8_t aged(std::uint8_t look, std::uint8_t other) {
   return std::max(look, static_cast<std::uint8_t>((other & ~kShade) | (look & kShade)));
+}
+
+// Of the heats of a pixel's two cells, the one further from rest counts. So either cell can warm or
+// chill it, and it comes to rest as other cells do, where a tug between the two would never end.
+std::int16_t further_from_rest(std::int16_t a, std::int16_t b) {
+  return std::pair(std::abs(a), a) > std::pair(std::abs(b), b) ? a : b;
 }
 
 // Buffers that are kept from one body to the next, to spare allocations.
@@ -45,26 +52,30 @@ class Reader {
     std::memset(static_cast<void*>(fates_), 0, body.area() * sizeof(Fate));
   }
 
-  // Whether the body lost or changed matter.
-  bool read(std::int64_t tick, Lookahead& ahead, std::vector<Grain>& held) {
-    if (!read_cells(body_.inert || tick < body_.sheltered_until, ahead)) return false;
+  // Whether the body lost or changed matter. `traded` is sorted, and counts as owners do.
+  bool read(std::span<const std::uint32_t> traded, Lookahead& ahead, std::vector<Grain>& held) {
+    if (!read_cells(ahead)) return false;
     const int area = body_.area(), wear = body_.wear;
     Fate* const fates = fates_;
     Pixel* const pixels = pixels_;
     for_each_where(
         0, area, [=](int n) { return (pixels[n].material != kAir) & !fates[n].shown; },
         [&](int n) {
-          if (const int leader = leader_of(n); leader >= 0) {
+          const int leader = leader_of(n);
+          if (leader >= 0 && !std::ranges::binary_search(
+                                 traded, static_cast<std::uint32_t>(body_.offset + leader))) {
             fates[n] = {fates[leader].cell, fates[leader].severity, false};
           }
         });
+    const Spot* const last_cells = scratch_.last_cells.data();
     for_each_where(
         0, area, [=](int n) { return fates[n].severity != kNone; },
-        [&](int n) { meet(pixels[n], fates[n]); });
-    for (const auto [x, y] : scratch_.doubtful) {
-      const std::uint32_t owner = arrays_.owner.at(x, y);
-      if (owner) refresh_cell(cells_, arrays_, x, y, arrays_.pixels[owner]);
-    }
+        [&](int n) {
+          meet(pixels[n], fates[n]);
+          // The heat pass leaves it to the readback to wake the tiles of bodies.
+          if (fates[n].shown) cells_.mark(last_cells[n].x, last_cells[n].y, kWakeHeat);
+        });
+    for (const Spot cell : scratch_.doubtful) show_again(cell);
     if (body_.wear == wear) return false;
     for (int n = 0; n < area && !body_.inert; ++n) {
       const Fate& fate = fates[n];
@@ -78,7 +89,7 @@ class Reader {
 
  private:
   // Notes each shown pixel's fate, and says whether any cell differs from its pixel.
-  bool read_cells(bool sheltered, Lookahead& ahead) {
+  bool read_cells(Lookahead& ahead) {
     // These are copied because a byte store may alias anything, which would force reloads.
     const std::uint8_t *const materials = cells_.material, *const looks = cells_.look;
     const std::int8_t* const ranks = cells_.rank;
@@ -101,7 +112,7 @@ class Reader {
         last_cells[n] = {x, y};
         any |= warmed;
       } else {
-        any |= read_doubtful(x, y, n, sheltered);
+        any |= read_doubtful(x, y, n);
       }
     };
     const Box box = body_.bounds().within(window(cells_));
@@ -112,27 +123,45 @@ class Reader {
     return any;
   }
 
-  bool read_doubtful(int x, int y, int index, bool sheltered) {
+  bool read_doubtful(int x, int y, int index) {
     const Pixel pixel = pixels_[index];
     Fate& fate = fates_[index];
-    if (std::exchange(fate.shown, true)) scratch_.doubtful.push_back(scratch_.last_cells[index]);
+    const bool seen = std::exchange(fate.shown, true);
+    if (seen) scratch_.doubtful.push_back(scratch_.last_cells[index]);
     scratch_.doubtful.push_back(scratch_.last_cells[index] = {x, y});
-    if (!differs(cells_, cells_.index(x, y), pixel)) return false;
-    const Cell cell = cells_.get(x, y);
+    const bool changed = differs(cells_, cells_.index(x, y), pixel);
+    Cell cell = cells_.get(x, y);
     const bool same = cell.material == pixel.material;
     const Severity severity = cell.rank != kBody ? kGone : same ? kWarmed : kTransformed;
-    if ((sheltered && !same) || (body_.inert && severity == kWarmed)) return true;
-    if (severity > fate.severity) {
+    // All that can happen to an inert pixel is that it breaks off.
+    if (body_.inert && !(same && severity == kGone)) return changed;
+    if (severity == kWarmed && fate.severity <= kWarmed) {
+      cell.look = aged(seen ? fate.cell.look : pixel.look, cell.look);
+      if (seen) cell.heat = further_from_rest(fate.cell.heat, cell.heat);
+      fate = {cell, cell.look != pixel.look || cell.heat != pixel.heat ? kWarmed : kNone, true};
+    } else if (severity > fate.severity) {
       fate = {cell, severity, true};
       // The product stays in this cell. Any other cell of the pixel is emptied.
       if (severity == kGone && !body_.inert) arrays_.owner.at(x, y) = 0;
-    } else if (fate.severity == kWarmed) {
-      fate.cell.look = aged(fate.cell.look, cell.look);
-      if (std::abs(cell.heat - pixel.heat) > std::abs(fate.cell.heat - pixel.heat)) {
-        fate.cell.heat = cell.heat;
-      }
     }
-    return true;
+    return changed;
+  }
+
+  // Makes a cell equal its pixel. Undoing a change of heat must not wake the tile, or it would be
+  // made and undone for ever.
+  void show_again(Spot at) const {
+    const std::uint32_t owner = arrays_.owner.at(at.x, at.y);
+    if (!owner) return;
+    const Pixel pixel = arrays_.pixels[owner];
+    const auto i = cells_.index(at.x, at.y);
+    if (fates_[owner - body_.offset].severity != kNone) cells_.mark(at.x, at.y, kWakeHeat);
+    if (cells_.rank[i] != kBody || cells_.material[i] != pixel.material) {
+      refresh_cell(cells_, arrays_, at.x, at.y, pixel);
+    } else if (differs(cells_, i, pixel)) {
+      cells_.look[i] = pixel.look;
+      cells_.heat[i] = pixel.heat;
+      cells_.mark(at.x, at.y, (kHeatChanged & ~kWakeHeat) | kWarm);
+    }
   }
 
   // The shown pixel whose fate a skipped one follows, or -1. A hidden pixel follows none.
@@ -173,7 +202,10 @@ class Reader {
 
 }  // namespace
 
-Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tick) {
+Changes read_back(const Cells& cells, const BodyArrays& arrays, std::span<const Spot> traded) {
+  std::vector<std::uint32_t> traded_pixels;
+  for (const auto [x, y] : traded) traded_pixels.push_back(arrays.owner.at(x, y));
+  std::ranges::sort(traded_pixels);
   Changes changes;
   Scratch scratch;
   const Marked marked(cells, kForReadback);
@@ -184,9 +216,8 @@ Changes read_back(const Cells& cells, const BodyArrays& arrays, std::int64_t tic
   Lookahead ahead(cells, arrays);
   for (std::size_t n = 0; n < rows.size(); ++n) {
     if (n + 1 < rows.size()) ahead.aim_at(arrays.bodies[rows[n + 1]]);
-    if (Reader(cells, arrays, arrays.bodies[rows[n]], scratch).read(tick, ahead, changes.held)) {
-      changes.rows.push_back(rows[n]);
-    }
+    Reader reader(cells, arrays, arrays.bodies[rows[n]], scratch);
+    if (reader.read(traded_pixels, ahead, changes.held)) changes.rows.push_back(rows[n]);
   }
   clear_marks(cells, kForReadback);
   return changes;

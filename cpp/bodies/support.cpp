@@ -2,6 +2,7 @@
 // Terrain has no owner, so a search borrows the owner plane for its notes, and wipes them after.
 #include "bodies/casting.hpp"
 #include "bodies/kernels.hpp"
+#include "bodies/lit_fuse.hpp"
 #include "bodies/neighbours.hpp"
 
 namespace pixelcore::bodies {
@@ -22,7 +23,9 @@ class Search {
   }
 
   void loosen(std::span<const Spot> piece, Pieces& pieces) const {
-    if (std::ssize(piece) >= kSmallestFragment && !is_twig(piece)) {
+    const bool crumbles = std::ssize(piece) < kSmallestFragment || is_twig(piece);
+    if (is_lit_fuse(cells_, piece) && (crumbles || hangs_by_a_corner(cells_, piece))) return;
+    if (!crumbles) {
       pieces.starts.push_back(static_cast<std::int32_t>(pieces.spots.size()));
       pieces.spots.insert(pieces.spots.end(), piece.begin(), piece.end());
       return;

@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "grid/body_cells.hpp"
 #include "grid/cells.hpp"
 
 namespace pixelcore::grid {
@@ -19,7 +20,7 @@ std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mas
 void set_heat(const Cells& cells, Spot at, Mask mask, int heat);
 
 // Lights the fuel in the mask. Fuel that is cut off from air burns a track to the nearest surface.
-void ignite(const Cells& cells, Spot at, Mask mask);
+void ignite(const Cells& cells, const BodyCells& bodies, Spot at, Mask mask);
 
 // Cells of each material. Those that show a body's pixels are left to the body.
 std::array<std::int64_t, kMaxMaterials> census(const Cells& cells);

@@ -39,12 +39,15 @@ void light(const Cells& cells, Spot spot) {
 
 }  // namespace
 
-void ignite(const Cells& cells, Spot at, Mask mask) {
+void ignite(const Cells& cells, const BodyCells& bodies, Spot at, Mask mask) {
+  const auto is_fuel = [&](int x, int y) {
+    return (traits_at(cells, x, y) & kFuel) && !bodies.inert_at({x, y});
+  };
   std::vector<Step> steps;
   bool burning = false;
   for (int y = at.y; y < at.y + mask.height; ++y) {
     for (int x = at.x; x < at.x + mask.width; ++x) {
-      if (!mask.at(x - at.x, y - at.y) || !(traits_at(cells, x, y) & kFuel)) continue;
+      if (!mask.at(x - at.x, y - at.y) || !is_fuel(x, y)) continue;
       light(cells, {x, y});
       burning = burning || can_burn(cells, {x, y});
       if (!burning && steps.size() < kMaxSearch) steps.push_back({{x, y}, -1, 0});
@@ -69,7 +72,7 @@ void ignite(const Cells& cells, Spot at, Mask mask) {
     }
     for (const Spot side : kSides) {
       const int x = step.spot.x + side.x, y = step.spot.y + side.y;
-      if ((traits_at(cells, x, y) & kFuel) && seen.insert(cells.index(x, y)).second) {
+      if (is_fuel(x, y) && seen.insert(cells.index(x, y)).second) {
         steps.push_back({{x, y}, static_cast<int>(n), step.distance + 1});
       }
     }

@@ -23,6 +23,8 @@
 #include "automaton/running.hpp"
 #include "automaton/selection.hpp"
 #include "automaton/tables.hpp"
+#include "automaton/thin_fuel.hpp"
+#include "grid/body_cells.hpp"
 #include "grid/cells.hpp"
 #include "grid/threads.hpp"
 #include "grid/units.hpp"

@@ -18,8 +18,8 @@ inline void report(LaneList& list, Spot corner, std::vector<Spot>& spots) {
 template <bool kSmall>
 class TileFire {
  public:
-  TileFire(const Surroundings& tile, const FireDice& dice, HeatFindings& found)
-      : tile_(tile), dice_(dice), found_(found) {}
+  TileFire(const Cells& cells, const Surroundings& tile, const FireDice& dice, HeatFindings& found)
+      : cells_(cells), tile_(tile), dice_(dice), found_(found) {}
 
   // Gives the marks to set on the tile. `traits` are those of the materials in each of its columns.
   int run(Bytes traits, TileHeat& after) {
@@ -49,16 +49,20 @@ class TileFire {
   }
 
   // Which of `askers` have air within reach. Flames and ash let air through but are not air
-  // themselves, so fire in a closed space chokes.
+  // themselves, so fire in a closed space chokes. Smoke lets it through only to a line one cell
+  // wide, which would else go out at the first wisp, with no fire around to light it again.
   static Bytes aired(const Surroundings& tile, int row, Bytes askers) {
     constexpr Spot kWays[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    Bytes fed = bytes(0), found = bytes(0);
+    Bytes traits = bytes(0), found = bytes(0);
     for (const auto [dx, dy] : kWays) {
       // The border reads as air, but neither it nor any other wall lets air in.
       const Bytes open = greater(bytes(kTerrain), tile.rank_at(dx, row + dy));
-      fed = fed | (open & tile.traits_at(dx, row + dy));
+      traits = traits | (open & tile.traits_at(dx, row + dy));
     }
-    askers = askers & has(fed, kFeedsFire);
+    const Bytes own = tile.material_at(0, row);
+    const auto joins = [&](int dx, int dy) { return equal(own, tile.material_at(dx, row + dy)); };
+    const Bytes thick = (joins(-1, 0) | joins(1, 0)) & (joins(0, -1) | joins(0, 1));
+    askers = askers & (has(traits, kFeedsFire) | unless(has(traits, kDecays), thick));
     Bytes clear[] = {askers, askers, askers, askers};
     for (int distance = 1; distance <= kAirReach && any(unless(askers, found)); ++distance) {
       for (int n = 0; n < 4; ++n) {
@@ -68,6 +72,51 @@ class TileFire {
       }
     }
     return found;
+  }
+
+  // The most heat that a cell can catch from, at its four sides.
+  static Words hottest_beside(const Surroundings& tile, int row) {
+    if (!tile.inert) [[likely]]
+      return tile.hottest_around(row);
+    const auto heat = [&](int dx, int y) {
+      return choose(widen(mask_of(tile.inert_at(dx, y))), words(kMinHeat), tile.heat_at(dx, y));
+    };
+    return max(max(heat(0, row - 1), heat(0, row + 1)), max(heat(-1, row), heat(1, row)));
+  }
+
+  // Which of `askers` touch hot fuel at a corner, as the cells of a slanted fuse do. Where their
+  // own fuel lies beside the corner, fire comes through that.
+  Bytes exposed_at_a_corner(const Surroundings& tile, int row, Bytes askers, Words ignition) const {
+    const Bytes own = tile.material_at(0, row);
+    Bytes exposed = bytes(0);
+    for (const int dy : {-1, 1}) {
+      const Bytes ends = unless(askers, equal(own, tile.material_at(0, row + dy)));
+      if (!any(ends)) continue;
+      for (const int dx : {-1, 1}) {
+        Bytes links = unless(ends, equal(own, tile.material_at(dx, row))) &
+                      has(tile.traits_at(dx, row + dy), kFuel);
+        links = unless(links, narrow(greater(ignition, tile.heat_at(dx, row + dy))));
+        const Bytes open = greater(bytes(kTerrain), tile.rank_at(dx, row)) |
+                           greater(bytes(kTerrain), tile.rank_at(0, row + dy));
+        exposed = exposed | (links & open);
+        if (const Bytes walled = unless(links, open); any(walled)) [[unlikely]] {
+          const Bytes same = walled & equal(own, tile.material_at(dx, row + dy));
+          exposed = exposed | mask_of(buried_fuses(bits(same), row, {dx, dy}));
+        }
+      }
+    }
+    return exposed;
+  }
+
+  PIXELCORE_APART std::uint32_t buried_fuses(std::uint32_t lanes, int row, Spot way) const {
+    std::uint32_t buried = 0;
+    for_each_lane(lanes, 0, [&](int lane) {
+      const Spot at{tile_.corner.x + lane, tile_.corner.y + row};
+      const std::uint8_t fuel = cells_.material[cells_.index(at.x, at.y)];
+      buried |= std::uint32_t{is_buried_fuse(cells_, fuel, at, {at.x + way.x, at.y + way.y})}
+                << lane;
+    });
+    return buried;
   }
 
   // Says whether any cell burns.
@@ -98,7 +147,8 @@ class TileFire {
         const Bytes cool = can_burn & narrow(greater(ignition, tile.heat_at(0, row)));
         burning = can_burn ^ cool;
         if (any(cool)) {
-          const Bytes exposed = unless(cool, narrow(greater(ignition, tile.hottest_around(row))));
+          const Bytes shaded = cool & narrow(greater(ignition, hottest_beside(tile, row)));
+          const Bytes exposed = (cool ^ shaded) | exposed_at_a_corner(tile, row, shaded, ignition);
           if (any(exposed)) {
             marks |= kWakeHeat;
             const Bytes rolled = roll(dice_.catching, tile.corner.x, tile.corner.y + row);
@@ -165,9 +215,10 @@ class TileFire {
     for (int row = 0; row < tile.rows; ++row) {
       const Bytes traits = tile.traits_at(0, row);
       const Bytes burning = kBurns ? load(burning_[row]) : bytes(0);
-      if (!any(burning | has(traits, kDecays))) continue;
+      const Bytes decays = has(traits, kDecays);
+      if (!any(burning | decays)) continue;
       const Slots<kSmall> slots = tile.slots_of<kSmall>(row);
-      Bytes rate = slots[tables.decay_rate];
+      Bytes rate = slots[tables.decay_rate] & decays;
       if (kBurns) rate = choose(burning, slots[tables.burn_rate], rate);
       std::uint8_t* looks = tile.planes.look + row * tile.planes.stride;
       const Bytes look = load(looks), rolled = rolls[row];
@@ -186,6 +237,7 @@ class TileFire {
     return decayed.empty() ? 0 : list_remains(tile, dice_.yields, dice_.shades, decayed, found_);
   }
 
+  const Cells& cells_;
   const Surroundings& tile_;
   const FireDice& dice_;
   HeatFindings& found_;

@@ -5,8 +5,9 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 class ContactSearch {
  public:
-  ContactSearch(const Cells& cells, std::int64_t tick)
+  ContactSearch(const Cells& cells, const BodyCells& bodies, std::int64_t tick)
       : cells_(cells),
+        bodies_(bodies),
         dice_(cells.dice(tick, Purpose::kReact)),
         agents_(cells.rules, &Rule::agent_groups),
         partners_(cells.rules, &Rule::partner_groups) {}
@@ -42,24 +43,35 @@ class ContactSearch {
     const std::uint8_t a = cells_.material[cells_.index(first.x, first.y)];
     const std::uint8_t b = cells_.material[cells_.index(second.x, second.y)];
     const std::uint32_t chance = cells_.rules.chances[a * cells_.rules.count + b];
+    if (!chance || !are_free_to_react(first, second)) return false;
     // A cell is the first of two pairs, and each pair takes its own bits of the cell's roll.
     const std::uint64_t rolled = dice_.bits(first.x, first.y) >> (vertical ? kChanceBits : 0);
     if (rolled % (1 << kChanceBits) < chance) {
       contacts.push_back({first, vertical, a, b});
     }
-    return chance != 0;
+    return true;
+  }
+
+  // Neither is inert, and they are not the two cells of one pixel.
+  bool are_free_to_react(Spot first, Spot second) const {
+    const auto in_body = [&](Spot at) { return cells_.rank[cells_.index(at.x, at.y)] == kBody; };
+    if (!bodies_.owner.data || !(in_body(first) || in_body(second))) return true;
+    return bodies_.pixel_at(first) != bodies_.pixel_at(second) && !bodies_.inert_at(first) &&
+           !bodies_.inert_at(second);
   }
 
   const Cells& cells_;
+  const BodyCells& bodies_;
   Dice dice_;
   Table agents_, partners_;
 };
 
-inline std::vector<Contact> find_contacts(const Cells& cells, std::int64_t tick) {
+inline std::vector<Contact> find_contacts(const Cells& cells, const BodyCells& bodies,
+                                          std::int64_t tick) {
   Selection selection(cells, kWakeReactions);
   if (selection.size()) selection.keep_near(cells, kAgents, 0);
   if (!selection.size()) return {};
-  const ContactSearch search(cells, tick);
+  const ContactSearch search(cells, bodies, tick);
   std::vector<std::vector<Contact>> found(selection.bands().size());
   parallel_for(selection.threads(cells), static_cast<int>(found.size()), [&](int n) {
     const int band = selection.bands()[n];

@@ -6,14 +6,14 @@ namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 class HeatBand {
  public:
-  HeatBand(const Cells& cells, std::int64_t tick, int band)
+  HeatBand(const Cells& cells, const BodyCells& bodies, std::int64_t tick, int band)
       : cells_(cells),
         band_(band),
         rows_(std::min(kTile, cells.height - band * kTile)),
         dice_{cells.dice(tick, Purpose::kCatch), cells.dice(tick, Purpose::kAge),
               cells.dice(tick, Purpose::kFlames), cells.dice(tick, Purpose::kYield),
               cells.dice(tick, Purpose::kShade)},
-        lookout_(cells, tick, band) {}
+        lookout_(cells, bodies, tick, band) {}
 
   HeatFindings run(const Selection& selection) {
     std::vector<int> columns;
@@ -38,13 +38,13 @@ class HeatBand {
   }
 
  private:
-  // Whether the tile may hold heat, or has any along its edge.
+  // Whether the tile may hold heat, or has any along its edge or at a corner.
   bool is_stirred(int column) const {
     if (cells_.tiles.at(column, band_) & kWarm) return true;
     const std::ptrdiff_t stride = cells_.stride;
     const std::int16_t* corner = cells_.heat + cells_.index(column * kTile, band_ * kTile);
     int beside = 0;
-    for (int row = 0; row < rows_; ++row) {
+    for (int row = -1; row <= rows_; ++row) {
       beside |= corner[row * stride - 1] | corner[row * stride + kTile];
     }
     return beside || !all_zero(load(corner - stride) | load(corner + rows_ * stride));
@@ -60,7 +60,11 @@ class HeatBand {
     for (int row = 0; row < rows_ && outside; ++row) {
       store(after.rows[row], load(after.rows[row]) & widen(inside));
     }
-    TileFire<kSmall> fire(tile, dice_, found_);
+    for (int row = 0; row < rows_ && tile.inert; ++row) {
+      const Words inert = widen(mask_of(tile.inert_at(0, row)));
+      store(after.rows[row], choose(inert, tile.heat_at(0, row), load(after.rows[row])));
+    }
+    TileFire<kSmall> fire(cells_, tile, dice_, found_);
     const int marks = fire.run(traits, after);
     if (tile.tables.any_phase_change)
       find_phase_changes<kSmall>(tile, after, inside, fire.expired());
@@ -78,18 +82,26 @@ class HeatBand {
       const Bytes level = narrow(((heat + words(127)) >> kCoarseShift) - words(kCoarseOffset));
       const Bytes stable =
           greater(slots[tile.tables.hot], level) & greater(level, slots[tile.tables.cold]);
-      near.add(bits(unless(inside, stable)) & ~expired[row], row);
+      near.add(bits(unless(inside, stable)) & ~(expired[row] | tile.inert_at(0, row)), row);
     }
     report(near, tile.corner, found_.near_a_phase_change);
   }
 
+  // New heat in a body's cell wakes nothing here. The readback may undo it, if another cell shows
+  // the same pixel, and wakes the tile if it does not.
   void store_tile(int column, const TileHeat& after) {
     const PlaneCopy planes(cells_);
     const std::ptrdiff_t corner = planes.index(column * kTile, band_ * kTile);
-    Words changes = words(0), warmth = words(0);
+    Words warmth = words(0);
+    int marks = 0;
     const auto replace = [&](int row, std::int16_t* place) {
       const Words heat = load(after.rows[row]);
-      changes = changes | (heat ^ load(planes.heat + corner + row * planes.stride));
+      if (!(marks & kWakeHeat)) {
+        const std::ptrdiff_t i = corner + row * planes.stride;
+        const std::uint32_t changed = ~bits(narrow(equal(heat, load(planes.heat + i))));
+        const std::uint32_t in_body = bits(equal(load(planes.rank + i), bytes(kBody)));
+        marks |= (changed ? kHeatChanged & ~kWakeHeat : 0) | (changed & ~in_body ? kWakeHeat : 0);
+      }
       warmth = warmth | heat;
       store(place, heat);
     };
@@ -102,8 +114,8 @@ class HeatBand {
     for (int row = 1, end = std::min(rows_, kTile - 1); row < end; ++row) {
       replace(row, planes.heat + corner + row * planes.stride);
     }
-    cells_.tiles.at(column, band_) |= static_cast<std::uint16_t>(
-        (all_zero(warmth) ? 0 : kWarm) | (all_zero(changes) ? 0 : kHeatChanged));
+    cells_.tiles.at(column, band_) |=
+        static_cast<std::uint16_t>(marks | (all_zero(warmth) ? 0 : kWarm));
   }
 
   const Cells& cells_;
@@ -113,9 +125,9 @@ class HeatBand {
   Lookout lookout_;
 };
 
-inline HeatFindings spread_heat(const Cells& cells, std::int64_t tick, const Selection& selection,
-                                int band) {
-  return HeatBand(cells, tick, band).run(selection);
+inline HeatFindings spread_heat(const Cells& cells, const BodyCells& bodies, std::int64_t tick,
+                                const Selection& selection, int band) {
+  return HeatBand(cells, bodies, tick, band).run(selection);
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

@@ -37,6 +37,8 @@ struct Surroundings {
   const HeatTables& tables;
   const std::uint8_t *slots, *traits;
   const std::int16_t* conductivity;  // 65536ths
+  // For each row, a bit for each inert cell from the column left of the tile. Null if none is.
+  const std::uint64_t* inert;
 
   template <bool kSmall>
   Slots<kSmall> slots_of(int row) const {
@@ -46,6 +48,10 @@ struct Surroundings {
   Words conductivity_at(int dx, int row) const { return load(conductivity + row * kPitch + dx); }
   Bytes rank_at(int dx, int row) const { return load(planes.rank + planes.index(dx, row)); }
   Words heat_at(int dx, int row) const { return load(planes.heat + planes.index(dx, row)); }
+  Bytes material_at(int dx, int row) const { return load(planes.material + planes.index(dx, row)); }
+  std::uint32_t inert_at(int dx, int row) const {
+    return inert ? static_cast<std::uint32_t>(inert[row] >> (dx + 1)) : 0;
+  }
   Words hottest_around(int row) const {
     return max(max(heat_at(0, row - 1), heat_at(0, row + 1)),
                max(heat_at(-1, row), heat_at(1, row)));
@@ -61,11 +67,16 @@ struct TileHeat {
 // overlap by half, so the buffers' start slides on by half a row, and no cell is looked up twice.
 class Lookout {
  public:
-  Lookout(const Cells& cells, std::int64_t tick, int band)
+  Lookout(const Cells& cells, const BodyCells& bodies, std::int64_t tick, int band)
       : cells_(cells),
+        owner_(bodies.owner),
         tick_(tick),
         top_(band * kTile),
-        rows_(std::min(kTile, cells.height - top_)) {}
+        rows_(std::min(kTile, cells.height - top_)) {
+    for (const InertBody& body : bodies.inert) {
+      if (body.top <= top_ + rows_ && body.bottom >= top_) inert_bodies_.push_back(&body);
+    }
+  }
 
   Surroundings move_to(int column, Lookahead ahead) {
     const int x = column * kTile;
@@ -80,12 +91,36 @@ class Lookout {
     fill(x + kTile / 2, start_ + kTile);
     next_x_ = x + kTile;
     const std::ptrdiff_t i = cells_.index(x, top_), corner = start_ + kPitch + kTile / 2;
+    const std::uint64_t* inert = blank_inert(x, corner) ? inert_ + 1 : nullptr;
     return {{x, top_}, rows_,           PlaneCopy(cells_).from(i), {ahead.first - i, ahead.step},
-            *tables_,  slots_ + corner, traits_ + corner,          conductivity_ + corner};
+            *tables_,  slots_ + corner, traits_ + corner,          conductivity_ + corner,
+            inert};
   }
 
  private:
   static constexpr int kLastStart = 63 * kTile, kSize = kLastStart + (kTile + 2) * kPitch;
+
+  // Takes all traits and conductivity from the inert cells of the tile and its ring, and says
+  // whether there are any.
+  bool blank_inert(int left, std::ptrdiff_t corner) {
+    bool any_inert = false;
+    for (const InertBody* body : inert_bodies_) {
+      const int first = std::max(body->left, left - 1),
+                end = std::min(body->right, left + kTile + 1);
+      const int bottom = std::min(body->bottom, top_ + rows_ + 1);
+      for (int y = std::max(body->top, top_ - 1); first < end && y < bottom; ++y) {
+        for (int x = first; x < end; ++x) {
+          if (!body->owns(owner_.at(x, y))) continue;
+          if (!std::exchange(any_inert, true)) std::memset(inert_, 0, sizeof inert_);
+          inert_[y - top_ + 1] |= std::uint64_t{1} << (x - left + 1);
+          const std::ptrdiff_t n = corner + (y - top_) * kPitch + x - left;
+          traits_[n] = 0;
+          conductivity_[n] = 0;
+        }
+      }
+    }
+    return any_inert;
+  }
 
   void fill(int x, int first) {
     if (try_to_fill(x, first)) return;
@@ -125,6 +160,9 @@ class Lookout {
   }
 
   const Cells& cells_;
+  View2D<const std::uint32_t> owner_;
+  std::vector<const InertBody*> inert_bodies_;  // those in or beside the band
+  std::uint64_t inert_[kTile + 2];
   std::int64_t tick_;
   int top_, rows_, start_ = 0, next_x_ = 0;
   std::optional<HeatTables> tables_;

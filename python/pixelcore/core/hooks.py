@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.checks import Point
+from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.props import Prop
 from pixelcore.core.regions import Rect
 
@@ -57,6 +58,11 @@ class Hooks:
         # gives the x and y of each cell that stopped being terrain and has terrain beside it,
         # and of each that has just set into terrain.
         self.cells_changed: Hook[[int, NDArray[np.int32]]] = Hook()
+        # Comes first after a tick's reactions, if they changed cells of bodies along with their
+        # partners. It gives the x and y of those cells.
+        self.traded: Hook[[int, NDArray[np.int32]]] = Hook()
+        # A listener fills in the record, and changes no state. `body_cells` is the way to ask.
+        self.describe_bodies: Hook[[int, BodyCells]] = Hook()
         # Comes after a blast has broken cells, and before it throws them.
         self.blast: Hook[[int, Blast]] = Hook()
         self.body_split: Hook[[Split]] = Hook()
@@ -70,3 +76,8 @@ class Hooks:
         self.gather_props: Hook[[Rect, list[Prop]]] = Hook()
         # A listener gives cells colours of their own, in an RGBA layer with its corner at x, y.
         self.paint_colors: Hook[[NDArray[np.uint8], int, int]] = Hook()
+
+    def body_cells(self, tick: int) -> BodyCells:
+        bodies = BodyCells()
+        self.describe_bodies(tick, bodies)
+        return bodies

@@ -7,8 +7,8 @@ import pixelcore as pc
 
 PINNED = {
     ("sand", "water", "oil", "snow"): "1ea1e1f5b67673bc8ee3af67be6df81b",
-    ("wood", "air", "air", "air", "air", "air"): "dba850ee2de2e3c7418198ccd5a0d8bb",
-    ("steam", "methane", "fog", "smoke", "air"): "c6501776d32887c3b5be69f658e040c9",
+    ("wood", "air", "air", "air", "air", "air"): "333310a850b669e9454e27fa4d5801d9",
+    ("steam", "methane", "fog", "smoke", "air"): "34354b71e6aee2dc27a3c1bb0ff25306",
     ("lava", "water", "acid", "gravel", "air"): "5ec9131b3fa83c81c2f5cd86470d0845",
 }
 

@@ -76,11 +76,13 @@ def test_heat_runs_along_a_metal_body():
     assert world.cells.temperature[:, 26:28][world.cells.body[:, 26:28]].min() > 50
 
 
-def test_acid_eats_a_body():
+@pytest.mark.parametrize("angle", [0, 0.5])
+def test_acid_eats_a_body_and_is_spent_by_as_much(angle):
     world = pc.World(60, 60)
     world.fill(pc.Rect(0, 40, 60, 20), "acid")
-    body = world.spawn(block(8, 8), (30, 20), material="stone")
+    body = world.spawn(block(8, 8), (30, 20), material="stone", angle=angle)
     ticks_until(world, lambda: not body.alive, 900, every=10)
+    assert 1200 - world.count("acid") == 64 - world.count("stone") > 32
     check_ownership(world)
 
 

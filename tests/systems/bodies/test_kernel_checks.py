@@ -19,9 +19,11 @@ def test_a_damaged_row_is_refused(field, value):
     with world._session as sim:
         sim.bodies._table.rows[field] = value
         blit = partial(bodies.blit, reserve=sim.grains.reserve, flying=sim.grains.flying)
-        for kernel in (blit, bodies.read_back, bodies.refresh, bodies.weigh):
+        for kernel in (blit, bodies.refresh, bodies.weigh):
             with pytest.raises(ValueError, match="a body's"):
                 kernel(sim.grid.cells, sim.bodies._table.arrays, 0)
+        with pytest.raises(ValueError, match="a body's"):
+            bodies.read_back(sim.grid.cells, sim.bodies._table.arrays, np.zeros((0, 2), np.int32))
         with pytest.raises(ValueError, match="a body's"):
             bodies.collider(sim.bodies._table.arrays, 0)
 

@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.grid.planes import TERRAIN
 from pixelcore.core.materials.rules import Trait
+from pixelcore.reference.core.body_cells import inert_cells
 from pixelcore.reference.core.cells import SIDES, Cells, Spot, spots
 
 _MAX_SEARCH = 1 << 16  # In cells.
@@ -12,13 +14,18 @@ _MAX_SEARCH = 1 << 16  # In cells.
 _EXTRA_STEPS = 2
 
 
-def ignite(cells: Cells, x: int, y: int, mask: NDArray[np.bool_]) -> None:
+def ignite(cells: Cells, bodies: BodyCells, x: int, y: int, mask: NDArray[np.bool_]) -> None:
     """Lights the fuel in a mask whose corner is at (x, y).
 
     Only fuel that touches air burns, yet lighting the middle of a crate has to set it on fire. So
     if none of it can burn, a track is lit through the fuel to the nearest surface.
     """
-    fuel = [spot for spot in spots(mask, x, y) if _traits(cells, *spot) & Trait.FUEL]
+    inert = inert_cells(cells, bodies)
+
+    def is_fuel(x: int, y: int) -> bool:
+        return bool(_traits(cells, x, y) & Trait.FUEL) and not inert[y, x]
+
+    fuel = [spot for spot in spots(mask, x, y) if is_fuel(*spot)]
     for spot in fuel:
         _light(cells, spot)
     if any(_can_burn(cells, *spot) for spot in fuel):
@@ -38,7 +45,7 @@ def ignite(cells: Cells, x: int, y: int, mask: NDArray[np.bool_]) -> None:
                     track = came_from[track]
         for dx, dy in SIDES:
             beside = spot[0] + dx, spot[1] + dy
-            if _traits(cells, *beside) & Trait.FUEL and beside not in came_from:
+            if is_fuel(*beside) and beside not in came_from:
                 came_from[beside] = spot
                 queue.append((beside, distance + 1))
 

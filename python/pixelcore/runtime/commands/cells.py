@@ -51,7 +51,7 @@ def heat(sim: Simulation, x: int, y: int, mask: Mask, celsius: float) -> None:
 
 def ignite(sim: Simulation, x: int, y: int, mask: Mask) -> None:
     sim.bodies.edit(x, y, mask, Edit.IGNITE)
-    sim.grid.kernels.grid.ignite(sim.grid.cells, x, y, mask)
+    sim.grid.kernels.grid.ignite(sim.grid.cells, sim.hooks.body_cells(sim.tick), x, y, mask)
     sim.hooks.cells_changed(sim.tick, _NO_CUTS)
 
 

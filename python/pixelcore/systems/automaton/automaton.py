@@ -53,17 +53,20 @@ class Automaton(Part):
         self._full_pools = None
 
     def react(self, tick: int) -> None:
-        cells = self._grid.cells
+        cells, hooks = self._grid.cells, self._hooks
         if not self._kernels.awake(cells):
             return
-        self._hooks.cells_changed(tick, self._kernels.react(cells, tick))
+        cuts, traded = self._kernels.react(cells, hooks.body_cells(tick), tick)
+        if len(traded):
+            hooks.traded(tick, traded)
+        hooks.cells_changed(tick, cuts)
         if tick % 2:
             return
-        cuts, fuses = self._kernels.burn(cells, tick)
-        self._hooks.cells_changed(tick, cuts)
+        cuts, fuses = self._kernels.burn(cells, hooks.body_cells(tick), tick)
+        hooks.cells_changed(tick, cuts)
         if len(fuses):
-            blasts, cuts = self._kernels.detonate(cells, tick, fuses)
-            self._hooks.cells_changed(tick, cuts)
+            blasts, cuts = self._kernels.detonate(cells, hooks.body_cells(tick), tick, fuses)
+            hooks.cells_changed(tick, cuts)
             for x, y, radius in blasts:
                 self.explode(tick, x + 0.5, y + 0.5, radius)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pixelcore.core.checks import Box
 from pixelcore.core.context import Context
 from pixelcore.core.forms import ById
+from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.ids import Ids
 from pixelcore.core.material_map import MaterialMap
@@ -37,6 +38,8 @@ class Bodies(Part):
         # The bodies outside the window that must wake when they return.
         self._unsettled: NDArray[np.int64] = np.zeros(0, np.int64)
         context.hooks.cells_changed.add(cycle.after_change)
+        context.hooks.traded.add(cycle.read_back)
+        context.hooks.describe_bodies.add(self._describe)
         context.hooks.blast.add(cycle.push)
         context.hooks.paint_colors.add(self._paint_colors)
 
@@ -195,6 +198,16 @@ class Bodies(Part):
 
     def check_parcel(self, where: str, parcel: Parcel) -> None:
         stored.check_parcel(where, parcel)
+
+    def _describe(self, tick: int, cells: BodyCells) -> None:
+        if not self._table.ids:
+            return
+        cells.owner, rows = self._table.owner, self._table.rows
+        (chosen,) = ((rows["sheltered_until"] > tick) | rows["inert"]).nonzero()
+        if len(chosen):
+            first, area = rows["offset"][chosen], (rows["width"] * rows["height"])[chosen]
+            sheltered = rows["inert"][chosen] == 0
+            cells.inert = np.column_stack((first, first + area, rows["box"][chosen], sheltered))
 
     def _paint_colors(self, layer: NDArray[np.uint8], x: int, y: int) -> None:
         self._grid.kernels.bodies.paint_colors(self._table.arrays, x, y, layer)

@@ -69,7 +69,7 @@ KERNEL_COLUMNS = (
     KernelColumn("lulled", np.int64, (0, 2**61), travels=False),
     # For a lid, the row of the world at which liquid stops it.
     KernelColumn("seat", np.int64, _ANYWHERE),
-    # Before this tick, no pixel changes material.
+    # Before this tick, its pixels take no part in reactions, heat or fire.
     KernelColumn("sheltered_until", np.int64, (0, 2**54), inherited=True, travels=False),
     # Left, top, right and bottom of the last blit.
     KernelColumn("box", np.int32, (1 - 2**24, 2**24 - 1), (4,), travels=False),

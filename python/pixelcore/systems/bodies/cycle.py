@@ -33,6 +33,7 @@ _RESHAPE_TURNS = np.array([1, 3, 0, 1, 3, 1, 3, 2])
 # Until a body has lost this share of its grid, its collider waits four times as long.
 _SLIGHT_WEAR = 1 / 16
 _FASTEST_BLAST = 900.0
+_NO_CELLS = np.zeros((0, 2), np.int32)
 
 
 class Edit(IntEnum):
@@ -80,7 +81,7 @@ class Cycle:
         if self.table.ids:
             marks = self._marks()
             if marks & Mark.FOR_READBACK:
-                self._read_back(tick)
+                self.read_back(tick)
             if marks & (Mark.FOR_READBACK | Mark.FOR_COLLIDERS) or self.dynamics.active:
                 self.dynamics.watch_ground(moved=self.dynamics.active)
         if self._worn:
@@ -89,11 +90,18 @@ class Cycle:
 
     def after_change(self, tick: int, cuts: NDArray[np.int32]) -> None:
         if self.table.ids:
-            self._read_back(tick)
+            self.read_back(tick)
         if len(cuts):
             self._break_terrain(tick, cuts)
         if self.table.ids and not self._in_tick:
             self.dynamics.watch_ground()
+
+    def read_back(self, tick: int, traded: NDArray[np.int32] = _NO_CELLS) -> None:
+        grid = self._grid
+        rows, held = grid.kernels.bodies.read_back(grid.cells, self.table.arrays, traded)
+        self._hold(held)
+        if rows:
+            self._examine(rows, tick)
 
     # Coming and going
 
@@ -230,13 +238,6 @@ class Cycle:
 
     def _report(self, kind: str, bodies: tuple[int, ...], point: Point, speed: float) -> None:
         self._events.add(Happening(kind, bodies, self._grid.in_world(point), speed))
-
-    def _read_back(self, tick: int) -> None:
-        grid = self._grid
-        rows, held = grid.kernels.bodies.read_back(grid.cells, self.table.arrays, tick)
-        self._hold(held)
-        if rows:
-            self._examine(rows, tick)
 
     def _examine(self, rows: list[int], tick: int, *, undamaged: bool = False) -> None:
         """Crumbles the smallest parts of these bodies, and splits or destroys what is left."""

@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.grid.grains import GRAIN, GrainArray
 from pixelcore.core.grid.planes import AIR, TERRAIN
 from pixelcore.core.materials.rules import Trait
+from pixelcore.reference.core.body_cells import inert_cells
 from pixelcore.reference.core.cells import SIDES, Cells, Spot, spot_array, toward_zero
 from pixelcore.reference.core.dice import Purpose, pick
 from pixelcore.reference.core.grains import grain_of
@@ -49,22 +51,23 @@ class Blast(NamedTuple):
     radius: int
 
 
-def detonate(cells: Cells, tick: int, fuses: Spots) -> tuple[list[Blast], Spots]:
+def detonate(cells: Cells, bodies: BodyCells, tick: int, fuses: Spots) -> tuple[list[Blast], Spots]:
     """Sets off each fuse that has enough of its explosive around it. Gives blasts and cuts.
 
     The explosive that is joined to the fuse turns to flame, and the radius grows with the square
     root of its amount.
     """
-    transmute = Transmuter(cells, tick)
+    transmute, live = Transmuter(cells, tick), ~inert_cells(cells, bodies)
     blasts = []
     for x, y in fuses.tolist():
         explosive = cells.get(x, y).material
         rule = cells.rule[explosive]
-        around = cells.material[
+        around = np.s_[
             max(y - _CRITICAL_REACH, 0) : y + _CRITICAL_REACH + 1,
             max(x - _CRITICAL_REACH, 0) : x + _CRITICAL_REACH + 1,
         ]
-        if not rule.blast or np.count_nonzero(around == explosive) < rule.critical_mass:
+        mass = np.count_nonzero((cells.material[around] == explosive) & live[around])
+        if not rule.blast or mass < rule.critical_mass:
             continue
         flame = AIR if rule.flame == explosive else rule.flame
         charge = [(x, y)]
@@ -72,7 +75,7 @@ def detonate(cells: Cells, tick: int, fuses: Spots) -> tuple[list[Blast], Spots]
         for column, row in charge:
             for to in ((column + dx, row + dy) for dx, dy in SIDES):
                 near = max(abs(to[0] - x), abs(to[1] - y)) <= _CHARGE_REACH
-                if near and cells.get(*to).material == explosive:
+                if near and cells.get(*to).material == explosive and live[to[1], to[0]]:
                     transmute(to, flame)
                     charge.append(to)
         blasts.append(Blast(x, y, isqrt(len(charge) * rule.blast**2) // _BLAST_PER_CELL + 1))

@@ -5,10 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.grid.planes import AIR, TILE
+from pixelcore.reference.core.body_cells import inert_cells, pixel_at
 from pixelcore.reference.core.cells import DOWN, LEFT, RIGHT, UP, Cells, Spot, spot_array, spots
 from pixelcore.reference.core.dice import BYTE_VALUES, Purpose
 from pixelcore.reference.systems.automaton.heat import spread_heat
+from pixelcore.reference.systems.automaton.thin_fuel import pass_fire_on
 from pixelcore.reference.systems.automaton.transmute import Transmuter
 
 _CHANCE_BITS = 24  # The chance of a reaction is out of 2**24.
@@ -25,8 +28,15 @@ class Tongue(NamedTuple):
     length: int
 
 
-def react(cells: Cells, tick: int) -> NDArray[np.int32]:
-    """Each pair of touching cells reacts by chance, unless one has just changed. Gives the cuts."""
+def react(
+    cells: Cells, bodies: BodyCells, tick: int
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each pair of touching cells reacts by chance, unless one is inert or has just changed.
+
+    The two cells of a pixel that is shown twice count as one. Gives the cuts, and the traded cells:
+    those of bodies that changed along with their partners.
+    """
+    inert = inert_cells(cells, bodies)
     dice, before = cells.dice(tick, Purpose.REACT), cells.material.copy()
     # A cell may have two partners. Sweeping each way in turn favours neither side.
     way = 1 if tick % 2 else -1
@@ -36,27 +46,48 @@ def react(cells: Cells, tick: int) -> NDArray[np.int32]:
             before[: cells.height - dy, : cells.width - dx], before[dy:, dx:]
         ]
         for x, y in spots(chances > 0):
+            if inert[y, x] or inert[y + dy, x + dx]:
+                continue
             # A cell's two contacts use different bits of its draw.
             if (dice.bits(x, y) >> _CHANCE_BITS * dy) % 2**_CHANCE_BITS < chances[y, x]:
                 contacts.append(((y, way * (2 * x + dx)), ((x, y), (x + dx, y + dy))))
     transmute = Transmuter(cells, tick)
+    changed_pixels: set[int] = set()
+    traded = []
     for _, pair in sorted(contacts):
         materials = [before[y, x] for x, y in pair]
-        if materials == [cells.material[y, x] for x, y in pair]:
-            products = cells.rules.products[tuple(materials)].tolist()
-            for spot, material, product in zip(pair, materials, products, strict=True):
-                if product != material:
-                    transmute(spot, product)
-    return transmute.cuts()
+        pixels = [pixel for spot in pair if (pixel := pixel_at(bodies, spot))]
+        if (
+            materials != [cells.material[y, x] for x, y in pair]
+            or changed_pixels.intersection(pixels)
+            or len(set(pixels)) < len(pixels)
+        ):
+            continue
+        products = cells.rules.products[tuple(materials)].tolist()
+        changes = [
+            (spot, product)
+            for spot, material, product in zip(pair, materials, products, strict=True)
+            if product != material
+        ]
+        for spot, product in changes:
+            transmute(spot, product)
+            if pixel := pixel_at(bodies, spot):
+                changed_pixels.add(pixel)
+                if len(changes) == len(pair):
+                    traded.append(spot)
+    return transmute.cuts(), spot_array(traded)
 
 
-def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+def burn(cells: Cells, bodies: BodyCells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """One heat pass. Gives the cuts, and the fuses: the explosives that burn.
 
-    Expired cells leave their remains, others change phase, and then flames rise into the air.
+    Expired cells leave their remains, others change phase, flames rise into the air, and then
+    embers pass their fire on.
     """
+    inert = inert_cells(cells, bodies)
     with cells.marking_changes():
-        burning, expired = spread_heat(cells, tick)
+        burning, expired = spread_heat(cells, inert, tick)
+    embers = {(x, y): int(cells.material[y, x]) for x, y in spots(expired & burning)}
     fuses = sorted(spots(burning & (cells.column("blast") > 0)), key=_tile_of)
     tongues = _tongues(cells, tick, burning)
     transmute, yields = Transmuter(cells, tick), cells.dice(tick, Purpose.YIELD)
@@ -68,7 +99,7 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
             transmute((x, y), rule.decays_into if draw < rule.decay_yield else AIR)
 
     hot, cold = cells.heat >= cells.column("hot_at"), cells.heat <= cells.column("cold_at")
-    for x, y in spots((hot | cold) & ~expired):
+    for x, y in spots((hot | cold) & ~expired & ~inert):
         rule = cells.rule[cells.material[y, x]]
         transmute((x, y), rule.hot_into if hot[y, x] else rule.cold_into, change_of_phase=True)
 
@@ -77,6 +108,7 @@ def burn(cells: Cells, tick: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]
             if cells.rank_at(x, row) != cells.air_rank:
                 break
             transmute.release((x, row), flame)
+    pass_fire_on(cells, bodies, embers)
     return transmute.cuts(), spot_array(fuses)
 
 

@@ -1,13 +1,15 @@
 """Brings what happened to a body's cells home to its pixels: the twin of cpp/bodies/readback.cpp.
 
 A turned body shows some pixels twice and skips others, yet each must meet one fate. A pixel shown
-twice takes the more severe fate of its cells. A skipped one follows a shown neighbour.
+twice takes the more severe fate of its cells. A skipped one follows a shown neighbour, unless that
+one used up a partner in a reaction, which the skipped one has not.
 """
 
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.planes import AIR, BODY, SHADE, TERRAIN
@@ -45,14 +47,20 @@ class Fate(NamedTuple):
 Fates = dict[int, Fate]  # By the index of the pixel.
 
 
-def read_back(cells: Cells, arrays: BodyArrays, tick: int) -> tuple[list[int], GrainArray | None]:
-    """Gives the bodies that lost or changed matter, and the grains that found no room."""
+def read_back(
+    cells: Cells, arrays: BodyArrays, traded: NDArray[np.int32]
+) -> tuple[list[int], GrainArray | None]:
+    """Gives the bodies that lost or changed matter, and the grains that found no room.
+
+    `traded` are the cells that have just changed in a reaction that changed their partners too.
+    """
+    traded_pixels = {int(arrays.owner[y, x]) for x, y in traded.tolist()}
     rows: list[int] = []
     held: list[Grain] = []
     for row, body in enumerate(arrays.rows):
         pixels, wear = arrays.pixels_of(body), int(body["wear"])
-        shown = _read_cells(cells, arrays, body, tick)
-        followers = _follow(cells, arrays, body, shown)
+        shown = _read_cells(cells, arrays, body)
+        followers = _follow(cells, arrays, body, shown, traded_pixels)
         for index, (severity, cell) in (shown | followers).items():
             if severity == Severity.WARMED:
                 pixels["look"][index] = _aged(int(pixels["look"][index]), cell.look)
@@ -76,32 +84,37 @@ def _aged(look: int, other: int) -> int:
     return max(look, other & ~SHADE | look & SHADE)
 
 
-def _read_cells(cells: Cells, arrays: BodyArrays, body: Any, tick: int) -> Fates:
-    """The fates of the shown pixels. Of two warmed cells, the heat that changed more counts."""
+def _read_cells(cells: Cells, arrays: BodyArrays, body: Any) -> Fates:
+    """The fates of the shown pixels.
+
+    Of the heats of a pixel's two cells, the one further from rest counts. So either cell can warm
+    or chill it, and it comes to rest as other cells do.
+    """
     pixels, fates = arrays.pixels_of(body), Fates()
-    sheltered = body["inert"] or tick < body["sheltered_until"]
     for x, y, index in arrays.owned(body):
-        own, cell = cell_of(pixels[index]), cells.get(x, y)
+        own, cell, seen = cell_of(pixels[index]), cells.get(x, y), index in fates
         known, told = fates.setdefault(index, Fate(Severity.NONE, own))
         same = cell.material == own.material
         if cell.rank == BODY:
             severity = Severity.WARMED if same else Severity.TRANSFORMED
         else:
             severity = Severity.GONE
-        ignored = (sheltered and not same) or (body["inert"] and severity == Severity.WARMED)
-        if ignored or cell._replace(motion=0) == own:
+        # All that can happen to an inert pixel is that it breaks off.
+        if body["inert"] and not (same and severity == Severity.GONE):
             continue
-        if severity > known:
+        if severity == Severity.WARMED and known <= Severity.WARMED:
+            heats = (told.heat, cell.heat) if seen else (cell.heat,)
+            heat = max(heats, key=lambda value: (abs(value), value))
+            cell = own._replace(look=_aged(told.look, cell.look), heat=heat)
+            fates[index] = Fate(Severity.NONE if cell == own else Severity.WARMED, cell)
+        elif severity > known:
             fates[index] = Fate(severity, cell)
             if severity == Severity.GONE and not body["inert"]:
                 arrays.owner[y, x] = NO_OWNER
-        elif known == Severity.WARMED:
-            heat = max(told.heat, cell.heat, key=lambda value: abs(value - own.heat))
-            fates[index] = Fate(known, told._replace(look=_aged(told.look, cell.look), heat=heat))
     return fates
 
 
-def _follow(cells: Cells, arrays: BodyArrays, body: Any, shown: Fates) -> Fates:
+def _follow(cells: Cells, arrays: BodyArrays, body: Any, shown: Fates, traded: set[int]) -> Fates:
     """The fates of the skipped pixels: each that of a shown neighbour of its own material.
 
     A pixel that is hidden behind ground or another body follows none.
@@ -118,6 +131,7 @@ def _follow(cells: Cells, arrays: BodyArrays, body: Any, shown: Fates) -> Fates:
         left, right = index - (column > 0), index + (column + 1 < place.width)
         for other in (place.sample(x, y), index - place.width, left, right, index + place.width):
             if other in shown and materials[other] == materials[index]:
-                fates[index] = shown[other]
+                if body["offset"] + other not in traded:
+                    fates[index] = shown[other]
                 break
     return fates

@@ -15,6 +15,7 @@ from pixelcore.reference.systems.bodies.body_arrays import (
     is_twig,
 )
 from pixelcore.reference.systems.bodies.casting import cast, inside, mould_of
+from pixelcore.reference.systems.bodies.lit_fuse import hangs_by_a_corner, is_lit_fuse
 
 LARGEST_PIECE = 1 << 15  # Terrain of more cells than this never falls.
 
@@ -44,7 +45,10 @@ def find_unsupported(
     for piece in _unsupported(cells, arrays, starts):
         x, y = spot_array(piece).T
         twig = is_twig(cells, cells.material[y, x], cells.heat[y, x])
-        if len(piece) >= SMALLEST_FRAGMENT and not twig:
+        crumbles = len(piece) < SMALLEST_FRAGMENT or twig
+        if is_lit_fuse(cells, piece) and (crumbles or hangs_by_a_corner(piece)):
+            continue
+        if not crumbles:
             pieces.append(spot_array(piece))
             continue
         for spot in piece:
