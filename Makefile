@@ -7,7 +7,7 @@ BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
 .PHONY: build demo gallery bench parity lint format
-.PHONY: test test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
+.PHONY: test test-pairs test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
 
 build: $(VENV)/.built
 
@@ -17,6 +17,10 @@ demo: build
 test: build
 	$(BIN)/python -c 'import Box2D' 2>/dev/null || $(MAKE) $(BOX2D_PY)/Box2D
 	$(BIN)/python -c 'import Box2D' 2>/dev/null || export PYTHONPATH=$(BOX2D_PY); $(BIN)/pytest -n auto
+
+# Every pair of features again, on other seeds, for longer and with every check on every tick.
+test-pairs: build
+	PAIR_SEEDS=$(or $(SEEDS),1-5) $(BIN)/pytest -n auto tests/promises/test_pairs.py
 
 # The physics tests again, on Box2D 2 as Gymnasium's users build it.
 test-box2d-py: build $(BOX2D_PY)/Box2D

@@ -123,6 +123,10 @@ def _cut_pixels(sim, region):
     shown = np.unique(table.owner[region])
     height, width = region.shape
     for row in table.rows[table.rows["inert"] == 0]:
+        # A pixel that leans into the window's wall counts as lying at the edge.
+        left, top, right, bottom = row["box"].clip(0, (width - 1, height - 1) * 2).tolist()
+        if not region[max(top - 1, 0) : bottom + 2, max(left - 1, 0) : right + 2].any():
+            continue
         material, place = table.pixels(row["id"])["material"].ravel(), placement(row)
         surely = np.isin(np.arange(material.size) + row["offset"], shown)
         x, y = place.cover_of(np.arange(material.size))

@@ -45,7 +45,8 @@ def heat_pass(sim):
 
     def changes():
         after = planes.window("material")
-        changed = (before != after) & is_matter
+        changed = before != after
+        require(is_matter | ~changed, "an inert pixel's cell changed")
         if not changed.any():
             return []
         # Heat passes only between neighbours, and otherwise drifts towards a resting value.

@@ -33,9 +33,8 @@ def exactly(gains):
 
 def by_name(sim, counts):
     """Amounts by material id, as amounts by name. Air is no matter."""
-    materials = sim.settings.materials
-    ids = np.flatnonzero(counts).tolist()
-    return Counter({materials[id_].name: int(counts[id_]) for id_ in ids if id_})
+    pairs = zip(sim.settings.materials, counts.tolist(), strict=False)
+    return Counter({material.name: count for material, count in pairs if count and material.id})
 
 
 def tallied(sim, ids):
@@ -55,8 +54,6 @@ def lost(counts):
 
 
 def require_balance(before, after, changes):
-    if not changes and before.items() == after.items():
-        return
     gains = Counter(after)
     gains.subtract(before)
     unexplained = Counter(gains)

@@ -112,8 +112,9 @@ class Watcher:
     def _balance(self):
         before, self._amounts = self._amounts, amounts(self._sim)
         changes, self._changes = self._changes, []
-        with self._naming_the_culprit():
-            require_balance(before, self._amounts, changes)
+        if changes or before.items() != self._amounts.items():
+            with self._naming_the_culprit():
+                require_balance(before, self._amounts, changes)
 
     def _check(self):
         self._balance()

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from body_rig import blob, check_ownership
+from body_rig import blob
+from validator import validated
 
 # Left alone, none of these turns into anything, so every change in an amount is an edit's.
 STEADY_SOLIDS = ["stone", "glass", "gold", "brick"]
@@ -14,6 +15,8 @@ STEADY_LOOSE = ["sand", "mercury", "gravel"]
 
 
 def storm(world, rng, calls, solids, loose, steady):
+    """The validator balances every call and tick, whether or not chemistry changes amounts."""
+    validated(world, every=13)
     size = np.array([world.window.width, world.window.height])
     snapshot, stale = world.snapshot(), []
 
@@ -72,8 +75,6 @@ def storm(world, rng, calls, solids, loose, steady):
         if steady:
             amounts, before = world.census(), amounts
             assert choice >= len(keeping) or amounts == before
-        if call % 10 == 0:
-            check_ownership(world)
         if call % 1500 == 300:
             world.restore(snapshot)
             amounts = world.census()

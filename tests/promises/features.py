@@ -1,0 +1,190 @@
+"""The features that test_pairs.py draws two at a time. To add one, write a generator here.
+
+Up to its first `yield`, a feature changes the plan of a scene. The world is then built, with one
+body that both features work on. The feature goes on to its next `yield` before each beat of a few
+ticks. It may assert what it promises. It keeps no handle, since a twin may replace the world.
+"""
+
+import numpy as np
+
+import pixelcore as pc
+from body_rig import block
+
+FEATURES = {}
+
+
+def feature(function):
+    FEATURES[function.__name__] = function
+    return function
+
+
+@feature
+def turned(scene):
+    scene.spawning["angle"] = scene.rng.uniform(-np.pi, np.pi)
+    yield
+    for body in scene.each_beat_with_the_body():
+        if body and scene.chance(0.3):
+            body.spin = scene.rng.normal(0, 6)
+        yield
+
+
+@feature
+def hollow(scene):
+    """A sealed box keeps its load for as long as its wall is whole."""
+    width, height = scene.rng.integers(14, 22, 2)
+    scene.mask = wall = ~np.pad(block(width - 6, height - 6), 3)
+    load = scene.pick("beads", "dye")
+    yield
+    scene.world.fill(pc.Circle(*scene.body.position, 3.5), load)
+    scene.body.velocity = scene.rng.normal(0, 80, 2)
+    for body in scene.each_beat_with_the_body():
+        if body and not np.array_equal(body.mask, wall):
+            return
+        if body:
+            y, x = np.nonzero(scene.world.read() == scene.world.materials[load].id)
+            window, (middle_x, middle_y) = scene.world.window, body.position
+            places = x + window.x + 0.5 - middle_x + 1j * (y + window.y + 0.5 - middle_y)
+            places *= np.exp(-1j * body.angle)
+            inside = (abs(places.real) < width / 2) & (abs(places.imag) < height / 2)
+            assert inside.all(), f"{np.count_nonzero(~inside)} cells of {load} crossed a wall"
+        yield
+
+
+@feature
+def floating(scene):
+    scene.pool = scene.pool or scene.pick("water", "oil", "mercury", "honey")
+    yield
+    scene.world.spawn(block(14, 2), scene.near(), angle=scene.rng.normal(0, 0.3))
+
+
+@feature
+def burning(scene):
+    scene.spawning["material"] = scene.pick("wood", "grass", "fuse", "rubber")
+    yield
+    scene.world.fill(pc.Circle(*scene.near(), 3), scene.pick("sawdust", "oil", "methane"))
+    while True:
+        scene.world.ignite(pc.Circle(*scene.near(), 12))
+        yield
+
+
+@feature
+def melting(scene):
+    scene.spawning["material"] = scene.pick("ice", "wax", "clay", "metal")
+    yield
+    while True:
+        scene.world.heat(pc.Circle(*scene.near(), 6), scene.pick(-150, 90, 1000, 1700))
+        yield
+
+
+@feature
+def reactions(scene):
+    """Between them, these leave products of every state on each side."""
+    scene.pool, scene.spawning["material"] = scene.pick(
+        ("acid", "dirt"),
+        ("acid", "wax"),
+        ("brine", "metal"),
+        ("water", "vine"),
+        ("salt", "ice"),
+        ("lava", "ice"),
+        ("etchant", "brick"),
+        ("etchant", "gold"),
+    )
+    yield
+
+
+@feature
+def blasts(scene):
+    yield
+    scene.world.spawn(block(3, 3), charge := scene.near(), material="tnt", angle=scene.rng.normal())
+    yield
+    scene.world.ignite(pc.Circle(*charge, 8))
+    while True:
+        yield
+        if scene.chance(0.3):
+            scene.world.explode(*scene.near(), scene.rng.uniform(2, 10))
+
+
+@feature
+def held(scene):
+    yield
+    scene.world.add_hand(scene.body.position).grab(scene.body)
+    number = len(scene.world.hands) - 1
+    while True:
+        yield
+        hand = scene.world.hands[number]
+        hand.move_to(*scene.near(6))
+        if not hand.held:
+            hand.grab()
+        elif scene.chance(0.2):
+            hand.throw(scene.rng.normal(0, 1, 2))
+
+
+@feature
+def payloads(scene):
+    scene.spawning["payload"] = {"grain": 7, "sand": 3}
+    yield
+    scene.world.add_storehouse(pc.Rect(*scene.near(20), 8, 8), capacity=4)
+    scene.world.spawn(block(5, 5), scene.near(), material="dirt", payload={"grain": 2})
+
+
+@feature
+def siphons(scene):
+    scene.pool = scene.pool or scene.pick("sand", "water")
+    yield
+    scene.world.add_hand(scene.near(), reach=16).siphon("cells")
+    number = len(scene.world.hands) - 1
+    while True:
+        yield
+        hand = scene.world.hands[number]
+        if scene.chance(0.5):
+            hand.move_to(*scene.near(20))
+        if scene.pool in hand.carried and scene.chance(0.5):
+            hand.pour(scene.pool)
+
+
+@feature
+def emitters(scene):
+    yield
+    for material in (scene.pick("sand", "snow", "gravel"), scene.pick("water", "steam", "lava")):
+        scene.world.emit(pc.Circle(*scene.near(), 3), material, rate=scene.rng.uniform(20, 400))
+
+
+@feature
+def cuts(scene):
+    """The cuts also let a shelf of terrain fall."""
+    yield
+    scene.world.fill(pc.Rect(*scene.near(), 20, 3), "sandstone")
+    while True:
+        yield
+        line = pc.Line(*scene.near(16), *scene.near(16))
+        scene.world.fill(line, scene.pick("air", "air", "stone", "sand"))
+
+
+@feature
+def streaming(scene):
+    """The window's border passes over the scene and back."""
+    scene.endless = True
+    yield
+    while True:
+        yield
+        scene.world.focus(scene.pick(-64, 0, 0, 64, 128), scene.pick(0, 0, 0, -64))
+
+
+@feature
+def saves(scene):
+    yield
+    while True:
+        yield
+        if scene.chance(0.3):
+            scene.reopen()
+
+
+@feature
+def rewinds(scene):
+    scene.options["history"] = 60
+    yield
+    while True:
+        yield
+        if scene.chance(0.25):
+            scene.world.step(3)
+            scene.world.rewind(scene.pick(1, 2, 3))
