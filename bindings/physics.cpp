@@ -11,6 +11,7 @@ namespace {
 
 using physics::Entry;
 using physics::Id;
+using physics::JointEntry;
 using physics::World;
 using Floats = Array<float>;
 using Starts = Array<std::int32_t>;
@@ -77,6 +78,17 @@ void set_bodies(WorldHandle& handle, const Array<Entry>& entries,
   handle.world().set_bodies(flat(entries), outlines);
 }
 
+py::object loads_or_none(const std::vector<physics::Load>& loads) {
+  if (loads.empty()) return py::none();
+  const auto column = [&loads]<class T>(T physics::Load::* field) {
+    Array<T> values(std::ssize(loads));
+    std::ranges::transform(loads, values.mutable_data(), field);
+    return values;
+  };
+  return py::make_tuple(column(&physics::Load::id), column(&physics::Load::force),
+                        column(&physics::Load::torque));
+}
+
 py::tuple step(WorldHandle& handle) {
   const physics::Step step = handle.released([](World& world) { return world.step(); });
   Array<bool> awake(std::ssize(step.awake));
@@ -86,7 +98,8 @@ py::tuple step(WorldHandle& handle) {
     const auto second = other == physics::kNoBody ? std::nullopt : std::optional(other);
     impacts.append(py::make_tuple(body, second, py::make_tuple(x, y), speed));
   }
-  return py::make_tuple(to_array(step.ids), to_array(step.motions, 7), awake, impacts);
+  return py::make_tuple(to_array(step.ids), to_array(step.motions, 7), awake, impacts,
+                        loads_or_none(step.loads));
 }
 
 void translate_refusal(std::exception_ptr error) {
@@ -101,6 +114,8 @@ const Submodule submodule("physics", [](py::module_& module) {
   using py::arg;
   PYBIND11_NUMPY_DTYPE(Entry, id, motion, center, mass, inertia, friction, restitution, group,
                        imposed_group, kind, awake, upright);
+  PYBIND11_NUMPY_DTYPE(JointEntry, id, a, b, anchor_a, anchor_b, axis, angle, limits, length, hertz,
+                       damping, motor_speed, motor_force, kind, limited, collide, breakable);
   py::register_local_exception<physics::NoSlotLeft>(module, "NoSlotLeftError");
   py::register_local_exception_translator(translate_refusal);
 
@@ -124,6 +139,17 @@ const Submodule submodule("physics", [](py::module_& module) {
            [](WorldHandle& handle, const Array<Id>& ids, const Array<double>& forces,
               const Array<double>& torques) {
              handle.world().apply_forces(flat(ids), flat(forces), flat(torques));
+           })
+      .def("set_joints",
+           [](WorldHandle& handle, const Array<JointEntry>& joints) {
+             handle.world().set_joints(flat(joints));
+           })
+      .def("remove_joints", [](WorldHandle& handle,
+                               const Array<Id>& ids) { handle.world().remove_joints(flat(ids)); })
+      .def("set_motors",
+           [](WorldHandle& handle, const Array<Id>& ids, const Array<double>& speeds,
+              const Array<double>& forces) {
+             handle.world().set_motors(flat(ids), flat(speeds), flat(forces));
            })
       .def("set_terrain",
            [](WorldHandle& handle, Id key, const Floats& vertices, const Starts& starts,

@@ -1,11 +1,13 @@
 """A caller of the physics port that owns the truth about its bodies, as a world does."""
 
+import cmath
 import math
 from typing import NamedTuple
 
 import numpy as np
 
 from pixelcore.systems.physics import create_physics
+from pixelcore.systems.physics.joints import JOINT, WORLD, JointKind
 from pixelcore.systems.physics.port import ENTRY, BodyKind
 
 
@@ -47,6 +49,7 @@ class Rig:
     def __init__(self, choice, **options):
         self.port = create_physics(choice, **options)
         self.solids, self.motions, self.awake, self.tiles = {}, {}, {}, {}
+        self.joints, self.loads = {}, {}
 
     def add(self, body, solid, row, kind=BodyKind.DYNAMIC, awake=True):
         fields = solid._asdict() | {"id": body, "motion": row, "awake": awake, "kind": kind}
@@ -57,6 +60,65 @@ class Rig:
     def remove(self, body):
         self.port.remove_body(body)
         del self.solids[body], self.motions[body], self.awake[body]
+
+    def join(self, kind, a, b, at, to=None, axis=(1, 0), motor=(0, 0), limits=None, **fields):
+        """Takes places and an axis in the window, as they are now."""
+        to = at if to is None else to
+        row = np.zeros(1, JOINT)
+        fields = {
+            "id": max(self.joints, default=-1) + 1,
+            "kind": JointKind[kind.upper()],
+            "a": a,
+            "b": b,
+            "anchor_a": self.local(a, at),
+            "anchor_b": self.local(b, to),
+            "axis": np.subtract(self.local(b, axis), self.local(b, (0, 0))),
+            "angle": self.angle(a) - self.angle(b),
+            "length": math.dist(at, to),
+            "limited": limits is not None,
+            "limits": limits or (0, 0),
+            "motor_speed": motor[0],
+            "motor_force": motor[1],
+            "hertz": 4,
+            "damping": 0.7,
+        } | fields
+        for name, value in fields.items():
+            row[name] = value
+        self.port.set_joints(row)
+        self.joints[fields["id"]] = row
+        return fields["id"]
+
+    def unjoin(self, joint):
+        self.port.remove_joints([joint])
+        del self.joints[joint]
+
+    def drive(self, joint, speed, force=math.inf):
+        self.port.set_motors(np.array([joint]), np.array([speed], float), np.array([force], float))
+        self.joints[joint]["motor_speed"], self.joints[joint]["motor_force"] = speed, force
+
+    def pose(self, body):
+        x, y, cos, sin = (0, 0, 1, 0) if body == WORLD else self.motions[body][:4]
+        return complex(x, y), complex(cos, sin)
+
+    def angle(self, body):
+        return cmath.phase(self.pose(body)[1])
+
+    def local(self, body, place):
+        origin, turn = self.pose(body)
+        point = (complex(*place) - origin) / turn
+        return point.real, point.imag
+
+    def place(self, body, local):
+        origin, turn = self.pose(body)
+        point = origin + complex(*local) * turn
+        return point.real, point.imag
+
+    def center(self, body):
+        return self.place(body, self.solids[body][0].center)
+
+    def gap(self, joint):
+        (row,) = self.joints[joint]
+        return math.dist(*(self.place(row[end], row[f"anchor_{end}"]) for end in "ab"))
 
     def tile(self, key, corner, *chains, surfaces=None):
         vertices, starts = outlines(*chains)
@@ -81,12 +143,16 @@ class Rig:
             self.motions.update(zip(step.ids.tolist(), step.motions, strict=True))
             self.awake.update(zip(step.ids.tolist(), step.awake.tolist(), strict=True))
             impacts += step.impacts
+            for joint, force, torque in zip(*step.loads, strict=True):
+                self.loads[joint] = force, torque
         return impacts
 
     def rebuild(self):
         self.port.clear()
         for body, (solid, kind) in sorted(self.solids.items()):
             self.add(body, solid, self.motions[body], kind, self.awake[body])
+        if self.joints:
+            self.port.set_joints(np.concatenate(list(self.joints.values()), dtype=JOINT))
         for key, tile in self.tiles.items():
             self.port.set_terrain(key, *tile)
 

@@ -1,7 +1,9 @@
 #include "physics/body.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
+#include <utility>
 
 namespace pixelcore::physics {
 namespace {
@@ -10,6 +12,8 @@ namespace {
 constexpr double kBulletSpeed = 120;
 // Far more than reaches the caps in one step, and too little to overflow a float.
 constexpr double kGreatestAcceleration = 1e12;
+// No hit leaves a body this many times over the cap on speed, nor a point one cell from its centre.
+constexpr double kWild = 4;
 
 b2Hull hull_of(std::span<const float> coordinates, const Pair& origin) {
   std::array<b2Vec2, B2_MAX_POLYGON_VERTICES> points;
@@ -132,15 +136,20 @@ void Body::set_motion(const Motion& motion) {
 
 void Body::set_pose(const Motion& motion) {
   const Pair arm = turned(origin_, motion.cos, motion.sin);
-  b2Body_SetTransform(handle_, metres(motion.x + arm[0], motion.y + arm[1]),
-                      {static_cast<float>(motion.cos), static_cast<float>(motion.sin)});
+  put({metres(motion.x + arm[0], motion.y + arm[1]),
+       {static_cast<float>(motion.cos), static_cast<float>(motion.sin)}});
+}
+
+void Body::put(b2Transform pose) {
+  accepted_pose_ = pose;
+  b2Body_SetTransform(handle_, pose.p, pose.q);
 }
 
 void Body::set_velocity(const Motion& given) {
   Motion motion = given;
   if (entry_.upright) motion.spin = 0;
-  b2Body_SetLinearVelocity(handle_, metres(motion.vx, motion.vy));
-  b2Body_SetAngularVelocity(handle_, static_cast<float>(motion.spin));
+  b2Body_SetLinearVelocity(handle_, given_velocity_ = metres(motion.vx, motion.vy));
+  b2Body_SetAngularVelocity(handle_, given_spin_ = static_cast<float>(motion.spin));
   note_speed(motion);
   if (dynamic()) return;
   pinned_ = motion.still() ? std::optional(motion) : std::nullopt;
@@ -160,6 +169,31 @@ void Body::push(double x, double y, double torque) {
   b2Body_ApplyForceToCenter(handle_, metres(limited(x, entry_.mass), limited(y, entry_.mass)),
                             false);
   b2Body_ApplyTorque(handle_, square_metres(limited(torque, entry_.inertia)), false);
+}
+
+bool Body::ran_wild(const Settings& settings) {
+  const b2Transform pose = b2Body_GetTransform(handle_);
+  const float fastest = metres(kWild * settings.max_speed);
+  // Each test fails for NaN.
+  const bool tame = b2Distance(pose.p, accepted_pose_.p) < fastest * settings.time_step &&
+                    b2IsNormalizedRot(pose.q) &&
+                    b2Length(b2Body_GetLinearVelocity(handle_)) < fastest &&
+                    std::abs(b2Body_GetAngularVelocity(handle_)) < kWild * settings.max_speed;
+  if (tame) accepted_pose_ = pose;
+  return !tame;
+}
+
+void Body::drop_shapes() {
+  for (Piece& piece : pieces_) {
+    if (B2_IS_NON_NULL(piece.shape)) b2DestroyShape(std::exchange(piece.shape, {}), false);
+  }
+}
+
+void Body::go_back() {
+  put(accepted_pose_);
+  b2Body_SetLinearVelocity(handle_, dynamic() ? b2Vec2_zero : given_velocity_);
+  b2Body_SetAngularVelocity(handle_, dynamic() ? 0 : given_spin_);
+  for (Piece& piece : pieces_) add_shape(piece);
 }
 
 bool Body::passes_through(const Body& other) const {

@@ -17,6 +17,8 @@ enum Category : std::uint64_t { kTerrainCategory = 1, kBodyCategory = 2, kQueryC
 // Whether Box2D can make a polygon of these vertices, which are in cells.
 bool is_polygon(std::span<const float> coordinates);
 
+class Joint;
+
 class Body {
  public:
   Body() = default;
@@ -32,9 +34,19 @@ class Body {
 
   Motion motion() const;
   void set_motion(const Motion& motion);
+  void put(b2Transform pose);
   // Lets a fast body be swept against other bodies, and not only against the terrain.
   void note_speed(const Motion& motion);
   void push(double x, double y, double torque);
+  // Box2D would put a slowly driven body to sleep, and so stop it.
+  void count_motor(int change) { b2Body_EnableSleep(handle_, (motors_ += change) == 0); }
+
+  // Whether its last step went further or faster than a body can. If not, that step is accepted.
+  bool ran_wild(const Settings& settings);
+  void accept_pose() { accepted_pose_ = b2Body_GetTransform(handle_); }
+  // Undoing a wild step takes both of these. Its contacts go with its shapes.
+  void drop_shapes();
+  void go_back();
 
   Id id() const { return entry_.id; }
   const Entry& entry() const { return entry_; }
@@ -42,6 +54,11 @@ class Body {
   bool dynamic() const { return entry_.kind == kDynamic; }
   bool awake() const { return b2Body_IsAwake(handle_); }
   bool passes_through(const Body& other) const;
+  // A point in body-local cells, as Box2D takes it.
+  b2Vec2 local(const Pair& point) const;
+
+  std::vector<Joint*> joints;  // those in Box2D whose mover it is
+  int wheels = 0;              // that bear it
 
  private:
   struct Piece {
@@ -56,14 +73,17 @@ class Body {
   void add_shape(Piece& piece);
   void set_pose(const Motion& motion);
   void set_velocity(const Motion& motion);
-  b2Vec2 local(const Pair& point) const;
 
   Entry entry_{};
   b2BodyId handle_{};
   Pair origin_{};
   std::vector<Piece> pieces_;     // sorted
   std::optional<Motion> pinned_;  // A body that cannot move is reported as given, unrounded.
+  b2Transform accepted_pose_{};
+  b2Vec2 given_velocity_{};
+  float given_spin_ = 0;
   bool bullet_ = false;
+  int motors_ = 0;
 };
 
 }  // namespace pixelcore::physics

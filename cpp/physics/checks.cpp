@@ -37,6 +37,24 @@ void check_entry(const Entry& entry) {
   check_surface(entry.friction, entry.restitution);
 }
 
+void check_joint(const JointEntry& joint) {
+  require(joint.a >= 0 && joint.b >= kNoBody && joint.a != joint.b && joint.kind <= kRope,
+          "a joint needs two different bodies, and a known kind");
+  for (const auto [x, y] : {joint.anchor_a, joint.anchor_b, joint.axis, joint.limits,
+                            Pair{joint.angle, joint.length}, Pair{joint.hertz, joint.damping}}) {
+    check_place(x, y);
+  }
+  require(!joint.limited || joint.kind == kHinge || joint.kind == kSlider,
+          "only a hinge or a slider has limits");
+  if (joint.motor_force != 0) check_motor(joint.kind, joint.motor_speed, joint.motor_force);
+}
+
+void check_motor(std::uint8_t kind, double speed, double force) {
+  require(kind == kHinge || kind == kSlider || kind == kWheel,
+          "only a hinge, a slider or a wheel has a motor");
+  require(std::isfinite(speed) && force >= 0, "a motor needs a finite speed, and a force from 0");
+}
+
 void check_outlines(const Outlines& outlines) {
   const auto& [coordinates, starts] = outlines;
   require(!starts.empty() && starts.front() >= 0 && std::ranges::is_sorted(starts) &&

@@ -1,4 +1,4 @@
-// The plain data that crosses to and from Box2D. `systems/physics/port.py` explains each field.
+// The plain data that crosses to and from Box2D. `systems/physics` explains each field.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace pixelcore::physics {
 using Id = std::int64_t;
 using Pair = std::array<double, 2>;
 
-// Stands for the terrain in an impact.
+// Stands for the terrain in an impact, and for the world in a joint.
 inline constexpr Id kNoBody = -1;
 
 // A call that was turned down before it changed anything.
@@ -44,6 +44,17 @@ struct Entry {
   std::uint8_t kind, awake, upright;
 };
 
+enum JointKind : std::uint8_t { kHinge, kWeld, kSlider, kWheel, kSpring, kRope };
+
+struct JointEntry {
+  Id id, a, b;
+  Pair anchor_a, anchor_b, axis;
+  double angle;
+  Pair limits;
+  double length, hertz, damping, motor_speed, motor_force;
+  std::uint8_t kind, limited, collide, breakable;
+};
+
 // Convex pieces or chains, end to end. `starts` counts vertices, and `coordinates` has two each.
 struct Outlines {
   std::span<const float> coordinates;
@@ -55,11 +66,17 @@ struct Impact {
   double speed, x, y;
 };
 
+struct Load {
+  Id id;
+  double force, torque;
+};
+
 struct Step {
   std::vector<Id> ids;
   std::vector<double> motions;  // seven for each id
   std::vector<std::uint8_t> awake;
   std::vector<Impact> impacts;
+  std::vector<Load> loads;
 };
 
 }  // namespace pixelcore::physics

@@ -1,5 +1,7 @@
 // A step of the world, and what is read back from it.
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <tuple>
 
 #include "physics/checks.hpp"
@@ -10,6 +12,10 @@ namespace {
 
 // Long enough to find contacts, which a step of zero does not, and too short to move anything.
 constexpr double kInstant = 1e-9;
+// After a rebuild, this many rehearsals of a step bring the loads of joints back.
+constexpr int kRehearsals = 4;
+// In cells/s and rad/s. A slower body cannot give a joint a jerk.
+constexpr double kGentleSpeed = 4, kGentleSpin = 0.1;
 
 struct Saved {
   Body* body;
@@ -18,7 +24,7 @@ struct Saved {
   float spin;
   bool awake;
 
-  void restore_pose() const { b2Body_SetTransform(body->handle(), pose.p, pose.q); }
+  void restore_pose() const { body->put(pose); }
   void restore_velocity() const {
     b2Body_SetLinearVelocity(body->handle(), velocity);
     b2Body_SetAngularVelocity(body->handle(), spin);
@@ -40,13 +46,30 @@ void keep_the_hardest_of_each_pair(std::vector<Impact>& impacts) {
 Step World::step() {
   Step step;
   if (!at_rest_ && !bodies_.empty()) {
-    if (!new_sleepers_.empty()) settle_in();
+    for (Body* driven : joints_.prepare(settings_.time_step)) wake(*driven);
+    if (!new_sleepers_.empty() || !(stepped_ || joints_.empty())) settle_in();
+    for (const Id id : launched_) joints_.stiffen(id, settings_.time_step, false);
+    // Box2D reports only the load of a step's last substep, by when a jerk is over.
+    const bool measured = may_break();
+    const int parts = measured ? settings_.substeps : 1;
     std::vector<Body*> moved;
-    advance(settings_.time_step, settings_.substeps);
-    gather_events(moved, step.impacts);
+    for (int part = 0; part < parts; ++part) {
+      advance(settings_.time_step / parts, settings_.substeps / parts);
+      const std::size_t earlier = moved.size();
+      gather_events(moved, step.impacts);
+      if (!joints_.empty()) undo_wild_steps(std::span(moved).subspan(earlier));
+      if (measured) joints_.measure_breakable(1.0 / parts);
+    }
     read_motions(moved, step);
+    step.loads = joints_.take_loads(moved, measured);
+    for (const Body* body : moved) {
+      for (Joint* joint : body->joints) joint->stiffen(settings_.time_step, false);
+    }
     keep_the_hardest_of_each_pair(step.impacts);
     at_rest_ = b2World_GetAwakeBodyCount(world_) == 0;
+    stepped_ = true;
+    moved_ = step.ids;
+    launched_.clear();
   }
   pushes_.clear();
   return step;
@@ -56,18 +79,37 @@ void World::bare_step() {
   b2World_Step(world_, static_cast<float>(settings_.time_step), settings_.substeps);
 }
 
-// New sleepers first find their contacts, so that they wake together and on their supports.
+// Steps, and then puts every body back. New sleepers so find their contacts, and later wake
+// together and on their supports. New joints so find their loads, which Box2D builds up from step
+// to step, and without which a bridge would drop.
 void World::settle_in() {
   std::vector<Saved> all;
+  std::vector<Body*> bodies;
   for (auto& [id, body] : bodies_) {
     const b2BodyId handle = body.handle();
     all.push_back({&body, b2Body_GetTransform(handle), b2Body_GetLinearVelocity(handle),
                    b2Body_GetAngularVelocity(handle), body.awake() && !new_sleepers_.contains(id)});
-    b2Body_SetLinearVelocity(handle, b2Vec2_zero);
-    b2Body_SetAngularVelocity(handle, 0);
+    bodies.push_back(&body);
   }
-  b2World_Step(world_, static_cast<float>(kInstant), 1);
-  for (const Saved& saved : all) saved.restore_pose();
+  if (joints_.empty()) {
+    for (const Body* body : bodies) {
+      b2Body_SetLinearVelocity(body->handle(), b2Vec2_zero);
+      b2Body_SetAngularVelocity(body->handle(), 0);
+    }
+    b2World_Step(world_, static_cast<float>(kInstant), 1);
+    for (const Saved& saved : all) saved.restore_pose();
+  } else {
+    // An instant would wipe out the loads.
+    for (const Body* body : bodies) joints_.stiffen(body->id(), settings_.time_step, !stepped_);
+    for (int round = 0; round < (stepped_ ? 1 : kRehearsals); ++round) {
+      advance(settings_.time_step, settings_.substeps);
+      undo_wild_steps(bodies);
+      joints_.take_loads(bodies, false);  // Hinges rub by their loads.
+      for (const Saved& saved : all) saved.restore_pose();
+      for (const Saved& saved : all) saved.restore_velocity();
+    }
+    for (const Body* body : bodies) joints_.stiffen(body->id(), settings_.time_step, false);
+  }
   for (const Id id : new_sleepers_) b2Body_SetAwake(find(id).handle(), false);
   new_sleepers_.clear();
   // Whatever touched a sleeper has gone to sleep with it.
@@ -75,6 +117,42 @@ void World::settle_in() {
     if (saved.awake) b2Body_SetAwake(saved.body->handle(), true);
   }
   for (const Saved& saved : all) saved.restore_velocity();
+}
+
+// Whether a breakable joint is awake, or may be woken by a hit in this step.
+bool World::may_break() const {
+  if (!joints_.any_breakable()) return false;
+  const auto may_hit_a_sleeper = [this](Id id) {
+    const auto found = bodies_.find(id);
+    if (found == bodies_.end()) return false;
+    const Motion motion = found->second.motion();
+    if (motion.speed_squared() < kGentleSpeed * kGentleSpeed &&
+        std::abs(motion.spin) < kGentleSpin) {
+      return false;
+    }
+    const b2AABB reach = widened(b2Body_ComputeAABB(found->second.handle()), 1);
+    return std::ranges::any_of(bodies_in(reach),
+                               [](const Body* body) { return body->dynamic() && !body->awake(); });
+  };
+  return joints_.any_breakable_awake() || std::ranges::any_of(moved_, may_hit_a_sleeper) ||
+         std::ranges::any_of(launched_, may_hit_a_sleeper);
+}
+
+// Joints that cannot all hold, as when a kinematic body tears at one, can make Box2D's numbers
+// overflow. Such a body is put back, and its joints and contacts forget their loads.
+void World::undo_wild_steps(std::span<Body* const> moved) {
+  std::vector<Body*> wild;
+  std::ranges::copy_if(moved, std::back_inserter(wild),
+                       [this](Body* body) { return body->ran_wild(settings_); });
+  if (wild.empty()) return;
+  for (Body* body : wild) {
+    joints_.before_body_goes(body->id());
+    body->drop_shapes();
+  }
+  for (Body* body : wild) body->go_back();
+  for (Body* body : wild) joints_.after_body_is_set(body->id());
+  joints_.prepare(settings_.time_step);
+  for (const Body* body : wild) joints_.stiffen(body->id(), settings_.time_step, false);
 }
 
 void World::advance(double seconds, int substeps) {
@@ -92,6 +170,7 @@ void World::gather_events(std::vector<Body*>& moved, std::vector<Impact>& impact
   }
   const b2ContactEvents contacts = b2World_GetContactEvents(world_);
   for (const b2ContactHitEvent& hit : std::span(contacts.hitEvents, contacts.hitCount)) {
+    if (!b2IsValidFloat(hit.approachSpeed) || !b2IsValidVec2(hit.point)) continue;
     const Body *a = Body::of(hit.shapeIdA), *b = Body::of(hit.shapeIdB);
     if (!a || (b && b->id() < a->id())) std::swap(a, b);
     impacts.push_back({a->id(), b ? b->id() : kNoBody, cells(hit.approachSpeed), cells(hit.point.x),
@@ -100,7 +179,8 @@ void World::gather_events(std::vector<Body*>& moved, std::vector<Impact>& impact
 }
 
 void World::read_motions(std::vector<Body*>& moved, Step& step) {
-  std::ranges::sort(moved, {}, &Body::id);
+  if (!std::ranges::is_sorted(moved, {}, &Body::id)) std::ranges::sort(moved, {}, &Body::id);
+  moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
   step.motions.reserve(7 * moved.size());
   for (Body* body : moved) {
     Motion m = body->motion();

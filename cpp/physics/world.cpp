@@ -40,6 +40,8 @@ void World::set_bodies(std::span<const Entry> entries, std::span<const Outlines>
     Motion motion = capped(entry.motion, settings_);
     if (!entry.awake) motion.vx = motion.vy = motion.spin = 0;
     bodies_[entry.id].set(world_, entry, motion, colliders[n]);
+    joints_.after_body_is_set(entry.id);
+    launched_.insert(entry.id);
     if (settings_.sleeping && !entry.awake) new_sleepers_.insert(entry.id);
     at_rest_ = false;
   }
@@ -48,6 +50,7 @@ void World::set_bodies(std::span<const Entry> entries, std::span<const Outlines>
 void World::remove_body(Id id) {
   Body& body = find(id);
   wake_neighbours(body);
+  for (const Joint* joint : joints_.of(id)) wake_ends(joint->entry());
   erase(body);
 }
 
@@ -59,6 +62,7 @@ void World::set_motion(Id id, const std::array<double, 7>& given) {
   if (!new_sleepers_.empty()) wake_neighbours(body);
   wake(body);
   body.set_motion(motion);
+  launched_.insert(id);
 }
 
 void World::wake(std::span<const Id> ids) {
@@ -76,6 +80,47 @@ void World::apply_forces(std::span<const Id> ids, std::span<const double> forces
   for (const Id id : ids) find(id);
   for (std::size_t n = 0; n < ids.size(); ++n) {
     pushes_.push_back({ids[n], forces[2 * n], forces[2 * n + 1], torques[n]});
+  }
+}
+
+void World::set_joints(std::span<const JointEntry> entries) {
+  for (const JointEntry& entry : entries) check_joint(entry);
+  if (joints_.empty()) {
+    for (auto& [id, body] : bodies_) body.accept_pose();  // Steps are only watched among joints.
+  }
+  for (JointEntry entry : entries) {
+    if (joints_.contains(entry.id)) remove_joints({&entry.id, 1});
+    for (const Id id : {entry.a, entry.b}) {
+      if (!bodies_.contains(id)) continue;
+      Body& body = find(id);
+      if (!new_sleepers_.contains(id)) wake(body);
+      launched_.insert(id);
+    }
+    entry.motor_speed = entry.motor_force > 0 ? capped_speed(entry, entry.motor_speed) : 0;
+    joints_.add(entry);
+  }
+}
+
+void World::remove_joints(std::span<const Id> ids) {
+  for (const Id id : ids) find_joint(id);
+  for (const Id id : ids) {
+    if (!joints_.contains(id)) continue;  // It was listed twice.
+    wake_ends(joints_.entry(id));
+    joints_.remove(id);
+  }
+}
+
+void World::set_motors(std::span<const Id> ids, std::span<const double> speeds,
+                       std::span<const double> forces) {
+  require(speeds.size() == ids.size() && forces.size() == ids.size(),
+          "each motor needs a speed and a force");
+  for (std::size_t n = 0; n < ids.size(); ++n) {
+    check_motor(find_joint(ids[n]).kind, speeds[n], forces[n]);
+  }
+  for (std::size_t n = 0; n < ids.size(); ++n) {
+    const JointEntry& joint = joints_.entry(ids[n]);
+    wake_ends(joint);
+    joints_.set_motor(ids[n], capped_speed(joint, speeds[n]), forces[n]);
   }
 }
 
@@ -119,8 +164,10 @@ Body& World::find(Id id) {
 
 void World::erase(Body& body) {
   const Id id = body.id();
+  joints_.before_body_goes(id);
   body.destroy();
   new_sleepers_.erase(id);
+  launched_.erase(id);
   bodies_.erase(id);
 }
 
@@ -150,6 +197,22 @@ void World::wake_neighbours(Body& body) {
   // Whatever touches an awake dynamic body is awake with it.
   if (body.dynamic() && body.awake() && new_sleepers_.empty()) return;
   if (body.entry().kind != kGhost) wake_near(b2Body_ComputeAABB(body.handle()));
+}
+
+const JointEntry& World::find_joint(Id id) const {
+  if (!joints_.contains(id)) throw Refusal("physics has no joint " + std::to_string(id));
+  return joints_.entry(id);
+}
+
+void World::wake_ends(const JointEntry& joint) {
+  for (const Id id : {joint.a, joint.b}) {
+    if (bodies_.contains(id)) wake(find(id));
+  }
+}
+
+double World::capped_speed(const JointEntry& joint, double speed) const {
+  const double cap = joint.kind == kSlider ? settings_.max_speed : settings_.max_spin;
+  return std::clamp(speed, -cap, cap);
 }
 
 }  // namespace pixelcore::physics

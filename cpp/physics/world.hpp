@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "physics/body.hpp"
+#include "physics/joints.hpp"
 #include "physics/slot.hpp"
 #include "physics/tile.hpp"
 
@@ -24,6 +24,11 @@ class World {
   void wake(std::span<const Id> ids);
   void apply_forces(std::span<const Id> ids, std::span<const double> forces,
                     std::span<const double> torques);
+
+  void set_joints(std::span<const JointEntry> entries);
+  void remove_joints(std::span<const Id> ids);
+  void set_motors(std::span<const Id> ids, std::span<const double> speeds,
+                  std::span<const double> forces);
 
   void set_terrain(Id key, const Outlines& chains, const Pair& corner,
                    std::span<const float> surfaces);
@@ -47,20 +52,29 @@ class World {
   void wake(Body& body);
   void wake_near(b2AABB box);
   void wake_neighbours(Body& body);
+  const JointEntry& find_joint(Id id) const;
+  void wake_ends(const JointEntry& joint);
+  double capped_speed(const JointEntry& joint, double speed) const;
 
   // These are in step.cpp.
   void settle_in();
+  bool may_break() const;
   void advance(double seconds, int substeps);
   void gather_events(std::vector<Body*>& moved, std::vector<Impact>& impacts) const;
+  void undo_wild_steps(std::span<Body* const> moved);
   void read_motions(std::vector<Body*>& moved, Step& step);
 
   const b2WorldId world_;
   const Settings settings_;
   std::map<Id, Body> bodies_;
+  Joints joints_{world_, bodies_};
   std::map<Id, std::optional<Tile>> tiles_;
   std::set<Id> new_sleepers_;  // awake in Box2D until the next step starts
   std::vector<Push> pushes_;
-  bool at_rest_ = true;
+  // Those that the last step moved, and those that were given a motion or a joint since.
+  std::vector<Id> moved_;
+  std::set<Id> launched_;
+  bool at_rest_ = true, stepped_ = false;
 };
 
 }  // namespace pixelcore::physics

@@ -37,6 +37,9 @@ class World:
     def apply_forces(
         self, ids: NDArray[np.integer[Any]], forces: NDArray[Any], torques: NDArray[Any], /
     ) -> None: ...
+    def set_joints(self, joints: NDArray[np.void], /) -> None: ...
+    def remove_joints(self, ids: ArrayLike, /) -> None: ...
+    def set_motors(self, ids: ArrayLike, speeds: ArrayLike, forces: ArrayLike, /) -> None: ...
     def set_terrain(
         self,
         key: int,
@@ -55,6 +58,7 @@ class World:
         NDArray[np.float64],
         NDArray[np.bool_],
         list[tuple[int, int | None, tuple[float, float], float]],
+        tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]] | None,
     ]: ...
     def bare_step(self) -> None:
         """Box2D's step and nothing else, as the baseline of benchmarks."""

@@ -17,6 +17,14 @@ from pixelcore.core.checks import Box
 from pixelcore.core.units import GRAVITY, TIME_STEP
 from pixelcore.errors import BadValueError
 from pixelcore.systems.physics import port, shapes
+from pixelcore.systems.physics.joints import (
+    NO_LOADS,
+    Floats,
+    Joints,
+    Loads,
+    check_joints,
+    check_motors,
+)
 from pixelcore.systems.physics.port import (
     Collider,
     Entries,
@@ -71,6 +79,20 @@ class Box2d3Physics(port.Physics):
         if len(bodies):
             self._claimed().wake(bodies)
 
+    def set_joints(self, joints: Joints) -> None:
+        check_joints(joints)
+        if len(joints):
+            self._claimed().set_joints(joints)
+
+    def remove_joints(self, joints: Ids) -> None:
+        if len(joints):
+            self._claimed().remove_joints(joints)
+
+    def set_motors(self, joints: NDArray[np.int64], speeds: Floats, forces: Floats) -> None:
+        check_motors(joints, speeds, forces)
+        if len(joints):
+            self._claimed().set_motors(joints, speeds, forces)
+
     def set_terrain(
         self,
         key: int,
@@ -102,8 +124,9 @@ class Box2d3Physics(port.Physics):
     def step(self) -> Step:
         if not self._world:
             return port.AT_REST
-        ids, motions, awake, impacts = self._world.step()
-        return Step(ids, motions, awake, tuple(map(Impact._make, impacts)))
+        ids, motions, awake, impacts, loads = self._world.step()
+        hits = tuple(map(Impact._make, impacts))
+        return Step(ids, motions, awake, hits, Loads._make(loads) if loads else NO_LOADS)
 
     def _claimed(self) -> World:
         if not self._world:

@@ -1,8 +1,8 @@
 """All that the rest of the engine knows of rigid-body physics.
 
 Lengths are window-local cells with y down, and the other units are seconds, kg and radians. The
-caller owns the truth about every body, and can rebuild physics at any time with `clear` and by
-adding everything again. Two ports that are given the same calls stay bit-identical.
+caller owns the truth about every body and joint, and can rebuild physics at any time with `clear`
+and by adding everything again. Two ports that are given the same calls stay bit-identical.
 """
 
 import enum
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.errors import BadValueError
+from pixelcore.systems.physics.joints import NO_LOADS, Floats, Joints, Loads
 
 IMPACT_SPEED = 30.0  # A gentler touch is not reported.
 MAX_GROUP = 2**15 - 1
@@ -116,6 +117,7 @@ class Step(NamedTuple):
     motions: NDArray[np.float64]
     awake: NDArray[np.bool_]
     impacts: tuple[Impact, ...]
+    loads: Loads = NO_LOADS  # A joint that is not listed bears what it last bore.
 
 
 AT_REST = Step(np.empty(0, np.int64), np.empty((0, 7)), np.empty(0, np.bool_), ())
@@ -132,7 +134,7 @@ class Physics(ABC):
 
     @abstractmethod
     def clear(self) -> None:
-        """Forgets all bodies, terrain and history. It keeps a claim, so a rebuild cannot fail."""
+        """Forgets all that it was given. It keeps a claim, so a rebuild cannot fail."""
 
     @abstractmethod
     def close(self) -> None:
@@ -144,7 +146,7 @@ class Physics(ABC):
 
     @abstractmethod
     def remove_body(self, body: int) -> None:
-        """Also wakes its neighbours."""
+        """Also wakes its neighbours and what it is joined to. Its joints stay, and do nothing."""
 
     @abstractmethod
     def set_motion(self, body: int, motion: Motion) -> None:
@@ -153,6 +155,26 @@ class Physics(ABC):
     @abstractmethod
     def wake(self, bodies: Ids) -> None:
         """What they touch wakes with them."""
+
+    @abstractmethod
+    def set_joints(self, joints: Joints) -> None:
+        """Adds each, or replaces it, and wakes its bodies.
+
+        A new joint does not wake a body that was given as asleep since the last step, so a rebuild
+        wakes nothing. A joint acts only while physics has both bodies and one is dynamic. They may
+        come, change and go in any order.
+        """
+
+    @abstractmethod
+    def remove_joints(self, joints: Ids) -> None:
+        """Also wakes their bodies."""
+
+    @abstractmethod
+    def set_motors(self, joints: NDArray[np.int64], speeds: Floats, forces: Floats) -> None:
+        """Changes `motor_speed` and `motor_force`, and wakes the joints' bodies.
+
+        A motor with speed and force keeps its bodies awake, unless it has run up to its limit.
+        """
 
     @abstractmethod
     def set_terrain(

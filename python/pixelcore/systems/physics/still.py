@@ -9,6 +9,14 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.systems.physics import port, shapes
+from pixelcore.systems.physics.joints import (
+    Floats,
+    Joints,
+    check_joints,
+    check_known,
+    check_motors,
+    require_motor,
+)
 from pixelcore.systems.physics.port import (
     Collider,
     Entries,
@@ -34,6 +42,7 @@ class StillPhysics(port.Physics):
         self._extents: dict[int, Box] = {}
         self._boxes: dict[int, Box] = {}
         self._buckets: dict[tuple[int, int], set[int]] = {}
+        self._joint_kinds: dict[int, int] = {}
 
     def close(self) -> None:
         self.clear()
@@ -57,6 +66,19 @@ class StillPhysics(port.Physics):
     def wake(self, bodies: Ids) -> None:
         for body in bodies:
             shapes.lookup(self._boxes, int(body))
+
+    def set_joints(self, joints: Joints) -> None:
+        check_joints(joints)
+        self._joint_kinds.update(joints[["id", "kind"]].tolist())
+
+    def remove_joints(self, joints: Ids) -> None:
+        for joint in check_known(self._joint_kinds, joints):
+            self._joint_kinds.pop(joint, None)
+
+    def set_motors(self, joints: NDArray[np.int64], speeds: Floats, forces: Floats) -> None:
+        check_motors(joints, speeds, forces)
+        for joint in check_known(self._joint_kinds, joints):
+            require_motor(self._joint_kinds[joint])
 
     def set_terrain(
         self,

@@ -21,7 +21,9 @@ from pixelcore.systems.physics.port import IMPACT_SPEED, BodyKind, Surfaces, Ver
 
 # Its import warns, and crashes if warnings are errors.
 with warnings.catch_warnings(action="ignore"):
-    import Box2D as b2
+    import Box2D
+
+b2: Any = Box2D
 
 CELLS_PER_METRE = 16  # A power of two, so that converting is exact.
 MAX_SPEED = 120.0
@@ -38,7 +40,7 @@ _VELOCITY_ITERATIONS, _POSITION_ITERATIONS = 30, 10
 _WELD_DISTANCE = 0.0501
 _LEAST_AREA = 1e-5
 
-_lock = threading.Lock()
+lock = threading.Lock()
 _body, _fixture, _mass = b2.b2BodyDef(), b2.b2FixtureDef(), b2.b2MassData()
 _polygon, _edge = b2.b2PolygonShape(), b2.b2EdgeShape()
 
@@ -101,27 +103,28 @@ class Engine:
     def reset(self) -> None:
         self.close()
         self._listener = _Listener(self._ids)
-        self._world: Any = b2.b2World((0, GRAVITY / CELLS_PER_METRE))
-        self._world.SetAllowSleeping(self._sleeping)
-        self._world.contactListener = self._listener
+        self.world: Any = b2.b2World((0, GRAVITY / CELLS_PER_METRE))
+        self.world.SetAllowSleeping(self._sleeping)
+        self.world.contactListener = self._listener
 
     def close(self) -> None:
         self._bodies: dict[int, Any] = {}
         self._tiles: dict[int, Any] = {}
         self._ids: dict[int, int] = {}  # By address, since user data is counted wrongly.
         self._awake: set[int] = set()
-        self._world = None
+        self.world = None
+        self._ground: Any = None
         self._filter: _GroupFilter | None = None
 
     def add_body(self, entry: Any, pieces: list[Vertices], motion: Numbers) -> None:
         """Adds it awake. `entry` is a row of `ENTRY`, in cells."""
         body, dynamic = int(entry["id"]), entry["kind"] == BodyKind.DYNAMIC
         polygons = [polygon for piece in pieces if (polygon := _welded(piece))]
-        with _lock:
+        with lock:
             # Fixtures have no density, so that the centre of mass stays at the origin.
             _body.type = b2.b2_dynamicBody if dynamic else b2.b2_kinematicBody
             _body.position, _body.angle = motion[:2], math.atan2(motion[3], motion[2])
-            handle = self._world.CreateBody(_body)
+            handle = self.world.CreateBody(_body)
             collides = bool(entry["kind"] != BodyKind.GHOST)
             _prepare_fixture(_polygon, entry["friction"], entry["restitution"], collides)
             for polygon in polygons or [_ONE_CELL.tolist()]:
@@ -135,7 +138,7 @@ class Engine:
         self._awake.add(body)
         if any(groups := (int(entry["group"]), int(entry["imposed_group"]))):
             if self._filter is None:  # It is slow, so a world with no groups goes without.
-                self._world.contactFilter = self._filter = _GroupFilter()
+                self.world.contactFilter = self._filter = _GroupFilter()
             self._filter.groups[int(handle.this)] = groups
 
     def remove_body(self, body: int) -> None:
@@ -144,7 +147,21 @@ class Engine:
         if self._filter:
             self._filter.groups.pop(int(handle.this), None)
         self._awake.discard(body)
-        self._world.DestroyBody(handle)
+        self.world.DestroyBody(handle)
+
+    def handle(self, body: int) -> Any:
+        return self._bodies[body]
+
+    def ground(self) -> Any:
+        """A body with no shape at the origin, for joints to the world."""
+        if self._ground is None:
+            with lock:
+                _body.type, _body.position, _body.angle = b2.b2_staticBody, (0, 0), 0
+                self._ground = self.world.CreateBody(_body)
+        return self._ground
+
+    def motion(self, body: int) -> Numbers:
+        return _motion(self._bodies[body])
 
     def pose(self, body: int) -> tuple[float, float, float, float]:
         position, angle = self._bodies[body].position, self._bodies[body].angle
@@ -152,7 +169,10 @@ class Engine:
 
     def set_motion(self, body: int, motion: Numbers) -> None:
         handle = self._bodies[body]
-        handle.transform = motion[:2], math.atan2(motion[3], motion[2])
+        angle = math.atan2(motion[3], motion[2])
+        if handle.joints:  # They count whole turns, and would wind the body back.
+            angle = handle.angle + math.remainder(angle - handle.angle, math.tau)
+        handle.transform = motion[:2], angle
         _set_velocity(handle, motion)
 
     def set_bullet(self, body: int, bullet: bool) -> None:
@@ -163,7 +183,7 @@ class Engine:
 
     def put_to_sleep(self, bodies: list[int]) -> None:
         """First finds their contacts, so that they wake together and on their supports."""
-        self._world.Step(0, 0, 0)
+        self.world.Step(0, 0, 0)
         for body in bodies:
             self._bodies[body].awake = False
         self._awake.difference_update(bodies)
@@ -174,9 +194,9 @@ class Engine:
         handle.ApplyTorque(torque, False)
 
     def add_tile(self, key: int, chains: list[Chain], corner: Numbers) -> None:
-        with _lock:
+        with lock:
             _body.type, _body.position, _body.angle = b2.b2_staticBody, corner, 0
-            handle = self._tiles[key] = self._world.CreateBody(_body)
+            handle = self._tiles[key] = self.world.CreateBody(_body)
             # A chain shape cannot be filled twice, but it is only a row of edges like these.
             for points, surfaces in ((chain[0].tolist(), chain[1]) for chain in chains):
                 for index in range(len(points) - 3):
@@ -189,16 +209,16 @@ class Engine:
                     handle.CreateFixture(_fixture)
 
     def remove_tile(self, key: int) -> None:
-        self._world.DestroyBody(self._tiles.pop(key))
+        self.world.DestroyBody(self._tiles.pop(key))
 
     def query(self, box: Box) -> set[int]:
         collector = _Collector()
-        self._world.QueryAABB(collector, b2.b2AABB(lowerBound=box[:2], upperBound=box[2:]))
+        self.world.QueryAABB(collector, b2.b2AABB(lowerBound=box[:2], upperBound=box[2:]))
         return {self._ids[address] for address in collector.addresses if address in self._ids}
 
     def step(self) -> tuple[Moved, list[Hit]]:
         """The sorted ids, motions and awake flags of the bodies simulated, and their hits."""
-        self._world.Step(TIME_STEP, _VELOCITY_ITERATIONS, _POSITION_ITERATIONS)
+        self.world.Step(TIME_STEP, _VELOCITY_ITERATIONS, _POSITION_ITERATIONS)
         hits, self._listener.hits = self._listener.hits, []
         awake = {body for body, handle in self._bodies.items() if handle.awake}
         ids, self._awake = sorted(awake | self._awake), awake
@@ -216,6 +236,8 @@ def _set_velocity(handle: Any, motion: Numbers) -> None:
 
 def _motion(handle: Any) -> tuple[float, ...]:
     position, velocity = handle.position, handle.linearVelocity
+    if not math.isfinite(handle.angle):
+        return (math.nan,) * 7
     # The angle as it will be stored if it is given back: within half a turn, and in float32.
     angle = float(np.float32(math.remainder(handle.angle, math.tau)))
     pose = position.x, position.y, math.cos(angle), math.sin(angle)

@@ -4,7 +4,7 @@ Every argument is checked before the engine is touched, as Box2D takes NaN witho
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,15 @@ from pixelcore.systems.physics.box2d2.engine import (
     Hit,
     Numbers,
 )
+from pixelcore.systems.physics.box2d2.joints import JointSet
+from pixelcore.systems.physics.joints import (
+    Floats,
+    Joints,
+    check_joints,
+    check_known,
+    check_motors,
+    require_motor,
+)
 from pixelcore.systems.physics.port import (
     BodyKind,
     Collider,
@@ -38,12 +47,16 @@ from pixelcore.systems.physics.port import (
 _METRES = 1 / CELLS_PER_METRE
 _BULLET_SPEED = 120  # Two cells a step: any faster, and a small body could cross a thin one.
 _WAKE_MARGIN = 1
+# In metres. The library closes a torn joint at once, so a leap may be as long as a window is wide.
+_WILDEST_LEAP, _WILDEST_SPEED = 256, 100 * MAX_SPEED
 
 
 class _Body(NamedTuple):
     vertices: Vertices
     kind: BodyKind
     upright: bool
+    entry: Any
+    pieces: list[Vertices]
 
 
 class _Tile(NamedTuple):
@@ -66,6 +79,7 @@ class Box2d2Physics(port.Physics):
     def clear(self) -> None:
         self._bodies: dict[int, _Body] = {}
         self._centers: dict[int, complex] = {}  # Of mass. NumPy gathers these faster than pairs.
+        self._joints = JointSet(self._centers)
         self._tiles: dict[int, _Tile] = {}
         self._new_sleepers: set[int] = set()  # Awake in the engine until the next step starts.
         self._bullets: set[int] = set()
@@ -96,14 +110,20 @@ class Box2d2Physics(port.Physics):
             centred = ((vertices - entry["center"]) * _METRES).astype(np.float32)
             pieces = shapes.split(centred, starts, 3, 8)
             self._claimed().add_body(entry, pieces, _to_engine(row, center))
-            self._bodies[body] = _Body(vertices, BodyKind(entry["kind"]), bool(entry["upright"]))
+            self._bodies[body] = _Body(
+                vertices, BodyKind(entry["kind"]), bool(entry["upright"]), entry.copy(), pieces
+            )
             self._centers[body] = center
+            self._joints.after_body_is_set(self._claimed(), body)
             self._note_motion(body, row)
             if self._sleeping and not entry["awake"]:
                 self._new_sleepers.add(body)
 
     def remove_body(self, body: int) -> None:
         self._wake_neighbours(body)
+        for joint in self._joints.of(body):
+            self._wake_present(joint.bodies)
+        self._joints.before_body_goes(self._claimed(), body)
         self._claimed().remove_body(body)
         del self._bodies[body], self._centers[body]
         self._new_sleepers.discard(body)
@@ -130,6 +150,28 @@ class Box2d2Physics(port.Physics):
             self._new_sleepers.discard(body)
             self._claimed().wake(body)
             self._at_rest = False
+
+    def set_joints(self, joints: Joints) -> None:
+        check_joints(joints)
+        for row in joints:
+            if int(row["id"]) in self._joints.all:
+                self.remove_joints([row["id"]])
+            self._wake_present(sorted({int(row["a"]), int(row["b"])} - self._new_sleepers))
+            self._joints.add(self._claimed(), row)
+
+    def remove_joints(self, joints: Ids) -> None:
+        for joint in dict.fromkeys(check_known(self._joints.all, joints)):
+            self._wake_present(self._joints.all[joint].bodies)
+            self._joints.remove(self._claimed(), joint)
+
+    def set_motors(self, joints: NDArray[np.int64], speeds: Floats, forces: Floats) -> None:
+        check_motors(joints, speeds, forces)
+        chosen = [self._joints.all[joint] for joint in check_known(self._joints.all, joints)]
+        for joint in chosen:
+            require_motor(joint.kind)
+        for joint, speed, force in zip(chosen, speeds.tolist(), forces.tolist(), strict=True):
+            joint.row["motor_speed"], joint.row["motor_force"] = speed, force
+            self._wake_present(joint.bodies)
 
     def set_terrain(
         self,
@@ -180,32 +222,70 @@ class Box2d2Physics(port.Physics):
         if self._at_rest or not self._bodies:
             return port.AT_REST
         engine = self._claimed()
+        self._new_sleepers -= self._joints.prepare(engine, self.limits)
         if self._new_sleepers:
             engine.put_to_sleep(sorted(self._new_sleepers))
             self._new_sleepers.clear()
         for body, force, torque in forces:
             if body in self._bodies:
                 engine.push(body, tuple(force), torque)
+        before = {body: engine.motion(body) for body in self._bodies} if self._joints.all else {}
         (ids, motions, awake), hits = engine.step()
+        if before:
+            self._undo_wild_steps(ids, motions, awake, before)
         self._at_rest, self._stepped = not awake.any(), ids[awake]
         self._to_cells(ids, motions)
         self._watch_speeds(ids, motions)
         if self._pinned:
             for index in np.flatnonzero(np.isin(ids, list(self._pinned))):
                 motions[index] = self._pinned[ids[index]]
-        return Step(ids, motions, awake, _impacts(hits))
+        return Step(ids, motions, awake, _impacts(hits), self._joints.loads(ids))
 
     def _claimed(self) -> Engine:
         if self._engine is None:
             self._engine = Engine(sleeping=self._sleeping)
-            for key, tile in self._tiles.items():
-                if tile.chains:
-                    self._engine.add_tile(key, tile.chains, tile.corner)
+            self._add_tiles(self._engine)
         return self._engine
 
     def wake_box(self, box: Box) -> None:
         awake = self._known_awake()
         self.wake([body for body in self.query(box) if body not in awake])
+
+    def _undo_wild_steps(
+        self,
+        ids: NDArray[np.int64],
+        motions: Floats,
+        awake: NDArray[np.bool_],
+        before: dict[int, Numbers],
+    ) -> None:
+        """Joints that cannot all hold can make numbers overflow. Such a body is put back."""
+        starts = np.array([before[body] for body in ids.tolist()]).reshape(-1, 7)
+        near = (abs(motions - starts)[:, :2] < _WILDEST_LEAP).all(axis=1)
+        wild = np.flatnonzero(~(near & (abs(motions[:, 2:]) < _WILDEST_SPEED).all(axis=1)))
+        if not len(wild):
+            return
+        motions[wild], awake[wild] = starts[wild], True
+        for index in wild:
+            if self._bodies[ids[index]].kind == BodyKind.DYNAMIC:
+                motions[index, 4:] = 0
+        # Even the static bodies that it touched may hold NaN now, so all is made afresh.
+        engine = self._claimed()
+        engine.reset()
+        self._add_tiles(engine)
+        now = before | dict(zip(ids.tolist(), map(tuple, motions.tolist()), strict=True))
+        for body, record in self._bodies.items():
+            engine.add_body(record.entry, record.pieces, now[body])
+        self._joints.attach_afresh(engine)
+        self._new_sleepers = self._bodies.keys() - set(ids[awake].tolist())
+        self._bullets.clear()
+
+    def _add_tiles(self, engine: Engine) -> None:
+        for key, tile in self._tiles.items():
+            if tile.chains:
+                engine.add_tile(key, tile.chains, tile.corner)
+
+    def _wake_present(self, bodies: Iterable[int]) -> None:
+        self.wake([body for body in bodies if body in self._bodies])
 
     def _known_awake(self) -> set[int]:
         if not isinstance(self._stepped, set):
@@ -269,6 +349,8 @@ def _to_engine(row: Motion, center: complex) -> Numbers:
 def _impacts(hits: list[Hit]) -> tuple[Impact, ...]:
     hardest: dict[tuple[int, int], tuple[float, float, float]] = {}
     for first, second, x, y, speed in hits:
+        if not math.isfinite(x + y + speed):
+            continue
         low, high = sorted((first, second))
         pair = (high, low) if low == TERRAIN else (low, high)
         hit = speed * CELLS_PER_METRE, x * CELLS_PER_METRE, y * CELLS_PER_METRE
