@@ -46,8 +46,9 @@ class Loss(NamedTuple):
 
     body: int
     point: Point
+    speed: float
     columns: Mapping[str, Any]
-    destroyed: bool
+    destroyed: bool = False
 
 
 class Hooks:

@@ -38,6 +38,10 @@ class Part:
     def work(self) -> Work:
         return {}
 
+    def may_refuse_ticks(self) -> bool:
+        """Whether a tick might be refused, for want of something that worlds share."""
+        return False
+
     def count(self, census: Census) -> None:
         """Adds the loaded matter and resources that it holds."""
 

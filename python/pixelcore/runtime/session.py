@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from time import perf_counter
 from typing import Concatenate, ParamSpec, TypeVar
@@ -61,6 +62,8 @@ class Session:
         """Each event comes with the value that `tick` had once its tick was over."""
         with self as sim, DeferredInterrupt() as interrupt:
             self._require_open()
+            if ticks > 1 and sim.may_refuse_ticks():
+                self._rehearse(ticks, interrupt)
             events = self._undelivered
             for _ in range(ticks):
                 self.timeline.before_tick()
@@ -135,6 +138,17 @@ class Session:
             self.backing.archive.saved_to(None)
             self._sim.close()
             self.timeline = Timeline(self._sim, 0, _replay_tick, "the world was closed then")
+
+    def _rehearse(self, ticks: int, interrupt: DeferredInterrupt) -> None:
+        """Runs a copy first, so that a step which would be refused half way changes nothing."""
+        with closing(Simulation(self._sim.settings)) as copy:
+            copy.restore(self._sim.capture())
+            for _ in range(ticks):
+                if not copy.may_refuse_ticks():
+                    break
+                _replay_tick(copy)
+                if interrupt.pending:
+                    interrupt.deliver()
 
     def _require_open(self) -> None:
         if self._closed:

@@ -51,6 +51,9 @@ class Simulation(Wiring):
         """Whether a state captured now, once restored, runs on exactly as this simulation does."""
         return all(part.at_checkpoint() for part in self.parts)
 
+    def may_refuse_ticks(self) -> bool:
+        return any(part.may_refuse_ticks() for part in self.parts)
+
     def close(self) -> None:
         self.checkpoint()
         for part in self.parts:

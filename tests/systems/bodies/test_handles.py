@@ -163,3 +163,19 @@ def test_a_handle_says_why_it_cannot_leave_its_world(duplicate):
         with pytest.raises(pc.PixelcoreError, match="keep its id") as caught:
             duplicate(handle)
         assert isinstance(caught.value, TypeError)
+
+
+def test_removals_in_a_row_close_the_table_once_and_wake_what_they_held(monkeypatch):
+    world = grounded()
+    stacks = [[world.spawn(block(6, 6), (x, y)) for y in (107, 101)] for x in range(10, 190, 12)]
+    settle(world)
+    with world._session as sim:
+        table, resizes = sim.bodies._table, []
+    resize = table._resize
+    monkeypatch.setattr(table, "_resize", lambda count: (resizes.append(count), resize(count)))
+    for lower, _ in stacks[::-2]:
+        lower.remove()
+        assert not lower.alive
+    world.step(60)
+    assert resizes == [len(world.bodies)] == [22]
+    assert [round(upper.position[1]) for _, upper in stacks] == [107, 101] * 7 + [107]

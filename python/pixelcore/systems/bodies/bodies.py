@@ -134,7 +134,10 @@ class Bodies(Part):
 
     def work(self) -> Work:
         cycle = self._cycle
-        return {Stage.PHYSICS: cycle.simulate, Stage.BLIT: cycle.show, Stage.READBACK: cycle.finish}
+        return {Stage.HANDS: cycle.claim_physics, Stage.PHYSICS: cycle.simulate, Stage.BLIT: cycle.show, Stage.READBACK: cycle.finish}
+
+    def may_refuse_ticks(self) -> bool:
+        return self._dynamics.port.may_refuse_claim()
 
     def count(self, census: Census) -> None:
         census.matter += self._table.census()

@@ -48,13 +48,18 @@ class Cycle:
         self._grid, self._grains, self._events = context.grid, context.grains, context.events
         self._hooks, self._ids = context.hooks, ids
         self.table = Table(context.grid)
-        self.dynamics = Dynamics(context.grid, self.table, context.settings.physics)
+        self.dynamics = Dynamics(context, self.table)
         self.impacts: tuple[Impact, ...] = ()  # Of the latest step.
         self._worn: set[int] = set()
         self._in_tick = False
         self._reserve_at_blit = context.grains.reserve
 
     # The stages of a tick
+
+    def claim_physics(self, tick: int) -> None:
+        """Terrain breaks loose without it. This comes first, since a tick must not fail half done."""
+        if not self.dynamics.built and len(self.table):
+            self.dynamics.port.claim()
 
     def simulate(self, tick: int) -> None:
         self._in_tick, self.impacts = True, ()
@@ -125,23 +130,24 @@ class Cycle:
         self.dynamics.reshape(body)
 
     def remove(self, body: int, *, destroyed: bool = False) -> None:
-        record = self.table.record(body)
-        point = point_at(record, record["center"].tolist())
-        loss = Loss(body, point, self.table.sparse_columns(body), destroyed)
+        loss = self.discard(body)._replace(destroyed=destroyed)
         if destroyed:
-            self._report("destroyed", (body,), point, math.hypot(*record["motion"][4:6]))
-        self.discard(body)
+            self._report("destroyed", (body,), loss.point, loss.speed)
         self._hooks.body_gone(loss)
 
-    def discard(self, body: int) -> None:
+    def discard(self, body: int) -> Loss:
         """Takes a body out of the world, and tells nobody."""
         grid, table = self._grid, self.table
-        grid.kernels.bodies.unblit(grid.cells, table.arrays, table.row_of(body))
-        self.dynamics.remove(body)
-        table.remove(body)
+        with table.removing(body):
+            record = table.record(body)
+            point, speed = point_at(record, record["center"].tolist()), math.hypot(*record["motion"][4:6])
+            loss = Loss(body, point, speed, table.sparse_columns(body))
+            grid.kernels.bodies.unblit(grid.cells, table.arrays, table.row_of(body))
+            self.dynamics.remove(body)
         self._worn.discard(body)
-        if not table.ids:
+        if not len(table):
             self.dynamics.forget()
+        return loss
 
     # Acting on bodies
 

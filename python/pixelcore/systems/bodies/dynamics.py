@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
-from pixelcore.core.grid.grid import Grid
 from pixelcore.systems.bodies.buoyancy import float_bodies
+from pixelcore.core.context import Context
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
 from pixelcore.systems.bodies.heaps import GRACE_TICKS, LULL_TICKS, lull_heaps, startled
 from pixelcore.systems.bodies.seats import Seats, fit_lids
@@ -51,7 +51,10 @@ class Weight(NamedTuple):
 
 
 class Dynamics:
-    def __init__(self, grid: Grid, table: Table, physics: str | None) -> None:
+    def __init__(self, context: Context, table: Table) -> None:
+        grid, physics = context.grid, context.settings.physics
+        # A replay must not be refused half way, so a world that can rewind never gives up its claim.
+        self._keeps_claim = bool(context.settings.history)
         self._grid, self._table = grid, table
         self._surfaces = np.array([(each.friction, each.bounce) for each in grid.materials])
         self.port = create_physics(physics)
@@ -76,6 +79,8 @@ class Dynamics:
         if self._table.ids:
             self.port.clear()
             self.watch_ground()
+        elif self._keeps_claim:
+            self.port.clear()
         else:
             self.port.close()
 
@@ -116,8 +121,10 @@ class Dynamics:
         return vertices, starts
 
     def remove(self, body: int) -> None:
-        """Call it before the body leaves the table."""
-        self.wake_around(body)
+        """Call it before the body leaves the table. It wakes what the body may be holding up."""
+        table = self._table
+        rows = table.rows_shown_near(table.record(body)["box"].tolist(), _WAKE_MARGIN)
+        self._wake(rows[table.rows["awake"][rows] == 0])
         self._colliders.pop(body, None)
         self._commonest.pop(body, None)
         self._withdraw(body)

@@ -1,10 +1,12 @@
 """The arrays that hold all bodies: a row for each, one arena of pixels, and the owner of each cell.
 
-Rows are in id order, so a row number is good only until a body is added or removed.
+Rows are in id order, so a row number is good only until a body is added or removed. Closing the gap
+that a body leaves costs the whole table, so it waits until something other than a removal looks.
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -46,7 +48,11 @@ class Table:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._clear_owners()
-        self.ids: list[int] = []
+        self._ids: list[int] = []
+        # Bodies that are gone, and still have their rows.
+        self._departed: set[int] = set()
+        self._in_removal = False
+        self._by_offset: tuple[NDArray[np.intp], NDArray[np.int32]] | None = None
         self._columns = {column.name: column for column in COLUMNS}
         # For each sparse column, the values that are not its default, by body.
         self.sparse: dict[str, dict[int, Any]] = {name: {} for name in self._columns}
@@ -56,8 +62,22 @@ class Table:
         self._resize(0)
 
     @property
+    def ids(self) -> list[int]:
+        if self._departed:
+            self._drop_departed()
+        return self._ids
+
+    @property
+    def rows(self) -> NDArray[np.void]:
+        if self._departed:
+            self._drop_departed()
+        return self._rows
+
+    @property
     def arrays(self) -> "BodyArrays":
         """The arrays as the kernels take them."""
+        if self._departed:
+            self._drop_departed()
         if self._arrays is None:
             arrays = self.rows, self._arena, self._padded_owner
             self._arrays = self._grid.kernels.bodies.BodyArrays(*arrays, self._grid.width)
@@ -68,8 +88,11 @@ class Table:
         return self.sparse[column.name]
 
     def __contains__(self, body: int) -> bool:
-        row = self.row_of(body)
-        return row < len(self.ids) and self.ids[row] == body
+        row = bisect_left(self._ids, body)
+        return row < len(self._ids) and self._ids[row] == body and body not in self._departed
+
+    def __len__(self) -> int:
+        return len(self._ids) - len(self._departed)
 
     def row_of(self, body: int) -> int:
         return bisect_left(self.ids, body)
@@ -115,8 +138,20 @@ class Table:
 
     def rows_showing(self, owners: NDArray[np.uint32]) -> NDArray[np.intp]:
         """The row that each of some nonzero owners belongs to."""
-        order = self.rows["offset"].argsort()
-        return order[self.rows["offset"][order].searchsorted(owners, "right") - 1]
+        offsets = self.rows["offset"]
+        if self._by_offset is None:
+            order = offsets.argsort()
+            self._by_offset = order, offsets[order]
+        order, starts = self._by_offset
+        return order[starts.searchsorted(owners.view(np.int32), "right") - 1]
+
+    def rows_shown_near(self, box: Any, margin: int) -> NDArray[np.intp]:
+        """Those with a cell near a box. Unlike `rows_near`, it costs the box and not the table."""
+        left, top, right, bottom = box
+        rows, columns = slice(max(top - margin, 0), max(bottom + margin, 0)), slice(max(left - margin, 0), max(right + margin, 0))
+        owners = self.owner[rows, columns]
+        owners = owners[owners != 0]
+        return np.unique(self.rows_showing(owners)) if len(owners) else owners.astype(np.intp)
 
     def rows_near(self, box: Any, margin: int) -> NDArray[np.intp]:
         left, top, right, bottom = self.rows["box"].T
@@ -140,14 +175,20 @@ class Table:
         self._used += pixels.size
         return record
 
-    def remove(self, body: int) -> None:
-        """The body must own no cell."""
-        row, lines = self.row_of(body), self._lines()
-        lines[row:-1] = lines[row + 1 :]
-        del self.ids[row]
+    @contextmanager
+    def removing(self, body: int) -> Iterator[None]:
+        """The body is gone after the block, and must own no cell by then.
+
+        In the block, `rows` and `ids` may still have bodies that were removed just before.
+        """
+        self._in_removal = True
+        try:
+            yield
+        finally:
+            self._in_removal = False
+        self._departed.add(body)
         for values in self.sparse.values():
             values.pop(body, None)
-        self._resize(len(self.ids))
 
     def census(self) -> NDArray[np.int64]:
         materials = self._grid.materials
@@ -183,7 +224,8 @@ class Table:
 
     def restore(self, state: State) -> None:
         """The grid must have been restored already."""
-        self.ids = [] if state["id"] is None else state["id"].tolist()
+        self._departed.clear()
+        self._ids = [] if state["id"] is None else state["id"].tolist()
         self._resize(len(self.ids))
         self._lines()[:] = 0
         for column in STORED_KERNEL_COLUMNS:
@@ -219,8 +261,20 @@ class Table:
             grown = np.zeros(2 * count, ROW)
             grown.view(np.uint8)[: self._spare_rows.nbytes] = self._spare_rows.view(np.uint8)
             self._spare_rows = grown
-        self.rows: NDArray[np.void] = self._spare_rows[:count]
-        self._arrays = None
+        self._rows: NDArray[np.void] = self._spare_rows[:count]
+        self._arrays = self._by_offset = None
+
+    def _drop_departed(self) -> None:
+        if self._in_removal:
+            return
+        gone = sorted((bisect_left(self._ids, body) for body in self._departed))
+        self._departed.clear()
+        lines, ends = self._lines(), [*gone[1:], len(self._ids)]
+        for shift, (row, end) in enumerate(zip(gone, ends, strict=True), 1):
+            lines[row + 1 - shift : end - shift] = lines[row + 1 : end]
+            self._ids[row + 1 - shift : end - shift] = self._ids[row + 1 : end]
+        del self._ids[-len(gone) :]
+        self._resize(len(self._ids))
 
     def _make_room(self, needed: int) -> None:
         """Moves to an arena with as much again to spare."""
@@ -245,6 +299,7 @@ class Table:
         self._arena = np.zeros(self._used, PIXEL)
         words(self._arena)[1:] = words(packed)
         self.rows["offset"], self._arrays = self._packed_offsets(), None
+        self._by_offset = None
 
     def _areas(self) -> NDArray[np.int32]:
         areas: NDArray[np.int32] = self.rows["width"] * self.rows["height"]

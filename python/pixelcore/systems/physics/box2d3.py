@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +40,7 @@ from pixelcore.systems.physics.port import (
 
 _MAX_WORLDS = 128
 _COLLECTION_ATTEMPTS = 8
+_holders: "WeakSet[Box2d3Physics]" = WeakSet()
 
 
 class Box2d3Physics(port.Physics):
@@ -54,6 +56,9 @@ class Box2d3Physics(port.Physics):
     def claim(self) -> None:
         self._claimed()
 
+    def may_refuse_claim(self) -> bool:
+        return not self._world and len(_holders) >= _MAX_WORLDS
+
     def clear(self) -> None:
         self._waiting.clear()
         if self._world:
@@ -64,6 +69,7 @@ class Box2d3Physics(port.Physics):
         world, self._world = self._world, None
         if world:
             world.close()
+            _holders.discard(self)
 
     def set_bodies(self, entries: Entries, colliders: Sequence[Collider]) -> None:
         if len(entries):
@@ -131,6 +137,7 @@ class Box2d3Physics(port.Physics):
     def _claimed(self) -> World:
         if not self._world:
             self._world = self._new_world()
+            _holders.add(self)
             for key, tile in self._waiting.items():
                 self._world.set_terrain(key, *tile)
             self._waiting.clear()

@@ -132,6 +132,9 @@ class Physics(ABC):
     def claim(self) -> None:
         """Takes the engine's world now instead of at the first body, or raises if none is left."""
 
+    def may_refuse_claim(self) -> bool:
+        return False
+
     @abstractmethod
     def clear(self) -> None:
         """Forgets all that it was given. It keeps a claim, so a rebuild cannot fail."""
