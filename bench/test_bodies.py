@@ -44,6 +44,25 @@ def test_piled_bodies(benchmark, side, shape):
     assert world.stats.awake_bodies == 1000
 
 
+@pytest.mark.parametrize("side", ["bare Box2D", "pixelcore"])
+def test_joined_bodies(benchmark, side):
+    """Forty chains swing. Box2D's side is its step alone, and ours is the whole tick."""
+    world = crates(1600, 512, spacing=0, columns=1, count=0, sleeping=False)
+    for x in range(120, 1400, 32):
+        above = None
+        for y in range(20, 420, 16):
+            link = world.spawn(np.ones((16, 8), bool), (x, y + 8), velocity=(y / 3, 0))
+            world.join(link, above, pc.Hinge((x, y)))
+            above = link
+    world.step(301)
+    benchmark.group = "tick with 1,000 bodies on unbreakable hinges, sleep off"
+    benchmark.extra_info["side"] = side
+    with world._session as sim:
+        bare_step = sim.bodies._dynamics.port._world.bare_step
+    benchmark.pedantic(world.step if side == "pixelcore" else bare_step, iterations=300)
+    assert world.stats.awake_bodies == len(world.joints) == 1000
+
+
 @pytest.mark.parametrize("count", [1000, 0])
 @pytest.mark.parametrize("elsewhere", ["still", "pouring"])
 def test_sleeping_bodies(benchmark, count, elsewhere):

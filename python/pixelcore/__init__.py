@@ -7,7 +7,9 @@ from pixelcore.api.events import Event
 from pixelcore.api.handles.body import Body
 from pixelcore.api.handles.emitter import Emitter
 from pixelcore.api.handles.hand import Hand
+from pixelcore.api.handles.joint import Joint
 from pixelcore.api.handles.store import Store
+from pixelcore.api.joint_kinds import Hinge, Motor, Rope, Slider, Spring, Weld, Wheel
 from pixelcore.api.rays import Hit
 from pixelcore.api.world import World
 from pixelcore.core.materials import Material, Materials
@@ -25,17 +27,25 @@ __all__ = [
     "Emitter",
     "Event",
     "Hand",
+    "Hinge",
     "Hit",
+    "Joint",
     "Line",
     "Lot",
     "Material",
     "Materials",
     "Moment",
+    "Motor",
     "PixelcoreError",
     "Recording",
     "Rect",
+    "Rope",
+    "Slider",
     "Snapshot",
+    "Spring",
     "Store",
+    "Weld",
+    "Wheel",
     "World",
     "view",
 ]

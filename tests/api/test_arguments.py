@@ -43,8 +43,9 @@ def populated():
     body = world.spawn(np.ones((6, 6), bool), (20, 30))
     hand = world.add_hand((20, 28))
     store = world.add_storehouse(pc.Rect(30, 30, 10, 10))
+    joint = world.join(world.spawn(np.ones((3, 3), bool), (9, 9)), None, pc.Hinge((9, 9)))
     world.step(2)
-    return {"world": world, "body": body, "hand": hand, "store": store}
+    return {"world": world, "body": body, "hand": hand, "store": store, "joint": joint}
 
 
 def sensible(name, things):
@@ -54,19 +55,28 @@ def sensible(name, things):
         (9, 9): "at start end aim point impulse center position velocity",
         "sand": "material resource",
         3: "x y z radius amount rate celsius angle spin max_active_items",
-        1: "ticks tick",
+        1: "ticks tick id",
         0.1: "seconds",
         "out.gif": "path",
-        things["body"]: "body",
+        things["body"]: "body a",
+        None: "b motor",
+        pc.Body: "cls",
+        pc.Rope((20, 30), (20, 20)): "kind",
         things["store"]: "store",
     }
     known = {word: value for value, words in by_kind.items() for word in words.split()}
     arrays = dict.fromkeys(("ids", "image", "source"), np.ones((3, 3), bool))
-    return {**known, **arrays, "contents": {"wood": 3}, "snapshot": None}[name]
+    return {**known, **arrays, "contents": {"wood": 3}, "snapshot": None, "kinematic": True}[name]
 
 
 def public_calls():
-    kinds = {"world": pc.World, "body": pc.Body, "hand": pc.Hand, "store": pc.Store}
+    kinds = {
+        "world": pc.World,
+        "body": pc.Body,
+        "hand": pc.Hand,
+        "store": pc.Store,
+        "joint": pc.Joint,
+    }
     for owner, kind in kinds.items():
         for name, member in inspect.getmembers_static(kind):
             settable = isinstance(member, property) and member.fset
@@ -138,6 +148,11 @@ CONSTRUCTORS = {
     pc.Rect: {"x": 0, "y": 0, "width": 1, "height": 1},
     pc.Circle: {"x": 0, "y": 0, "radius": 1},
     pc.Line: {"x0": 0, "y0": 0, "x1": 1, "y1": 1},
+    pc.Hinge: {"at": (0, 0)},
+    pc.Slider: {"at": (0, 0), "axis": (1, 0)},
+    pc.Wheel: {"at": (0, 0)},
+    pc.Spring: {"at": (0, 0), "to": (1, 1)},
+    pc.Motor: {"speed": 1},
     pc.Materials.load: {"path": "empty.toml"},
     pc.Materials.default().add_reaction: {"between": ["ice", "ash"], "into": ["*", "air"]},
     Diorama: {"size": (4, 4, 4)},

@@ -120,6 +120,26 @@ def held(scene):
 
 
 @feature
+def jointed(scene):
+    """Each end stays on a living body, whatever befalls that."""
+    yield
+    world, at, to = scene.world, scene.near(3), scene.near(12)
+    other, motor = world.spawn(block(10, 4), to), pc.Motor(scene.rng.normal(0, 2), 1e6)
+    kind = scene.pick(pc.Hinge(at, motor=motor), pc.Weld(at), pc.Wheel(at), pc.Spring(at, to))
+    world.join(scene.body, other, kind, break_force=scene.pick(None, 3e5))
+    world.join(other, None, pc.Rope(to, scene.near(25)))
+    while True:
+        yield
+        assert all(body.alive for joint in scene.world.joints for body in joint.bodies if body)
+
+
+@feature
+def brittle(scene):
+    scene.spawning |= {"shatters_at": 40, "velocity": scene.rng.normal(0, 150, 2)}
+    yield
+
+
+@feature
 def payloads(scene):
     scene.spawning["payload"] = {"grain": 7, "sand": 3}
     yield

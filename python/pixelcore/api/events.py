@@ -1,6 +1,7 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.joint import Joint
 from pixelcore.core.checks import Point
 from pixelcore.core.events import Happening
 from pixelcore.runtime.session import Session
@@ -19,9 +20,18 @@ class Event:
     point: Point | None
     speed: float | None
     reason: str | None
+    joint: Joint | None = field(default=None, kw_only=True)
 
 
 def event_of(session: Session, tick: int, happening: Happening) -> Event:
-    kind, ids, point, speed, reason = happening
-    bodies = None if ids is None else tuple(Body(session, id_) for id_ in ids)
-    return Event(kind, tick, bodies, point, speed, reason)
+    bodies = None if happening.bodies is None else tuple(Body(session, b) for b in happening.bodies)
+    joint = None if happening.joint is None else Joint(session, happening.joint)
+    return Event(
+        happening.kind,
+        tick,
+        bodies,
+        happening.point,
+        happening.speed,
+        happening.reason,
+        joint=joint,
+    )

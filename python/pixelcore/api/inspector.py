@@ -62,6 +62,15 @@ class Inspector:
             corners: NDArray[np.intp] = tiles * TILE + (sim.grid.left, sim.grid.top)
             return corners
 
+    def joint_ends(self) -> NDArray[np.float64]:
+        """Both ends of each joint whose bodies are loaded."""
+        with self._session as sim:
+            joints = sim.joints
+            ends = [
+                joints.points_of(joint) for joint in joints.table.ids if joints.is_loaded(joint)
+            ]
+            return np.array(ends, np.float64).reshape(-1, 2, 2)
+
     def ground_edges(self) -> NDArray[np.float64]:
         """Both ends of each edge of the ground that physics has."""
         with self._session as sim:

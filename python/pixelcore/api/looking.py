@@ -3,17 +3,21 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core import state
+from pixelcore.api.handles.handle import Handle
+from pixelcore.core import checks, state
 from pixelcore.core.grid import blocks
 from pixelcore.core.grid.planes import AIR, BODY
 from pixelcore.core.regions import Rect
 from pixelcore.core.stages import Stage
+from pixelcore.errors import BadTypeError, UnknownNameError
 from pixelcore.runtime.session import Session
+
+AnyHandle = TypeVar("AnyHandle", bound=Handle)
 
 
 class Cells:
@@ -71,6 +75,17 @@ def window(session: Session) -> Rect:
 def description(session: Session) -> str:
     with session as sim:
         return f"<World {sim.grid.width}×{sim.grid.height} at tick {sim.tick}>"
+
+
+def find(session: Session, kind: type[AnyHandle], id_: Any) -> AnyHandle:
+    if not (isinstance(kind, type) and issubclass(kind, Handle) and kind is not Handle):
+        raise BadTypeError(f"cls must be a class of handle, such as Body, not {checks.shown(kind)}")
+    id_ = checks.integer("id", id_)
+    with session as sim:
+        if not 1 <= id_ < sim.counters()[kind._part].next:
+            name = kind.__name__.lower()
+            raise UnknownNameError(f"this world has never had a {name} {checks.shown(id_)}")
+        return kind(session, id_)
 
 
 def read(session: Session, rect: Any) -> NDArray[np.uint8]:

@@ -7,13 +7,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore.api import bodies, editing, hands, looking, pictures, rays, time
+from pixelcore.api import bodies, editing, hands, joints, looking, pictures, rays, time
+from pixelcore.api.bodies import Poses
 from pixelcore.api.events import Event
 from pixelcore.api.handles.body import Body
 from pixelcore.api.handles.emitter import Emitter
 from pixelcore.api.handles.hand import Hand
+from pixelcore.api.handles.joint import Joint
 from pixelcore.api.handles.store import Store
-from pixelcore.api.looking import Cells, Stats
+from pixelcore.api.joint_kinds import AnyKind
+from pixelcore.api.looking import AnyHandle, Cells, Stats
 from pixelcore.api.rays import Hit
 from pixelcore.core import checks
 from pixelcore.core.checks import PathLike, Point
@@ -176,6 +179,10 @@ class World:
         """Runs the world on for `seconds`, and writes an MP4, or a looping GIF, APNG or WebP."""
         return pictures.record(self, path, seconds=seconds, fps=fps, scale=scale, rect=rect)
 
+    def find(self, cls: type[AnyHandle], id: int) -> AnyHandle:
+        """The handle of a class such as `Body` with that id. It is dead if the thing is gone."""
+        return looking.find(self._session, cls, id)
+
     def checksum(self) -> str:
         """A digest of all state. Reading it changes nothing."""
         return looking.checksum(self._session)
@@ -198,11 +205,19 @@ class World:
         pickable: bool = True,
         payload: Contents | None = None,
         persist: bool = True,
+        kinematic: bool = False,
+        upright: bool = False,
+        group: int | str | None = None,
+        shatters_at: float | None = None,
     ) -> Body:
         """Makes a rigid body of an image or a boolean mask, with its centre at `at`.
 
         Pixels with alpha of 128 or more are solid, and keep their colours. `legend` maps colours
         to materials, and the rest are of `material`. A source in pieces splits on the next tick.
+
+        A `kinematic` body keeps its velocity whatever hits it, and an `upright` one never turns.
+        Bodies of one `group` pass through each other. An impact above `shatters_at` cells a second
+        breaks it into shards.
         """
         return bodies.spawn(
             self._session,
@@ -216,6 +231,10 @@ class World:
             payload=payload,
             pickable=pickable,
             persist=persist,
+            kinematic=kinematic,
+            upright=upright,
+            group=group,
+            shatters_at=shatters_at,
         )
 
     @property
@@ -227,9 +246,39 @@ class World:
         """The bodies that have a pixel in the region, in id order."""
         return bodies.in_region(self._session, region)
 
+    def poses(self) -> Poses:
+        """The `id`, `position`, `angle`, `velocity` and `spin` of all loaded bodies, as arrays."""
+        return bodies.poses(self._session)
+
     def raycast(self, start: Point, end: Point, *, liquids: bool = True) -> Hit | None:
         """The first matter between two points. It passes gas, and liquid if not `liquids`."""
         return rays.raycast(self._session, start, end, liquids)
+
+    # Joints
+
+    def join(
+        self,
+        a: Body,
+        b: Body | None,
+        kind: AnyKind,
+        *,
+        break_force: float | None = None,
+        break_torque: float | None = None,
+        collide: bool = False,
+    ) -> Joint:
+        """Joins `a` to `b`, or with `None` to the world. Each end holds on to the nearest pixel.
+
+        It breaks when that pixel goes, or when its load passes `break_force` or `break_torque`.
+        Unless they `collide`, the two bodies pass through each other.
+        """
+        return joints.join(
+            self._session, a, b, kind, collide, break_force=break_force, break_torque=break_torque
+        )
+
+    @property
+    def joints(self) -> list[Joint]:
+        """In id order, those outside a streamed window too."""
+        return joints.all_joints(self._session)
 
     # Hands and stores
 

@@ -16,6 +16,7 @@ class Happening(NamedTuple):
     point: Point | None = None
     speed: float | None = None
     reason: str | None = None
+    joint: int | None = None
 
 
 _HAPPENING = Record(
@@ -25,6 +26,7 @@ _HAPPENING = Record(
     point=Maybe(TupleOf(FINITE, FINITE)),
     speed=Maybe(FINITE),
     reason=Maybe(TEXT),
+    joint=Maybe(COUNT),
 )
 
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from pixelcore.core.checks import MAX_COORDINATE
 from pixelcore.core.material_map import MaterialMap, check_heat
@@ -187,6 +187,37 @@ class Array(Form):
             plain = plain.copy()
             plain["material"] = materials.ids(where, plain["material"])
         return plain
+
+
+class Columns(Record):
+    """An array of records, stored by column so that it can gain some. Their default is zero."""
+
+    def __init__(self, dtype: np.dtype[np.void]) -> None:
+        self._dtype, names = dtype, dtype.names or ()
+        super().__init__(**{n: Maybe(Array(dtype[n].base, 1 + dtype[n].ndim)) for n in names})
+        self.default = {}
+
+    def is_default(self, plain: Any) -> bool:
+        return not plain
+
+    def stored(self, value: Any) -> Any:
+        return super().stored({name: unless_zero(value[name]) for name in self.fields})
+
+    def rebuilt(self, plain: Any) -> Any:
+        columns = {
+            name: cells for name, cells in super().rebuilt(plain).items() if cells is not None
+        }
+        rows = np.zeros(max(map(len, columns.values()), default=0), self._dtype)
+        for name, cells in columns.items():
+            require(name, cells.shape == rows[name].shape)
+            rows[name] = cells
+        return rows
+
+
+def unless_zero(column: NDArray[Any]) -> NDArray[Any] | None:
+    """A copy. The bytes are tested, since a checksum tells -0.0 from 0.0."""
+    cells = column.copy()
+    return cells if cells.view(np.uint8).any() else None
 
 
 class MaterialName(Form):

@@ -41,6 +41,14 @@ class Split(NamedTuple):
     fragments: dict[int, tuple[int, int]]
 
 
+class Loosened(NamedTuple):
+    """A new body that was terrain, and the cell at the corner of its pixel grid."""
+
+    body: int
+    left: int
+    top: int
+
+
 class Loss(NamedTuple):
     """A body that was removed or destroyed, with its last centre of mass and sparse columns."""
 
@@ -68,6 +76,11 @@ class Hooks:
         self.blast: Hook[[int, Blast]] = Hook()
         self.body_split: Hook[[Split]] = Hook()
         self.body_gone: Hook[[Loss]] = Hook()
+        # Gives bodies that may have lost pixels, once they have been split.
+        self.bodies_worn: Hook[[list[int]]] = Hook()
+        self.terrain_loosened: Hook[[Loosened]] = Hook()
+        # Physics has been built afresh, and has the bodies but nothing else.
+        self.physics_built: Hook[[]] = Hook()
         # Comes before terrain breaks loose. A listener gives the colours that its cells take along,
         # in an RGBA layer with its corner at x, y.
         self.terrain_colors: Hook[[NDArray[np.uint8], int, int]] = Hook()

@@ -15,6 +15,7 @@ from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.emitters.emitters import Emitters
 from pixelcore.systems.hand.hands import Hands
 from pixelcore.systems.hand.stores import Stores
+from pixelcore.systems.joints.joints import Joints
 
 
 class Wiring:
@@ -32,5 +33,6 @@ class Wiring:
         self.emitters = add(Emitters(context))
         self.bodies = add(Bodies(context))
         self.artwork = add(Artwork(context))
+        self.joints = add(Joints(context, self.bodies))
         self.stores = add(Stores())
-        self.hands = add(Hands(context, self.bodies, self.stores))
+        self.hands = add(Hands(context, self.bodies, self.joints, self.stores))

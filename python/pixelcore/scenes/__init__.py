@@ -18,6 +18,7 @@ NAMES = (
     "hourglass",
     "throwing_range",
     "caves",
+    "machines",
 )
 
 

@@ -20,6 +20,7 @@ from pixelcore.viewer.mode import Stage
 
 NAMES = ("colliders", "awake", "heat", "chunks", "timings")
 _AWAKE, _ASLEEP, _GROUND = (110, 255, 150, 255), (120, 160, 255, 255), (255, 120, 220, 255)
+_JOINT, _JOINT_MARK = (255, 225, 70, 255), 6
 _THERMAL = {
     -200: (235, 250, 255),
     -10: (50, 130, 255),
@@ -90,7 +91,16 @@ class Overlays:
             shapes.append(
                 strokes(points[:-1][joined], points[1:][joined], self._stage.scale, colour)
             )
-        return shapes
+        return shapes + self._joints()
+
+    def _joints(self) -> list[Shape]:
+        """A square at each end, and a line between them."""
+        ends, scale = self._inspector.joint_ends(), self._stage.scale
+        starts, stops = (self._camera.all_on_screen(ends[:, end]) for end in (0, 1))
+        apart = (starts != stops).any(axis=1)
+        corners = np.concatenate((starts, stops)) - _JOINT_MARK * scale / 2
+        line = strokes(starts[apart], stops[apart], scale, _JOINT)
+        return [line, boxes(corners, _JOINT_MARK * scale, _JOINT)]
 
     def _stage_timings(self, _: Rect) -> list[Shape]:
         stats = self._world.stats

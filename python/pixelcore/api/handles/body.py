@@ -12,7 +12,7 @@ from pixelcore.core.resources import Lot
 from pixelcore.rendering.palette import palette_of
 from pixelcore.runtime.commands import bodies
 from pixelcore.runtime.simulation import Simulation
-from pixelcore.systems.physics.port import Motion
+from pixelcore.systems.physics.port import BodyKind, Motion
 
 if TYPE_CHECKING:
     from shapely import Geometry
@@ -30,6 +30,25 @@ class Body(Handle):
     @property
     def awake(self) -> bool:
         return bool(self._field("awake"))
+
+    @property
+    def loaded(self) -> bool:
+        """Whether it is in the window. Only then can it be read or changed."""
+        with self._session as sim:
+            if not self.alive:
+                self._refuse_dead()
+            return self._exists(sim)
+
+    @property
+    def kinematic(self) -> bool:
+        """Whether it keeps its velocity whatever hits it. It then passes through terrain."""
+        return bool(self._field("own_kind") == BodyKind.KINEMATIC)
+
+    @kinematic.setter
+    def kinematic(self, value: bool) -> None:
+        kind = BodyKind.KINEMATIC if checks.flag("kinematic", value) else BodyKind.DYNAMIC
+        with self._living():
+            self._session.submit(bodies.set_own_kind, self._id, kind)
 
     @property
     def pickable(self) -> bool:

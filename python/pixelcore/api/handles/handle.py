@@ -69,10 +69,16 @@ class Handle:
     def _living(self) -> Iterator[Simulation]:
         with self._session as sim:
             if self._branch != self._present_branch(sim) or not self._exists(sim):
-                name = f"{type(self).__name__.lower()} {self._id}"
                 if self.alive:
-                    raise BadValueError(f"{name} is outside the window; focus on it to load it")
-                raise DeadHandleError(
-                    f"{name} was removed, destroyed or rewound away; check .alive"
-                )
+                    raise BadValueError(
+                        f"{self._name} is outside the window; focus on it to load it"
+                    )
+                self._refuse_dead()
             yield sim
+
+    @property
+    def _name(self) -> str:
+        return f"{type(self).__name__.lower()} {self._id}"
+
+    def _refuse_dead(self) -> NoReturn:
+        raise DeadHandleError(f"{self._name} was removed, destroyed or rewound away; check .alive")

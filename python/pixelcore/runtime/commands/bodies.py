@@ -7,7 +7,7 @@ from pixelcore.runtime.commands.hands import require_room
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.systems.bodies.table import Pixels
 from pixelcore.systems.hand.payloads import payload_columns
-from pixelcore.systems.physics.port import Motion
+from pixelcore.systems.physics.port import BodyKind, Motion
 
 
 def spawn(
@@ -31,6 +31,11 @@ def place(sim: Simulation, body: int, /, **pose: float) -> None:
 def change_speeds(sim: Simulation, body: int, /, **speeds: float) -> None:
     sim.hands.detail.rouse(body)
     sim.bodies[body].change_speeds(**speeds)
+
+
+def set_own_kind(sim: Simulation, body: int, kind: BodyKind) -> None:
+    sim.hands.detail.rouse(body)
+    sim.bodies[body].set_own_kind(kind)
 
 
 def apply_impulse(sim: Simulation, body: int, impulse: Point, point: Point | None) -> None:

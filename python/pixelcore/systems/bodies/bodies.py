@@ -1,6 +1,6 @@
 """All bodies, as the rest of the world sees them. Places count from the window's corner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from pixelcore.systems.bodies.columns import Column
 from pixelcore.systems.bodies.cycle import Cycle, Edit
 from pixelcore.systems.bodies.table import Pixels
 from pixelcore.systems.bodies.travel import Travel
+from pixelcore.systems.physics.joints import Joints, Loads
 from pixelcore.systems.physics.port import Impact, Limits, Motion
 
 
@@ -84,6 +85,15 @@ class Bodies(Part):
         """Of the latest step."""
         return self._cycle.impacts
 
+    @property
+    def joint_loads(self) -> Loads:
+        """Of the latest step."""
+        return self._dynamics.joint_loads
+
+    @property
+    def paused(self) -> Collection[int]:
+        return self._table.sparse["paused"].keys()
+
     def gather(self, column: str, bodies: NDArray[np.int64] | None = None) -> NDArray[Any]:
         """A kernel column of some bodies, or of all. It must not be written to."""
         rows = self._table.rows
@@ -130,11 +140,27 @@ class Bodies(Part):
         """Overrides the own groups of these bodies, and no others. It is the caller's state."""
         self._dynamics.impose_groups(groups)
 
+    # Physics forgets joints whenever it is rebuilt. Give them again at `hooks.physics_built`.
+
+    def set_joints(self, joints: Joints) -> None:
+        self._dynamics.set_joints(joints)
+
+    def remove_joint(self, joint: int) -> None:
+        self._dynamics.remove_joint(joint)
+
+    def set_motor(self, joint: int, speed: float, force: float) -> None:
+        self._dynamics.set_motor(joint, speed, force)
+
     # The protocol of a part
 
     def work(self) -> Work:
         cycle = self._cycle
-        return {Stage.HANDS: cycle.claim_physics, Stage.PHYSICS: cycle.simulate, Stage.BLIT: cycle.show, Stage.READBACK: cycle.finish}
+        return {
+            Stage.HANDS: cycle.claim_physics,
+            Stage.PHYSICS: cycle.simulate,
+            Stage.BLIT: cycle.show,
+            Stage.READBACK: cycle.finish,
+        }
 
     def may_refuse_ticks(self) -> bool:
         return self._dynamics.port.may_refuse_claim()

@@ -66,7 +66,12 @@ class LoadedBody:
     def change_speeds(self, **speeds: float) -> None:
         """Takes any of `vx`, `vy` and `spin`, which are of the centre of mass as it is now."""
         self._cycle.reshape(self.id)
-        self.set_motion(self.motion._replace(**speeds))
+        if waiting := self["paused"]:
+            self["paused"] = self._cycle.dynamics.port.limits.capped(
+                Motion(0, 0, 1, 0, *waiting)._replace(**speeds)
+            )[4:]
+        else:
+            self.set_motion(self.motion._replace(**speeds))
 
     def place(self, tick: int, **pose: float) -> None:
         """Moves it at once. A short move sweeps loose matter along, as a tick's would."""
@@ -81,6 +86,28 @@ class LoadedBody:
         """Overrides its own kind, until it is given `None` or the body leaves the window."""
         self["imposed_kind"] = None if kind is None else int(kind)
         self._cycle.dynamics.follow_kind(self.id, wake=wake)
+
+    def set_own_kind(self, kind: BodyKind) -> None:
+        self["own_kind"] = int(kind)
+        self._cycle.dynamics.follow_kind(self.id)
+
+    def pause(self) -> None:
+        """Holds it still, whatever its kind, and keeps its velocity for `resume`."""
+        if not self["paused"]:
+            motion, was_awake = self.motion, self["awake"]
+            self["paused"] = motion[4:]
+            self._cycle.dynamics.follow_kind(self.id, wake=False)
+            if was_awake:
+                self.set_motion(Motion(*motion[:4]))
+
+    def resume(self) -> None:
+        if waiting := self["paused"]:
+            self["paused"] = None
+            self._cycle.dynamics.follow_kind(self.id, wake=False)
+            self.set_motion(Motion._make((*self.motion[:4], *waiting)))
+
+    def wake(self) -> None:
+        self._cycle.dynamics.wake([self.id])
 
     def reshape(self) -> None:
         """Brings the mass and centre that physics has up to date with its pixels."""

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pixelcore.core.forms import FARTHEST, FLAG, Form, Maybe, whole
-from pixelcore.systems.physics.port import MAX_GROUP, BodyKind
+from pixelcore.core.forms import FARTHEST, FINITE, FLAG, Form, Maybe, TupleOf, number, whole
+from pixelcore.systems.physics.port import BodyKind
 
 LARGEST_BODY = 768
 
@@ -44,8 +44,13 @@ COLUMNS = (
     # A `BodyKind`. A hand imposes another for a while, and does so again if the body returns.
     Column("own_kind", _KIND.by_default(int(BodyKind.DYNAMIC))),
     Column("imposed_kind", Maybe(_KIND), travels=False),
-    # Bodies of one group pass through each other. 0 is no group.
-    Column("own_group", whole(0, MAX_GROUP).by_default(0), inherited=True),
+    # Bodies of one group pass through each other. Users name it with a number or a text.
+    Column("own_group", Maybe(Form(lambda name: type(name) in (int, str))), inherited=True),
+    Column("upright", FLAG.by_default(False)),
+    # The speed of an impact above which it breaks into shards.
+    Column("shatters_at", Maybe(number(0, FARTHEST))),
+    # While it is held still for the rest of its machine, the vx, vy and spin that it goes on with.
+    Column("paused", Maybe(TupleOf(FINITE, FINITE, FINITE))),
 )
 
 _ANYWHERE, _FLAG = (-FARTHEST, FARTHEST), (0, 1)

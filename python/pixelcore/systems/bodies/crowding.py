@@ -21,9 +21,14 @@ _CROWDED = 0.2
 
 
 def make_room(
-    dynamics: Dynamics, grid: Grid, table: Table, rests: Rests, returned: list[int]
+    dynamics: Dynamics, grid: Grid, table: Table, rests: Rests, returned: dict[int, list[int]]
 ) -> bool:
-    """Pushes aside the free bodies that overlap those that returned. Gives whether any moved."""
+    """Pushes aside the free bodies that overlap those that returned. Gives whether any moved.
+
+    `returned` has the bodies that were beside each when it left.
+    """
+    if not dynamics.simulated:
+        return False
     prints: dict[int, Footprint] = {}
     moved = False
 
@@ -37,7 +42,11 @@ def make_room(
     for body in returned:
         rest = rests.of(body)
         for other in neighbours(body, 0):
-            if rest and other in rest.bodies:
+            # Such as a wheel and its cart, which overlap by design.
+            left_so = other in returned and (other in returned[body] or body in returned[other])
+            group = table.get(body, "own_group")
+            passes = group is not None and group == table.get(other, "own_group")
+            if left_so or passes or (rest and other in rest.bodies):
                 continue
             own, theirs = footprint(body), footprint(other)
             if not (shared := overlap(theirs, own)):

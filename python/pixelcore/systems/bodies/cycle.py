@@ -16,13 +16,15 @@ from pixelcore.core.context import Context
 from pixelcore.core.events import Happening
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.planes import Mark
-from pixelcore.core.hooks import Blast, Loss, Split
+from pixelcore.core.hooks import Blast, Loosened, Loss, Split
 from pixelcore.core.ids import Ids
 from pixelcore.core.state import State
 from pixelcore.systems.bodies.dynamics import Dynamics, point_at
-from pixelcore.systems.bodies.fracture import cut_fragments, cut_terrain
+from pixelcore.systems.bodies.fracture import Piece, cut_fragments, cut_shards, cut_terrain
 from pixelcore.systems.bodies.rays import BLAST_REACH, blast_impulses, shattered_cells
+from pixelcore.systems.bodies.shards import shard_labels
 from pixelcore.systems.bodies.table import Pixels, Table
+from pixelcore.systems.physics.joints import NO_LOADS
 from pixelcore.systems.physics.port import BodyKind, Impact, Motion
 
 # A collider that is replaced more often than this lets a stack on it fall.
@@ -57,12 +59,12 @@ class Cycle:
     # The stages of a tick
 
     def claim_physics(self, tick: int) -> None:
-        """Terrain breaks loose without it. This comes first, since a tick must not fail half done."""
+        """Terrain breaks loose with no claim. It comes first, so no tick fails half done."""
         if not self.dynamics.built and len(self.table):
             self.dynamics.port.claim()
 
     def simulate(self, tick: int) -> None:
-        self._in_tick, self.impacts = True, ()
+        self._in_tick, self.impacts, self.dynamics.joint_loads = True, (), NO_LOADS
         if not self.table.ids:
             return
         if unsplit := self.table.sparse["unsplit"]:
@@ -71,6 +73,11 @@ class Cycle:
         self.impacts = self.dynamics.step(bool(self._marks() & Mark.FOR_BUOYANCY))
         for body, other, point, speed in self.impacts:
             self._report("impact", (body,) if other is None else (body, other), point, speed)
+        if brittle := self.table.sparse["shatters_at"]:
+            for impact in sorted(self.impacts, key=lambda impact: -impact.speed):
+                for struck in filter(None, (impact.body, impact.other)):
+                    if impact.speed > brittle.get(struck, math.inf):
+                        self._shatter(tick, struck, impact.point)
 
     def show(self, tick: int) -> None:
         if not self.table.ids:
@@ -140,7 +147,10 @@ class Cycle:
         grid, table = self._grid, self.table
         with table.removing(body):
             record = table.record(body)
-            point, speed = point_at(record, record["center"].tolist()), math.hypot(*record["motion"][4:6])
+            point, speed = (
+                point_at(record, record["center"].tolist()),
+                math.hypot(*record["motion"][4:6]),
+            )
             loss = Loss(body, point, speed, table.sparse_columns(body))
             grid.kernels.bodies.unblit(grid.cells, table.arrays, table.row_of(body))
             self.dynamics.remove(body)
@@ -272,14 +282,28 @@ class Cycle:
             elif rests:
                 self.dynamics.wake_around(body)
             if count > 1:
-                self._split(body)
+                self._split(body, cut_fragments(grid, table.pixels(body)))
         if (counts > 1).any():
             self.blit(tick)
+        self._hooks.bodies_worn(chosen["id"][worn].tolist())
 
-    def _split(self, body: int) -> None:
+    def _shatter(self, tick: int, body: int, point: Point) -> None:
+        table = self.table
+        (x, y, cos, sin), solid = table.get(body, "motion")[:4], table.pixels(body)["material"] != 0
+        dx, dy = point[0] - x, point[1] - y
+        impact = dx * cos + dy * sin + solid.shape[1] / 2, dy * cos - dx * sin + solid.shape[0] / 2
+        labels = shard_labels(solid, impact, self._grid.seed + (tick << 40) + (body << 20))
+        table.set(body, "shatters_at", None)
+        self._worn.add(body)
+        self.dynamics.wake_around(body)
+        shards = self._split(body, cut_shards(table.pixels(body), labels))
+        self.blit(tick)
+        self._examine(list(map(table.row_of, (body, *shards))), tick)
+
+    def _split(self, body: int, pieces: list[Piece]) -> list[int]:
+        """Makes a body of each piece that has been cut out of its pixels, and gives their ids."""
         grid, table = self._grid, self.table
         pixels = table.pixels(body)
-        pieces = cut_fragments(grid, pixels)
         grid.kernels.bodies.refresh(grid.cells, table.arrays, table.row_of(body))
         self.reshape(body)
         parent = table.record(body).copy()
@@ -296,6 +320,7 @@ class Cycle:
         self._report("split", (body, *fragments), point, math.hypot(*motion[4:6]))
         corners = {fragment: (piece.left, piece.top) for fragment, piece in fragments.items()}
         self._hooks.body_split(Split(body, corners))
+        return list(fragments)
 
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
         grid, loose = self._grid, []
@@ -305,6 +330,7 @@ class Cycle:
             piece, body = cut_terrain(grid, self._hooks, spots, tick), self._ids.take()
             self.add(body, piece.pixels, Motion(*piece.middle), {})
             loose.append(self.table.row_of(body))
+            self._hooks.terrain_loosened(Loosened(body, piece.left, piece.top))
         if loose or hosts:
             self.blit(tick)
         for body in hosts:

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
-from pixelcore.systems.bodies.buoyancy import float_bodies
 from pixelcore.core.context import Context
+from pixelcore.systems.bodies.buoyancy import float_bodies
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
 from pixelcore.systems.bodies.heaps import GRACE_TICKS, LULL_TICKS, lull_heaps, startled
 from pixelcore.systems.bodies.seats import Seats, fit_lids
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics import create_physics
+from pixelcore.systems.physics.joints import NO_LOADS, Joints
 from pixelcore.systems.physics.port import ENTRY, BodyKind, Collider, Impact, Motion
 
 _WAKE_MARGIN = 2
@@ -53,9 +54,9 @@ class Weight(NamedTuple):
 class Dynamics:
     def __init__(self, context: Context, table: Table) -> None:
         grid, physics = context.grid, context.settings.physics
-        # A replay must not be refused half way, so a world that can rewind never gives up its claim.
+        # A replay must not be refused half way, so a world with history never gives up its claim.
         self._keeps_claim = bool(context.settings.history)
-        self._grid, self._table = grid, table
+        self._grid, self._table, self._hooks = grid, table, context.hooks
         self._surfaces = np.array([(each.friction, each.bounce) for each in grid.materials])
         self.port = create_physics(physics)
         self.simulated = physics is not None
@@ -65,7 +66,11 @@ class Dynamics:
         self._colliders: dict[int, Collider] = {}
         self._commonest: dict[int, int] = {}
         self._sent: set[int] = set()
+        self._sent_joints: dict[int, tuple[int, int]] = {}  # With their bodies.
         self._imposed_groups: dict[int, int] = {}
+        # Physics only compares groups, so which number a name gets changes nothing.
+        self._group_numbers: dict[int | str, int] = {}
+        self.joint_loads = NO_LOADS  # Of the latest step.
         self.built = False
         # False only if every body sleeps. Setting it needlessly costs time, and changes nothing.
         self.active = False
@@ -74,6 +79,8 @@ class Dynamics:
         """Drops all that the table does not hold. The ground by sleepers stays watched."""
         self.built = False
         self._sent.clear()
+        self._sent_joints.clear()
+        self._group_numbers.clear()
         self.ground.forget()
         self._seats.forget()
         if self._table.ids:
@@ -131,6 +138,8 @@ class Dynamics:
 
     def set_motion(self, body: int, motion: Motion) -> None:
         record = self._table.record(body)
+        if body in self._table.sparse["upright"]:
+            motion = motion._replace(spin=0.0)
         record["motion"] = motion = self.port.limits.capped(motion)
         record["calm"] = 0
         self._awaken(self._table.row_of(body))
@@ -157,6 +166,20 @@ class Dynamics:
     def wake(self, bodies: list[int]) -> None:
         self._wake(self._rows_of(bodies))
 
+    def set_joints(self, joints: Joints) -> None:
+        if self.built:
+            self.port.set_joints(joints)
+            self._sent_joints |= {id_: (a, b) for id_, a, b in joints[["id", "a", "b"]].tolist()}
+
+    def remove_joint(self, joint: int) -> None:
+        if joint in self._sent_joints:
+            del self._sent_joints[joint]
+            self.port.remove_joints([joint])
+
+    def set_motor(self, joint: int, speed: float, force: float) -> None:
+        if joint in self._sent_joints:
+            self.port.set_motors(np.array([joint], np.int64), *np.array([[speed], [force]], float))
+
     def wake_around(self, body: int) -> None:
         """Wakes the body and whatever it may be holding up."""
         table = self._table
@@ -176,8 +199,10 @@ class Dynamics:
     def lull(self, tick: int) -> None:
         if tick % LULL_TICKS == GRACE_TICKS:
             self._table.rows["lulled"] = 0
-        elif tick % LULL_TICKS == 0 and self.active and lull_heaps(self._table):
-            self.forget()
+        elif tick % LULL_TICKS == 0 and self._table.rows["awake"].any():
+            self._build()  # Only then is it known which bodies are joined.
+            if lull_heaps(self._table, self._sent_joints.values()):
+                self.forget()
 
     def step(self, liquid_changed: bool) -> tuple[Impact, ...]:
         if not self.simulated:
@@ -204,6 +229,7 @@ class Dynamics:
         if self.ground.unsent:
             self.ground.send(self.port)
         step = self.port.step()
+        self.joint_loads = step.loads
         if len(step.ids):
             listed = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
             rows["motion"][listed], rows["awake"][listed] = step.motions, step.awake
@@ -250,6 +276,7 @@ class Dynamics:
         if len(stale := np.flatnonzero(~outlined | (rows["wear"] > 0))):
             self._outline(stale, self._weigh_all(stale))
         self._send(np.arange(len(rows)))
+        self._hooks.physics_built()
 
     def _send(self, chosen: Rows) -> None:
         if not (self.built and len(chosen)):
@@ -267,12 +294,18 @@ class Dynamics:
         entries["kind"][records["buried"] != 0] = BodyKind.KINEMATIC
         surfaces = self._surfaces.take(_gathered(self._commonest, bodies), axis=0)
         entries["friction"], entries["restitution"] = surfaces.T
-        entries["group"] = _gathered(table.sparse["own_group"], bodies)
+        if groups := table.sparse["own_group"]:
+            entries["group"] = [self._number_of(groups.get(body)) for body in bodies]
+        entries["upright"] = _gathered(table.sparse["upright"], bodies)
         entries["imposed_group"] = _gathered(self._imposed_groups, bodies)
         colliders = list(map(self._colliders.__getitem__, bodies))
         fit_lids(records, entries, colliders)
         self.port.set_bodies(entries, colliders)
         self._sent.update(bodies)
+
+    def _number_of(self, group: int | str | None) -> int:
+        numbers = self._group_numbers
+        return 0 if group is None else numbers.setdefault(group, len(numbers) + 1)
 
     def _weigh_all(self, chosen: Rows) -> Weight:
         """Each field is an array."""

@@ -1,6 +1,6 @@
 """Cuts new bodies' pixels out of a broken body, or out of the terrain."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,20 @@ class Piece(NamedTuple):
 def cut_fragments(grid: Grid, pixels: Pixels) -> list[Piece]:
     """Takes all but the largest connected part out of `pixels`."""
     mask = np.ascontiguousarray(pixels["material"])
-    labels, boxes, counts = grid.kernels.geometry.components(mask)
+    return _cut_all_but_largest(pixels, *grid.kernels.geometry.components(mask))
+
+
+def cut_shards(pixels: Pixels, labels: NDArray[np.int32]) -> list[Piece]:
+    """The same for parts that are numbered from 1 in `labels`. Each must have a pixel."""
+    spots = [np.argwhere(labels == part + 1)[:, ::-1] for part in range(labels.max())]
+    boxes = np.array([(*each.min(axis=0), *(np.ptp(each, axis=0) + 1)) for each in spots])
+    return _cut_all_but_largest(pixels, labels, boxes, np.array(list(map(len, spots))))
+
+
+def _cut_all_but_largest(
+    pixels: Pixels, labels: NDArray[Any], boxes: NDArray[Any], counts: NDArray[Any]
+) -> list[Piece]:
+    """`boxes` has the left, top, width and height of each part, and `counts` its pixels."""
     largest, pieces = int(counts.argmax()), []
     for part, (left, top, width, height) in enumerate(boxes.tolist()):
         if part != largest:

@@ -4,6 +4,8 @@ Physics lets a heap sleep only when all of it is still. But liquid moves in whol
 large heap some chink is always filling or emptying, and jolting a body.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,13 +21,19 @@ _FASTEST = 20.0  # Cells a second.
 _LIFT_PER_KG = 256_000
 
 
-def lull_heaps(table: Table) -> bool:
-    """Gives whether it lulled any. Physics must then be built afresh."""
+def lull_heaps(table: Table, joined: Iterable[tuple[int, int]]) -> bool:
+    """Gives whether it lulled any. Physics must then be built afresh.
+
+    It spares a heap that has a body of the `joined` pairs, since a machine may be driving that.
+    """
     rows = table.rows
     awake = (rows["awake"] != 0) & (rows["kind"] == BodyKind.DYNAMIC)
     unseen, lulled = awake.copy(), False
     for start in np.flatnonzero(awake & (rows["calm"] >= _LEAST_CALM)).tolist():
-        if unseen[start] and _is_settled(rows[heap := _heap_of(table, start, unseen)]):
+        if not unseen[start]:
+            continue
+        heap = _heap_of(table, start, unseen)
+        if _is_settled(rows[heap]) and not np.isin(rows["id"][heap], list(joined)).any():
             rows["awake"][heap], rows["motion"][heap, 4:] = False, 0
             rows["lulled"][heap] = rows["lift"][heap] + 1
             lulled = True

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.forms import NEXT_ID, Array, ById, Maybe, Record, require
+from pixelcore.core.forms import COUNT, NEXT_ID, Array, ById, ListOf, Maybe, Record, require
 from pixelcore.core.grid.moves import Parcel
 from pixelcore.core.grid.planes import AIR, BODY
 from pixelcore.core.material_map import MaterialMap
@@ -43,6 +43,7 @@ TABLE_FORM = Record(
 PARCEL_FORM = Record(
     **_fields((c for c in STORED_KERNEL_COLUMNS if c.travels), (c for c in _COLUMNS if c.travels)),
     cargo=Maybe(CARGO_FORM),
+    beside=ListOf(COUNT),
 )
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.forms import unless_zero
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import BODY
 from pixelcore.core.state import State
@@ -23,6 +24,7 @@ from pixelcore.systems.bodies.columns import (
     Column,
     KernelColumn,
 )
+from pixelcore.systems.physics.port import BodyKind
 
 if TYPE_CHECKING:
     from pixelcore._native.bodies import BodyArrays
@@ -36,12 +38,6 @@ Pixels = NDArray[np.void]
 def words(pixels: Pixels) -> NDArray[np.uint64]:
     """NumPy copies plain numbers many times faster than records."""
     return pixels.view(np.uint64)
-
-
-def _unless_zero(column: NDArray[Any]) -> NDArray[Any] | None:
-    # The bytes are tested, since a checksum tells -0.0 from 0.0.
-    copy = column.copy()
-    return copy if copy.view(np.uint8).any() else None
 
 
 class Table:
@@ -116,6 +112,8 @@ class Table:
             self.sparse[column][body] = value
 
     def kind_in_force(self, body: int) -> int:
+        if body in self.sparse["paused"]:
+            return BodyKind.KINEMATIC
         kind: int = self.sparse["imposed_kind"].get(body, self.get(body, "own_kind"))
         return kind
 
@@ -148,7 +146,10 @@ class Table:
     def rows_shown_near(self, box: Any, margin: int) -> NDArray[np.intp]:
         """Those with a cell near a box. Unlike `rows_near`, it costs the box and not the table."""
         left, top, right, bottom = box
-        rows, columns = slice(max(top - margin, 0), max(bottom + margin, 0)), slice(max(left - margin, 0), max(right + margin, 0))
+        rows, columns = (
+            slice(max(top - margin, 0), max(bottom + margin, 0)),
+            slice(max(left - margin, 0), max(right + margin, 0)),
+        )
         owners = self.owner[rows, columns]
         owners = owners[owners != 0]
         return np.unique(self.rows_showing(owners)) if len(owners) else owners.astype(np.intp)
@@ -200,7 +201,7 @@ class Table:
     def capture(self) -> State:
         """The pixels are packed in id order, so where they lie in the arena is no part of it."""
         owners = self.owner[self._shown_cells()] if self.ids else np.zeros(0, np.uint32)
-        dense = {c.name: _unless_zero(self.rows[c.name]) for c in STORED_KERNEL_COLUMNS}
+        dense = {c.name: unless_zero(self.rows[c.name]) for c in STORED_KERNEL_COLUMNS}
         return (
             dense | self.sparse | {"pixels": self._packed(), "owners": self._packed_owners(owners)}
         )
@@ -209,7 +210,7 @@ class Table:
         """A table of that body alone, with the columns that travel."""
         row = self.rows[self.row_of(body) :][:1]
         state: State = {
-            c.name: _unless_zero(row[c.name]) for c in STORED_KERNEL_COLUMNS if c.travels
+            c.name: unless_zero(row[c.name]) for c in STORED_KERNEL_COLUMNS if c.travels
         }
         for name, values in self.sparse.items():
             if self._columns[name].travels:
@@ -235,7 +236,11 @@ class Table:
             values.clear()
             for body, value in state[name].items():
                 self.set(body, name, value)
-        for body in (*self.sparse["own_kind"], *self.sparse["imposed_kind"]):
+        for body in (
+            *self.sparse["own_kind"],
+            *self.sparse["imposed_kind"],
+            *self.sparse["paused"],
+        ):
             self.set(body, "kind", self.kind_in_force(body))
         self.rows["hidden"], self.rows["grounded"] = _EVERY_ROW, True
         self._adopt(state["pixels"])
@@ -267,7 +272,7 @@ class Table:
     def _drop_departed(self) -> None:
         if self._in_removal:
             return
-        gone = sorted((bisect_left(self._ids, body) for body in self._departed))
+        gone = sorted(bisect_left(self._ids, body) for body in self._departed)
         self._departed.clear()
         lines, ends = self._lines(), [*gone[1:], len(self._ids)]
         for shift, (row, end) in enumerate(zip(gone, ends, strict=True), 1):

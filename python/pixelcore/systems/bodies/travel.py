@@ -90,7 +90,8 @@ class Travel:
                 unheld += [body] if rest else []
         for body in unheld:
             cycle.dynamics.wake_around(body)
-        if make_room(cycle.dynamics, self._grid, table, self._rests, [p.id for p in returning]):
+        returned = {parcel.id: parcel.contents["beside"] for parcel in returning}
+        if make_room(cycle.dynamics, self._grid, table, self._rests, returned):
             cycle.blit(move.tick)
         # A note has served once all that it names is in view, and no wall is near.
         near_walls = set(self._near_borders(move._replace(old=new)))
@@ -138,10 +139,15 @@ class Travel:
         table.set(body, "awake", awake)
         state = table.capture_one(body)
         state["motion"][0, :2] += grid.left, grid.top
+        beside = table.rows["id"][table.rows_near(footprint.box, 0)].tolist()
         cycle.discard(body)
         if cargo := take_cargo(grid, self._grains, footprint):
             box = _joined(box, Footprint(cargo.left, cargo.top, cargo.space).box)
-        return Parcel(box, body, state | {"cargo": cargo})
+        return Parcel(
+            box,
+            body,
+            state | {"cargo": cargo, "beside": [other for other in beside if other != body]},
+        )
 
     def _put_back(self, tick: int, parcel: Parcel) -> bool:
         """Adds a body awake, and gives whether it was so when it left."""

@@ -27,6 +27,7 @@ from pixelcore.systems.hand.stores import Stores
 from pixelcore.systems.hand.throwing import Throwing
 from pixelcore.systems.hand.traits import Traits
 from pixelcore.systems.hand.vectors import ZERO
+from pixelcore.systems.joints.joints import Joints
 from pixelcore.systems.physics.port import MAX_GROUP
 
 # For this long, a thrown body passes through the hand's holder and its other bodies.
@@ -40,7 +41,7 @@ class Hands(Part):
     form = HANDS_FORM
     ids: Ids
 
-    def __init__(self, context: Context, bodies: Bodies, stores: Stores) -> None:
+    def __init__(self, context: Context, bodies: Bodies, joints: Joints, stores: Stores) -> None:
         grid, events, self.ids = context.grid, context.events, Ids()
         self.all: dict[int, HandState] = {}
         self.orders: list[Order] = []
@@ -49,7 +50,7 @@ class Hands(Part):
         self._groups: dict[int, int] = {}
         # Hands whose bodies were all in place a tick ago, and need not be placed again.
         self._settled: set[int] = set()
-        self._items = items = Items(grid, bodies)
+        self._items = items = Items(grid, bodies, joints)
         self._pictures = StorePictures(stores, grid.materials)
         self.detail = Detail(self.all, items)
         self.payloads = Payloads(items, stores, self.detail, events)

@@ -13,24 +13,29 @@ from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import ground_mask
 from pixelcore.core.resources import LOAD, Load
-from pixelcore.core.units import TICKS_PER_SECOND
+from pixelcore.core.units import GRAVITY, TICKS_PER_SECOND, TIME_STEP
 from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.bodies.body import LoadedBody
 from pixelcore.systems.bodies.columns import Column
 from pixelcore.systems.hand.boxes import around
-from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled
+from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled, towards
+from pixelcore.systems.joints.joints import Joints
 from pixelcore.systems.physics.port import BodyKind, Motion
 
 PAYLOAD = Column("payload", Maybe(LOAD))
 
 # Physics rounds to float32, so a body this near its place has arrived.
 _ARRIVED = 0.02
+# A tethered body is steered at this many times its distance from its place a second, up to a cap.
+_TUG_RATE, _FASTEST_TUG = 20.0, 300.0
+_SPIN_KEPT = 0.5
 _ONE = 1 << 16
 _FAR = 1 << 15
 
 
 class Items:
-    def __init__(self, grid: Grid, bodies: Bodies) -> None:
-        self.grid, self.bodies = grid, bodies
+    def __init__(self, grid: Grid, bodies: Bodies, joints: Joints) -> None:
+        self.grid, self.bodies, self._joints = grid, bodies, joints
         # The load that each loaded payload stands for.
         self.payloads: Mapping[int, Load] = bodies.add_column(PAYLOAD)
 
@@ -95,6 +100,11 @@ class Items:
     def keep(self, tick: int, body: int, kind: BodyKind, goal: Point | None) -> bool:
         """Has a body make for `goal` in this tick, or stay put. Gives whether it was there."""
         loaded = self.bodies[body]
+        if loaded["paused"]:
+            return False
+        if goal and self._joints.is_tethered(body):
+            self._tug(loaded, goal)
+            return False
         loaded.impose_kind(kind)
         x, y, cos, sin, *speeds = loaded.motion
         start = self.grid.in_world((x, y))
@@ -153,6 +163,15 @@ class Items:
         found = np.flatnonzero(self.ground(int(x), np.s_[int(y) :]))
         return point[0], float(
             self.grid.top + (int(y) + found[0] if len(found) else self.grid.height)
+        )
+
+    def _tug(self, loaded: LoadedBody, goal: Point) -> None:
+        """Steers a body that stays dynamic, so that its joints have the last word."""
+        loaded.impose_kind(None)
+        wanted = scaled(minus(goal, self.position(loaded.id)), _TUG_RATE)
+        vx, vy = towards(ZERO, wanted, _FASTEST_TUG)
+        loaded.change_speeds(
+            vx=vx, vy=vy - GRAVITY * TIME_STEP / 2, spin=loaded.motion.spin * _SPIN_KEPT
         )
 
     def _subcells(self, point: Point) -> tuple[int, int]:

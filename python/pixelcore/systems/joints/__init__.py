@@ -1,0 +1,1 @@
+"""Joints: what holds bodies together, drives them, and breaks with their matter."""
