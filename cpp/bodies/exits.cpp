@@ -8,6 +8,17 @@ namespace {
 
 constexpr int kElsewhere = -2, kUnreached = -1;
 
+// Loose powder of the grain's own kind right beside it shows which side of a wall it came from.
+std::optional<Spot> own_heap(const Cells& cells, const Grain& grain) {
+  if (cells.rules[grain.material].state != kPowder) return {};
+  for (const Spot step : kAround) {
+    const Spot next = spot_of(grain) + step;
+    const auto i = cells.index(next.x, next.y);
+    if (!is_blocked(cells, i) && cells.material[i] == grain.material) return next;
+  }
+  return {};
+}
+
 }  // namespace
 
 Exits::Exits(const Cells& cells, const BodyArrays& arrays, const Body& body,
@@ -67,7 +78,13 @@ void let_out_covered_grains(const Cells& cells, const BodyArrays& arrays, std::s
   std::vector<Covered> covered;
   for (Grain& grain : grains) {
     const auto [x, y] = spot_of(grain);
-    if (const std::uint32_t owner = arrays.owner.at(x, y)) covered.emplace_back(owner, &grain);
+    const std::uint32_t owner = arrays.owner.at(x, y);
+    if (!owner) continue;
+    if (const auto heap = own_heap(cells, grain)) {
+      move_to(grain, *heap);
+    } else {
+      covered.emplace_back(owner, &grain);
+    }
   }
   if (covered.empty()) return;
   std::ranges::sort(covered, {}, &Covered::first);

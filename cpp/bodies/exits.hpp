@@ -25,7 +25,7 @@ class Exits {
   std::vector<int> exit_of_;  // for each cell of the box; negative for none
 };
 
-// Moves each grain that lies in a cell of a body to that body's exit.
+// Moves each grain that lies in a cell of a body to its own heap, or else to that body's exit.
 void let_out_covered_grains(const Cells& cells, const BodyArrays& arrays, std::span<Grain> grains);
 
 }  // namespace pixelcore::bodies

@@ -136,6 +136,23 @@ def test_a_cart_travels_what_its_wheels_roll(material, speed):
     assert 0.8 < (frame.position[0] - 300) / (speed * 7 * 5) < 1.05
 
 
+@pytest.mark.parametrize("floor", [3, 8], ids=["wheels in the sand", "wheels under it"])
+def test_a_cart_climbs_rough_ground_with_its_sand(floor):
+    world, rng = grounded(420, 160), np.random.default_rng(0)
+    for x in range(90, 420, 3):
+        height = (x - 90) // 6 + rng.integers(3)
+        world.fill(pc.Rect(x, 150 - height, 3, height), "stone")
+    frame, *_ = cart(
+        world, 40, 150, speed=5, frame=np.vstack((cup(40, 26, 3), block(40, floor - 3)))
+    )
+    world.fill(pc.Rect(23, 136 - floor, 34, 7), "sand")
+    world.step(540)
+    x, y = frame.position
+    assert x > 280 and y < 110
+    rows, columns = np.nonzero(world.read() == world.materials["sand"].id)
+    assert (np.hypot(columns - x, rows - y) < 27).sum() == 34 * 7
+
+
 @pytest.mark.parametrize("speed", [0.5, 30])
 def test_a_kinematic_lift_keeps_its_speed_and_carries_its_load(speed):
     world = pc.World(120, 300)

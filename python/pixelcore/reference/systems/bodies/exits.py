@@ -3,8 +3,16 @@
 from typing import Any
 
 from pixelcore.core.grid.planes import TERRAIN
+from pixelcore.core.materials.rules import POWDER
 from pixelcore.reference.core.cells import Cells, Spot
-from pixelcore.reference.systems.bodies.body_arrays import BodyArrays, beside, bounds, is_fixed
+from pixelcore.reference.systems.bodies.body_arrays import (
+    AROUND,
+    BodyArrays,
+    beside,
+    bounds,
+    is_blocked,
+    is_fixed,
+)
 from pixelcore.reference.systems.bodies.chambers import Chambers
 from pixelcore.reference.systems.bodies.placement import placement
 from pixelcore.reference.systems.bodies.strays import Stray, Strays
@@ -43,10 +51,26 @@ def find_exits(cells: Cells, arrays: BodyArrays, body: Any) -> dict[Spot, Spot]:
     return exits
 
 
+def _own_heap(cells: Cells, spot: Spot, material: int) -> Spot | None:
+    """Loose powder of a grain's own kind beside it shows which side of a wall it came from."""
+    if cells.rule[material].state != POWDER:
+        return None
+    around = ((spot[0] + dx, spot[1] + dy) for dx, dy in AROUND)
+    open_cells = (cell for cell in around if not is_blocked(cells, *cell))
+    return next((cell for cell in open_cells if cells.get(*cell).material == material), None)
+
+
 def let_out_covered_grains(cells: Cells, arrays: BodyArrays, strays: Strays) -> None:
-    """Moves each grain of the reserve that lies in a cell of a body to that body's exit."""
+    """Moves each grain of the reserve in a cell of a body to its own heap, or the body's exit."""
     held = (Stray(strays.held, n) for n in range(len(strays.held)))
-    covered = [stray for stray in held if arrays.owner[stray.spot[::-1]]]
+    covered = []
+    for stray, grain in zip(held, list(strays.held), strict=True):
+        if not arrays.owner[stray.spot[::-1]]:
+            continue
+        if heap := _own_heap(cells, stray.spot, grain.material):
+            stray.move(heap)
+        else:
+            covered.append(stray)
     for body in arrays.rows:
         if own := [stray for stray in covered if arrays.owns(body, *stray.spot)]:
             exits = find_exits(cells, arrays, body)
