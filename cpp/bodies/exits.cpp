@@ -6,7 +6,21 @@
 namespace pixelcore::bodies {
 namespace {
 
-constexpr int kElsewhere = -2, kUnreached = -1;
+constexpr int kOverWall = -3, kElsewhere = -2, kUnreached = -1;
+
+// Visits the cells of a box where a body other than `body` has a pixel, shown or not.
+template <class Visit>
+void for_each_of_others(const BodyArrays& arrays, const Body& body, Box box, Visit visit) {
+  for (const Body& other : arrays.bodies) {
+    const Box shared = other.bounds().within(box);
+    if (&other == &body || shared.empty()) continue;
+    const Placement place(other, other.shown);
+    for_each_in(shared, [&](int x, int y) {
+      const int pixel = place.sample(x, y);
+      if (pixel >= 0 && arrays.pixels_of(other)[pixel].material) visit(x, y);
+    });
+  }
+}
 
 // Loose powder of the grain's own kind right beside it shows which side of a wall it came from.
 std::optional<Spot> own_heap(const Cells& cells, const Grain& grain) {
@@ -45,7 +59,12 @@ Exits::Exits(const Cells& cells, const BodyArrays& arrays, const Body& body,
       }
     }
   });
-  std::vector<int> queue;
+  std::vector<int> over_walls, queue;
+  for_each_of_others(arrays, body, inner, [&](int x, int y) {
+    if (exit_of_[slot({x, y})] != kUnreached) return;
+    exit_of_[slot({x, y})] = kOverWall;
+    over_walls.push_back(slot({x, y}));
+  });
   const auto reach = [&](int cell, int exit) {
     if (exit_of_[cell] != kUnreached) return;
     exit_of_[cell] = exit;
@@ -58,14 +77,25 @@ Exits::Exits(const Cells& cells, const BodyArrays& arrays, const Body& body,
     }
     queue.clear();
   };
-  for (int n = 0; n < std::ssize(exits_); ++n) {
-    if (cells.is_gas(cells.index(exits_[n].x, exits_[n].y))) reach(doors[n], n);
+  const auto flood_from_doors = [&] {
+    for (int n = 0; n < std::ssize(exits_); ++n) {
+      if (cells.is_gas(cells.index(exits_[n].x, exits_[n].y))) reach(doors[n], n);
+    }
+    flood();
+    for (int n = 0; n < std::ssize(exits_); ++n) {
+      reach(doors[n], n);
+      flood();
+    }
+  };
+  flood_from_doors();
+  // A wheel may lie across the wall of its cart, so the way over another body is the last resort.
+  if (over_walls.empty()) return;
+  for (const int cell : over_walls) exit_of_[cell] = kUnreached;
+  for (int cell = 0; cell < std::ssize(exit_of_); ++cell) {
+    if (exit_of_[cell] >= 0) queue.push_back(cell);
   }
   flood();
-  for (int n = 0; n < std::ssize(exits_); ++n) {
-    reach(doors[n], n);
-    flood();
-  }
+  flood_from_doors();
 }
 
 std::optional<Spot> Exits::from(Spot spot) const {

@@ -1,5 +1,6 @@
 """The way out of a body: the twin of cpp/bodies/exits.cpp."""
 
+from collections.abc import Container, Iterator
 from typing import Any
 
 from pixelcore.core.grid.planes import TERRAIN
@@ -39,16 +40,29 @@ def find_exits(cells: Cells, arrays: BodyArrays, body: Any) -> dict[Spot, Spot]:
     ]
     exits: dict[Spot, Spot] = {}
 
-    def flood(queue: list[tuple[Spot, Spot]]) -> None:
+    def flood(queue: list[tuple[Spot, Spot]], allowed: Container[Spot]) -> None:
         for spot, outside in queue:
-            if spot in region and spot not in exits:
+            if spot in allowed and spot not in exits:
                 exits[spot] = outside
                 queue += [(other, outside) for other in beside(spot)]
 
-    flood([door for door in doors if cells.rank_at(*door[1]) <= cells.top_gas_rank])
-    for door in doors:
-        flood([door])
+    # A wheel may lie across the wall of its cart, so the way over another body is the last resort.
+    for allowed in (region.keys() - _cells_of_others(arrays, body), region):
+        reached = [spot for spot in region if spot in exits]
+        flood([(other, exits[spot]) for spot in reached for other in beside(spot)], allowed)
+        flood([door for door in doors if cells.rank_at(*door[1]) <= cells.top_gas_rank], allowed)
+        for door in doors:
+            flood([door], allowed)
     return exits
+
+
+def _cells_of_others(arrays: BodyArrays, body: Any) -> Iterator[Spot]:
+    """The cells about a body where another has a pixel, shown or not."""
+    for other in arrays.rows[arrays.rows["id"] != body["id"]]:
+        place, ids = placement(other), arrays.pixels_of(other)["material"]
+        for spot in bounds(other).within(bounds(body)).spots():
+            if (pixel := place.sample(*spot)) >= 0 and ids[pixel]:
+                yield spot
 
 
 def _own_heap(cells: Cells, spot: Spot, material: int) -> Spot | None:
