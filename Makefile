@@ -45,15 +45,15 @@ test-asan: build
 	.ci/sanitize address,undefined tests/systems/automaton/test_chemistry.py tests/api/test_world.py \
 		tests/systems/automaton/test_parity.py tests/systems/bodies/test_cycle.py tests/systems/bodies/test_kernel_checks.py \
 		tests/systems/bodies/test_chemistry.py tests/systems/geometry/test_geometry_parity.py \
-		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering/test_looks.py \
+		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering \
 		tests/systems/hand/test_hand_parity.py tests/runtime/streaming/test_landscape.py \
 		tests/systems/automaton/test_parity_of_invented_materials.py tests/systems/physics/test_real_outlines.py \
 		-k 'not (sleeping_changes or fluids or fires or everything or quiet)'
 
 test-tsan: build
 	.ci/sanitize thread tests/systems/automaton/test_parity.py tests/runtime/test_processes.py \
-		tests/systems/automaton/test_parity_of_invented_materials.py \
-		-k 'sleeping or threads_share or take_turns or invented'
+		tests/systems/automaton/test_parity_of_invented_materials.py tests/rendering/test_light.py \
+		-k 'sleeping or threads_share or take_turns or invented or twin_lights'
 
 # Powderworld's own requirements are a training stack that its simulation does not use.
 bench: build $(VENV)/.group-bench

@@ -1,14 +1,12 @@
-"""A frame of the viewer at 1280×720, without the graphics driver's share, and the renderer."""
+"""A frame of the viewer at 1280×720, without the graphics driver's share."""
 
 from time import perf_counter
 
 import numpy as np
 import pytest
 
-import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.diorama import Diorama
-from pixelcore.rendering.canvas import Canvas
 from pixelcore.viewer.app import App
 from pixelcore.viewer.time import HISTORY
 
@@ -36,33 +34,3 @@ def test_a_tick_and_a_frame(benchmark, name):
 
     benchmark.pedantic(frame, rounds=FRAMES // 10 if name == "diorama" else FRAMES)
     benchmark.extra_info["99th percentile, ms"] = round(np.percentile(seconds, 99) * 1000, 2)
-
-
-def volcanoes(**options):
-    scene = scenes.load("volcano")
-    scene.step(600)
-    world = pc.World(1280, 720, threads=1, **options)
-    world.write(np.tile(scene.read(), (4, 4)))
-    return world
-
-
-@pytest.mark.parametrize("backend", ["native", "reference"])
-def test_a_whole_picture(benchmark, backend):
-    benchmark.group = "render 1280×720"
-    benchmark.extra_info["side"] = backend
-    benchmark.pedantic(volcanoes(backend=backend).render, rounds=30 if backend == "native" else 2)
-
-
-def test_the_changed_tiles(benchmark):
-    benchmark.group = "render 1280×720"
-    benchmark.extra_info["side"] = "native, after a 256×128 patch changed"
-    world = volcanoes()
-    with world._session as sim:
-        canvas = Canvas(sim.painter)
-
-    def change():
-        world.heat(pc.Rect(512, 256, 256, 128), 20)
-
-    benchmark.pedantic(
-        lambda: canvas.update((0, 0, 1280, 720)), setup=change, rounds=100, warmup_rounds=1
-    )

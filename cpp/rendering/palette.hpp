@@ -1,22 +1,20 @@
 // How materials look, as the tables that rendering/palette.py builds.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstdint>
+#include <vector>
 
-#include "grid/cells.hpp"
+#include "grid/grain.hpp"
+#include "rendering/rows.hpp"
 
 namespace pixelcore::rendering {
-
-using Rgba = std::array<std::uint8_t, 4>;
 
 constexpr int kAges = 16;
 constexpr int kEmbers = 256;
 // Matter starts to glow at this heat, which is 404 °C. Each colour of `embers` covers 8 °C more.
 constexpr int kFirstGlow = 3072;
 constexpr int kEmberShift = 6;
+// An ember lights its surroundings less than it colours its own cell.
+constexpr int kEmberLightDivisor = 3;
 
 struct Finish {
   // Matter that shines by its own heat looks older as it cools: by `dimming` 4096ths of an age for
@@ -25,6 +23,12 @@ struct Finish {
   std::int32_t incandescent;  // whether heat shows as embers
   std::int32_t reflectance;   // 256ths of the light around it that it shows
   std::int32_t shines;        // whether it has any light of its own
+  std::int32_t brightness;    // 255ths of its colour that show in the dark
+};
+
+// The ids from `first` to `first + more`.
+struct IdRun {
+  std::uint8_t first, more;
 };
 
 struct Palette {
@@ -33,43 +37,63 @@ struct Palette {
   const Rgba* plumes;      // [material][age], multiplied by their alpha
   const Finish* finishes;  // [material]
   const Rgba* embers;      // [kEmbers], with how much of the matter's own colour they hide as alpha
+  // The materials that shine or dim. Rows are searched for these, which needs no table.
+  std::vector<IdRun> glowing = glowing_runs(finishes);
+
+  static std::vector<IdRun> glowing_runs(const Finish* finishes) {
+    std::vector<IdRun> runs;
+    for (int id = 0; id < kMaxMaterials; ++id) {
+      if (!finishes[id].shines && !finishes[id].dimming) continue;
+      if (!runs.empty() && runs.back().first + runs.back().more + 1 == id) {
+        ++runs.back().more;
+      } else {
+        runs.push_back({static_cast<std::uint8_t>(id), 0});
+      }
+    }
+    return runs;
+  }
+
+  static int aged(int age, int bright_at, int dimming, int heat) {
+    return std::min(age + (std::max(bright_at - heat, 0) * dimming >> 12), kAges - 1);
+  }
 
   int age(int material, int look, int heat) const {
     const Finish& finish = finishes[material];
-    const int cooled = std::max(finish.bright_at - heat, 0) * finish.dimming >> 12;
-    return std::min((look >> kAgeShift) + cooled, kAges - 1);
+    return aged(look >> kAgeShift, finish.bright_at, finish.dimming, heat);
   }
 
   // Shade and age show through, so that hot matter keeps its texture and old embers are dull.
-  Rgba ember(int material, int look, int heat) const {
-    if (heat < kFirstGlow || !finishes[material].incandescent) return {};
-    const int step = (heat - kFirstGlow) >> kEmberShift;
-    const int varied = step * (44 + 2 * (look & kShade) - (look >> kAgeShift)) >> 6;
-    return embers[std::min(varied, kEmbers - 1)];
+  // The first entry, which is that of cold matter, is transparent.
+  static std::uint16_t ember_entry(std::uint8_t look, std::int16_t heat) {
+    const auto above =
+        static_cast<std::uint16_t>(std::max<std::int16_t>(heat, kFirstGlow) - kFirstGlow);
+    const auto share = static_cast<std::uint16_t>(44 + 2 * (look & kShade) - (look >> kAgeShift));
+    return capped(scaled(above >> kEmberShift, share, 6));
   }
 
-  // `own` is a body pixel's colour, or transparent. It gives way to the material's as it chars.
-  Rgba colour(int material, int look, int heat, Rgba own = {}) const {
-    const int aged = age(material, look, heat);
-    Rgba result = colours[material << 8 | aged << kAgeShift | (look & kShade)];
-    if (own[3]) result = mixed({own[0], own[1], own[2], 255}, result, std::min(aged * 40, 255));
-    const Rgba hot = ember(material, look, heat);
-    return mixed(result, {hot[0], hot[1], hot[2], 255}, hot[3]);
+  Rgba ember(const Grain& grain) const {
+    return embers[finishes[grain.material].incandescent ? ember_entry(grain.look, grain.heat) : 0];
   }
 
-  Rgba light(int material, int look, int heat) const {
-    const Rgba hot = ember(material, look, heat);
-    const Rgba own = lights[material * kAges + age(material, look, heat)];
-    return mixed(own, {hot[0], hot[1], hot[2], 0}, hot[3] / 3);
+  Rgba colour(const Grain& grain) const {
+    const int shown_age = age(grain.material, grain.look, grain.heat);
+    const Rgba cold = colours[grain.material << 8 | shown_age << kAgeShift | (grain.look & kShade)];
+    const Rgba hot = ember(grain);
+    return mixed(cold, {hot[0], hot[1], hot[2], 255}, hot[3]);
   }
 
-  static std::uint8_t mixed(std::uint8_t under, std::uint8_t over, std::uint8_t alpha) {
-    const auto weight = static_cast<std::uint16_t>(alpha + (alpha >> 7));
-    return static_cast<std::uint8_t>(
-        static_cast<std::uint16_t>(under * (256 - weight) + over * weight) >> 8);
+  Rgba light(const Grain& grain) const {
+    const Rgba own = lights[grain.material * kAges + age(grain.material, grain.look, grain.heat)];
+    const Rgba hot = ember(grain);
+    return mixed(own, {hot[0], hot[1], hot[2], 0}, hot[3] / kEmberLightDivisor);
   }
 
-  // The same for four channels, two at a time as the halves of one number.
+  // How much of its colour shows in the dark, out of 255.
+  int brightness(const Grain& grain) const {
+    return std::max<int>(finishes[grain.material].brightness, ember(grain)[3]);
+  }
+
+  // Mixes four channels, two at a time as the halves of one number.
   static Rgba mixed(Rgba under, Rgba over, int alpha) {
     if (alpha == 0) return under;
     constexpr std::uint32_t kEven = 0x00FF00FF;

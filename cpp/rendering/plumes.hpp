@@ -6,9 +6,6 @@
 
 namespace pixelcore::rendering {
 
-// The bytes of one row of a tile's pixels.
-using Row = std::array<std::uint8_t, kTile * 4>;
-
 // What lies over each gas cell of a tile: colours already multiplied by their alpha.
 using Plumes = std::array<Row, kTile>;
 

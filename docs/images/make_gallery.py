@@ -1,4 +1,4 @@
-"""Makes the pictures of the scenes and of the viewer. `make gallery` runs it, and needs Xvfb."""
+"""Makes the manual's pictures. `make gallery` runs it, and needs Xvfb."""
 
 import os
 import sys
@@ -56,6 +56,46 @@ def contact_sheet() -> None:
     Image.fromarray(sheet).save(HERE / "scenes.png", optimize=True)
 
 
+def hollow(*caverns: tuple[int, int, int]) -> pc.World:
+    world = pc.World(240, 144, physics=None)
+    world.fill(world.window, "stone")
+    for cavern in caverns:
+        world.fill(pc.Circle(*cavern), "air")
+    world.fill(pc.Rect(0, 120, 240, 24), "stone")
+    return world
+
+
+def light() -> None:
+    cave = hollow((50, 84, 42), (100, 70, 56), (142, 92, 34), (210, 96, 22))
+    cave.fill(pc.Rect(116, 88, 10, 32), "brick")
+    cave.fill(pc.Line(70, 18, 74, 52, 7), "stone")
+    cave.fill(pc.Circle(36, 106, 12), "sand")
+    lake = hollow((60, 76, 52), (120, 64, 58), (180, 80, 50))
+    lake.fill(pc.Rect(40, 116, 160, 16), "lava")
+    lake.fill(pc.Rect(84, 76, 60, 8), "brick")
+    lake.fill(pc.Rect(110, 76, 8, 60), "brick")
+    pool = hollow((70, 70, 62), (170, 70, 62))
+    pool.fill(pc.Rect(14, 60, 212, 60), "water")
+    pool.fill(pc.Rect(110, 90, 12, 30), "stone")
+    cave.step(90)
+    pool.step(90)
+    lamps = {cave: [pc.Light(88, 84, 130, "#ffc080")], lake: [], pool: [pc.Light(76, 100, 130)]}
+    pairs = [
+        np.vstack((world.render(), world.render(ambient=0.08, lights=lights)))
+        for world, lights in lamps.items()
+    ]
+    Image.fromarray(np.hstack(pairs)[..., :3]).save(HERE / "light.png", optimize=True)
+
+
+def backgrounds() -> None:
+    world, view = scenes.load("campfire", seed=3), pc.Rect(80, 66, 170, 134)
+    world.step(300)
+    rows, columns = np.indices((134, 170))
+    checks = np.where((rows // 10 + columns // 10) % 2, 200, 150)
+    stills = [world.render(view, background=behind) for behind in ("#7ab8e8", checks)]
+    Image.fromarray(np.hstack(stills)[..., :3]).save(HERE / "backgrounds.png", optimize=True)
+
+
 def viewer() -> None:
     sys.path.insert(0, str(HERE.parent.parent / "tests"))
     from viewer.desktop import User, x_server
@@ -83,6 +123,8 @@ def viewer() -> None:
 if __name__ == "__main__":
     campfire()
     contact_sheet()
+    light()
+    backgrounds()
     viewer()
     total = sum(path.stat().st_size for path in HERE.iterdir() if path.suffix in (".gif", ".png"))
     if total > MAX_BYTES:

@@ -17,6 +17,7 @@ from pixelcore.core.regions import Circle, Line, Rect
 from pixelcore.core.resources import Lot
 from pixelcore.errors import PixelcoreError
 from pixelcore.media.film import Recording
+from pixelcore.rendering.looks import Light
 from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.viewer import view
@@ -30,6 +31,7 @@ __all__ = [
     "Hinge",
     "Hit",
     "Joint",
+    "Light",
     "Line",
     "Lot",
     "Material",

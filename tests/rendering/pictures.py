@@ -5,10 +5,14 @@ import numpy as np
 import pixelcore as pc
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS
 from pixelcore.core.props import Prop
+from pixelcore.rendering.renderer import Renderer
 
 
-def jumble(width, height, seed, **options):
-    """Blobs of every material at every heat and age, with particles and a prop."""
+def jumble(width, height, seed, *, tunnels=0, **options):
+    """Blobs of every material at every heat and age, with particles and a prop.
+
+    `tunnels` are cut through it for light to cross.
+    """
     random = np.random.default_rng(seed)
     world = pc.World(width, height, seed=seed, **options)
 
@@ -20,6 +24,9 @@ def jumble(width, height, seed, **options):
     for _ in range(1 + width * height // 3000):
         world.fill(blob(), random.choice(["lava", "fire", "stone"]))
         world.heat(blob(), random.uniform(-200, 3000))
+    for _ in range(tunnels):
+        ends = random.uniform(0, (width, height, width, height))
+        world.fill(pc.Line(*ends, width=min(width, height) / 6), "air")
     grains = np.zeros(40, GRAIN)
     grains["x"] = random.integers(width * SUBCELLS, size=40)
     grains["y"] = random.integers(height * SUBCELLS, size=40)
@@ -37,3 +44,23 @@ def jumble(width, height, seed, **options):
 
 def brightness(picture):
     return picture[..., :3].astype(float).mean()
+
+
+def scattered_lights(world, count, seed):
+    """Of any colour, in and around the window."""
+    random, window = np.random.default_rng(seed), world.window
+    low = window.x - 30, window.y - 30, 5
+    high = window.x + window.width + 30, window.y + window.height + 30, 200
+    return [
+        pc.Light(*random.uniform(low, high), random.integers(256, size=3)) for _ in range(count)
+    ]
+
+
+def afresh(world, *arguments, **looks):
+    """The picture that a world gives if nothing has been kept from an earlier one."""
+    with world._session as sim:
+        used, sim.renderer = sim.renderer, Renderer(sim.painter)
+        try:
+            return world.render(*arguments, **looks)
+        finally:
+            sim.renderer = used

@@ -27,6 +27,7 @@ from pixelcore.core.resources import Contents
 from pixelcore.core.settings import Options
 from pixelcore.media.film import Recording, notebook_png
 from pixelcore.media.images import ImageSource
+from pixelcore.rendering.looks import Background, Light
 from pixelcore.runtime import origins
 from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
@@ -163,9 +164,23 @@ class World:
         """The amount of every material and resource present, each unit counted once."""
         return looking.census(self._session)
 
-    def render(self, rect: Rect | None = None, *, scale: int = 1) -> NDArray[np.uint8]:
-        """RGBA of shape (height, width, 4). What lies outside the window is transparent."""
-        return pictures.render(self._session, rect, scale)
+    def render(
+        self,
+        rect: Rect | None = None,
+        *,
+        scale: int = 1,
+        background: Background = None,
+        ambient: float = 1.0,
+        lights: Iterable[Light] = (),
+        out: NDArray[np.uint8] | None = None,
+    ) -> NDArray[np.uint8]:
+        """RGBA of shape (height, width, 4). What lies outside the window is transparent.
+
+        `background` is None for the sky, "transparent", a colour, or an image of the picture's
+        size. Below 1, `ambient` darkens all that neither `lights` nor glowing matter reach.
+        With `out`, the picture is drawn into that array.
+        """
+        return pictures.render(self._session, rect, scale, background, ambient, lights, out)
 
     def record(
         self,
@@ -175,9 +190,13 @@ class World:
         fps: float = 30,
         scale: int = 1,
         rect: Rect | None = None,
+        background: Background = None,
+        ambient: float = 1.0,
+        lights: Iterable[Light] = (),
     ) -> Recording:
         """Runs the world on for `seconds`, and writes an MP4, or a looping GIF, APNG or WebP."""
-        return pictures.record(self, path, seconds=seconds, fps=fps, scale=scale, rect=rect)
+        looks = pictures.recorded_looks(self._session, rect, scale, background, ambient, lights)
+        return pictures.record(self, path, seconds=seconds, fps=fps, **looks)
 
     def find(self, cls: type[AnyHandle], id: int) -> AnyHandle:
         """The handle of a class such as `Body` with that id. It is dead if the thing is gone."""

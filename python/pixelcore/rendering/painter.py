@@ -1,37 +1,39 @@
 """Draws the window, with everything in it. Drawing changes no state."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pixelcore.core.context import Context
-from pixelcore.core.grid import blocks
+from pixelcore.core.grid.planes import TILE
+from pixelcore.core.grid.watch import tiles_under
 from pixelcore.core.props import Prop
 from pixelcore.core.regions import Rect
 from pixelcore.media.frames import Frame
+from pixelcore.rendering.changes import Tiles, Versions
+from pixelcore.rendering.lighting import LightField
+from pixelcore.rendering.looks import DAYLIGHT
 from pixelcore.rendering.palette import palette_of
 from pixelcore.rendering.scenery import HORIZON, scenery_sheet
+from pixelcore.rendering.scratch import Scratch
+
+
+class Setting(NamedTuple):
+    """With no sky, colours come out multiplied by their alpha. With no field, it is daylight."""
+
+    has_sky: bool = True
+    field: LightField | None = None
+    ambient: int = DAYLIGHT
 
 
 class Painter:
     def __init__(self, context: Context) -> None:
         self.grid, self.grains, self._hooks = context.grid, context.grains, context.hooks
+        self.versions = Versions(context.grid)
         # The row of the world at which the far hills stand.
         self._horizon = 0 if context.settings.streamed else context.grid.height * 11 // 20
-
-    def picture(self, x: int, y: int, width: int, height: int) -> Frame:
-        """A block of cells, from the window's corner. What lies outside it is transparent."""
-        left, top, inside = blocks.overlap(self.grid, x, y, (height, width))
-        picture = np.zeros((height, width, 4), np.uint8)
-        part = np.ascontiguousarray(picture[inside])
-        if part.size:
-            grid = self.grid
-            props = self.props(Rect(grid.left + left, grid.top + top, *part.shape[1::-1]))
-            self.draw(part, left, top, np.ones(grid.planes.tiles.shape, np.bool_), props)
-            if part.shape != picture.shape:
-                picture[inside] = part
-        return picture
+        self._behind, self._own = Scratch(np.uint8), Scratch(np.uint8)
 
     def props(self, rect: Rect) -> list[Prop]:
         props: list[Prop] = []
@@ -39,20 +41,23 @@ class Painter:
         return props
 
     def draw(
-        self, picture: Frame, x: int, y: int, tiles: NDArray[np.bool_], props: Sequence[Prop]
+        self, picture: Frame, x: int, y: int, tiles: Tiles, props: Sequence[Prop], setting: Setting
     ) -> None:
         """Draws some tiles into a picture that lies inside the window, with its corner at x, y."""
         grid = self.grid
+        picture, x, y = _part_under(tiles, picture, x, y)
+        if not picture.size:
+            return
         behind = None
         if props:
-            behind = np.zeros(picture.shape, np.uint8)
+            behind = self._behind.zeros(*picture.shape)
             _lay_props(behind, grid.left + x, grid.top + y, props)
-        own = np.zeros(picture.shape, np.uint8)
+        own = self._own.zeros(*picture.shape)
         self._hooks.paint_colors(own, x, y)
         grid.kernels.rendering.draw(
             grid.cells,
             palette_of(grid.materials),
-            scenery_sheet(grid.materials["air"].color),
+            scenery_sheet(grid.materials["air"].color) if setting.has_sky else None,
             self._horizon - HORIZON,
             self.grains.flying,
             tiles,
@@ -61,7 +66,20 @@ class Painter:
             picture,
             behind,
             own,
+            setting.field,
+            setting.ambient,
         )
+
+
+def _part_under(tiles: Tiles, picture: Frame, x: int, y: int) -> tuple[Frame, int, int]:
+    """The least part of a picture that holds all of it that the tiles cover, and its corner."""
+    wanted = tiles[tiles_under(x, y, picture.shape[1], picture.shape[0])]
+    rows, columns = (np.flatnonzero(wanted.any(axis=axis)).tolist() for axis in (1, 0))
+    if not rows:
+        return picture[:0], x, y
+    left, top = max(columns[0] * TILE - x % TILE, 0), max(rows[0] * TILE - y % TILE, 0)
+    right, bottom = (columns[-1] + 1) * TILE - x % TILE, (rows[-1] + 1) * TILE - y % TILE
+    return picture[top:bottom, left:right], x + left, y + top
 
 
 def _lay_props(layer: Frame, left: int, top: int, props: Sequence[Prop]) -> None:

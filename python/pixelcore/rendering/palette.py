@@ -20,6 +20,8 @@ _IDS, _SHADES, _EMBERS = 256, 16, 256
 _WHITE, _CHARCOAL = np.array([255, 255, 240]), np.array([30, 24, 24])
 # A material that starts hotter than this and glows is taken to shine by its heat.
 _RED_HEAT = 500
+# A material that glows at least this much shows its whole colour in the dark.
+_FULL_GLOW = 0.35
 # How much of a gas's opacity goes to its own cell, and how much is spread around it.
 _CELL_SHARE, _FLAME_CELL_SHARE, _PLUME_SHARE = 0.3, 0.7, 0.95
 # RGBA by °C. Alpha is how much of the matter's own colour the glow hides.
@@ -42,6 +44,7 @@ class Finish(IntEnum):
     INCANDESCENT = 2  # Whether heat shows as embers.
     REFLECTANCE = 3  # 256ths of the light around it that it shows.
     SHINES = 4  # Whether it has any light of its own.
+    BRIGHTNESS = 5  # 255ths of its colour that show in the dark.
 
 
 class Palette(NamedTuple):
@@ -100,6 +103,7 @@ def _finish(material: Material, flame: bool, molten: bool) -> list[int]:
         Finish.INCANDESCENT: not gas and not molten,
         Finish.REFLECTANCE: round((255 if gas else 140) * (1 - material.glow) ** 8),
         Finish.SHINES: material.glow > 0,
+        Finish.BRIGHTNESS: round(255 * min(material.glow / _FULL_GLOW, 1)),
     }
     return [finish[column] for column in Finish]
 

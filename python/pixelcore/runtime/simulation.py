@@ -5,6 +5,7 @@ from pixelcore.core.part import Census
 from pixelcore.core.settings import Settings
 from pixelcore.core.state import VERSION, State, detached
 from pixelcore.errors import BadValueError, UnknownStateError
+from pixelcore.rendering.renderer import Renderer
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.runtime.wiring import Wiring
 
@@ -13,6 +14,7 @@ class Simulation(Wiring):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.tick = 0
+        self.renderer = Renderer(self.painter)
 
     def capture(self) -> State:
         """Its arrays may be the live ones."""

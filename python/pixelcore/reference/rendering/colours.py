@@ -27,9 +27,14 @@ class Matter(NamedTuple):
         return Matter(*(field.astype(np.int64) for field in fields))
 
 
+def weight_of(byte: Numbers) -> Numbers:
+    """Stretches a byte to 256ths, so that 255 is the whole."""
+    return byte + (byte >> 7)
+
+
 def mixed(under: Numbers, over: Numbers, alpha: Numbers) -> Numbers:
-    """Lays one colour over another. Alpha is stretched to 256, so that 255 hides all."""
-    weight = (alpha + (alpha >> 7))[..., None]
+    """Lays one colour over another."""
+    weight = weight_of(alpha)[..., None]
     blend: Numbers = (under * (256 - weight) + over * weight) >> 8
     return blend
 
@@ -59,6 +64,13 @@ def lights_of(palette: Palette, matter: Matter) -> Numbers:
     embers = _embers(palette, matter)
     own = palette.lights[matter.material, ages_of(palette, matter)].astype(np.int64)
     return mixed(own, embers, embers[..., 3] // _EMBER_LIGHT_DIVISOR)[..., :3]
+
+
+def brightness_of(palette: Palette, matter: Matter) -> Numbers:
+    """How much of each cell's colour shows in the dark, out of 255."""
+    own = palette.finishes[matter.material, Finish.BRIGHTNESS]
+    brightness: Numbers = np.maximum(own, _embers(palette, matter)[..., 3])
+    return brightness
 
 
 def ages_of(palette: Palette, matter: Matter) -> Numbers:
