@@ -96,8 +96,10 @@ void Selection::keep_near(const Cells& cells, Mark contents, int reach) {
   });
 }
 
-int Selection::threads(const Cells& cells) const {
-  return size_ >= tiles_worth_sharing.load(std::memory_order_relaxed) ? cells.threads : 1;
+int Selection::threads(const Cells& cells) const { return threads_for(cells, size_); }
+
+int threads_for(const Cells& cells, int tiles) {
+  return tiles >= tiles_worth_sharing.load(std::memory_order_relaxed) ? cells.threads : 1;
 }
 
 int share_tiles_from(int tiles) { return tiles_worth_sharing.exchange(tiles); }

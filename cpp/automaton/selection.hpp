@@ -52,6 +52,9 @@ class Selection {
   std::vector<int> bands_, band_sizes_;
 };
 
+// As `Selection::threads`, for a pass that picks this many tiles by itself.
+int threads_for(const Cells& cells, int tiles);
+
 // Sets how many tiles a selection needs to get threads, and gives the number before. It changes no
 // result. Tests lower it, so that worlds small enough for the twins use threads too.
 int share_tiles_from(int tiles);

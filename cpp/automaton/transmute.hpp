@@ -15,8 +15,15 @@ class Transmuter {
   Transmuter(const Cells& cells, std::int64_t tick)
       : cells_(cells), shades_(cells.dice(tick, Purpose::kShade)) {}
 
-  // A product that has a temperature of its own starts at it, unless this is a change of phase.
   void operator()(Spot at, int product, bool change_of_phase = false) {
+    const Cell cell = product_at(at, product, change_of_phase);
+    const bool was_terrain = cells_.rank[cells_.index(at.x, at.y)] == kTerrain;
+    if (was_terrain != (cell.rank == kTerrain)) cuts.push_back(at);
+    cells_.put(at.x, at.y, cell);
+  }
+
+  // A product that has a temperature of its own starts at it, unless this is a change of phase.
+  Cell product_at(Spot at, int product, bool change_of_phase = false) const {
     const Cell old = cells_.get(at.x, at.y);
     const Rule &was = cells_.rules[old.material], &rule = cells_.rules[product];
     Cell cell = cells_.fresh(static_cast<std::uint8_t>(product), at.x, at.y, shades_);
@@ -29,8 +36,7 @@ class Transmuter {
     if (rule.state == kSolid && !in_place) {
       cell.rank = old.rank >= kTerrain ? old.rank : static_cast<std::int8_t>(rule.rank);
     }
-    if ((old.rank == kTerrain) != (cell.rank == kTerrain)) cuts.push_back(at);
-    cells_.put(at.x, at.y, cell);
+    return cell;
   }
 
   std::vector<Spot> cuts;  // where terrain went, or set

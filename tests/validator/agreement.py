@@ -8,6 +8,7 @@ import xxhash
 
 from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import AIR, BODY, FLUID, PLANES, TERRAIN, TILE
+from pixelcore.core.materials.recipes import MEMORY_BITS
 from pixelcore.core.materials.rules import LIQUID, MAX_HEAT, MIN_HEAT, SOLID, Trait
 from pixelcore.systems.bodies.table import words
 from validator.violation import require
@@ -97,6 +98,16 @@ def tiles_know_their_contents(sim):
         needs = np.bitwise_or.reduceat(needs, range(0, size, TILE), axis)
     require(needs & ~planes.tiles & WARM == 0, "a warm tile is not marked so")
     require(needs & ~planes.tiles & AGENTS == 0, "a tile with a reaction's agent is not marked so")
+
+
+@rule()
+def memories_are_of_the_terrain_that_they_were_given_to(sim):
+    planes = sim.grid.planes
+    if hasattr(planes, "memory"):
+        held = planes.window("memory") != 0
+        require(planes.window("rank")[held] == TERRAIN, "a memory has outlived its terrain")
+        holders = planes.window("memory")[held] >> MEMORY_BITS
+        require(holders == planes.window("material")[held], "a memory is of another material")
 
 
 @rule()

@@ -6,12 +6,16 @@ or a function that gives them once the kernel has run.
 """
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from pixelcore.core.grid.planes import AIR, BODY
 from pixelcore.core.materials.material import COOLING, WARMING
+from pixelcore.core.materials.pairs import AGENT_FIRST, AGENT_SECOND
+from pixelcore.core.materials.reaction import SIDES
+from pixelcore.core.materials.recipes import REMEMBERED_PRODUCT, UNCHANGED_PRODUCT, Outcome, Recipe
 from validator.ledger import turning
 from validator.violation import require
 
@@ -31,6 +35,25 @@ def reactions(sim):
         )
         for pair in pairs
     ]
+
+
+def recipes(sim):
+    """Two neighbours may become any products of one of their pair's recipes, both at once."""
+    materials, book = sim.settings.materials, sim.grid.rules.book
+    counts, names = sim.census().matter, [material.name for material in materials]
+    counts[AIR] = sim.grid.width * sim.grid.height
+    cells, found = sim.grid.planes.window("material"), set()
+    touching = np.zeros(book.sides.shape, bool)
+    for dx, dy in SIDES.values():
+        touching[cells, np.roll(cells, (-dy, -dx), (0, 1))] = True
+    for agent, partner in np.argwhere(touching & (book.sides != 0)).tolist():
+        for recipe, roles, _ in book.entries[slice(*book.pairs[agent, partner])].tolist():
+            for role, pair in ((AGENT_FIRST, (agent, partner)), (AGENT_SECOND, (partner, agent))):
+                for made in _products(book, recipe, pair) if roles & role else ():
+                    spent = [counts[old] for old, new in zip(pair, made, strict=True) if old != new]
+                    takes, gives = ([names[id_] for id_ in ids] for ids in (pair, made))
+                    found.add(turning(takes, gives, most=int(min(spent, default=0))))
+    return sorted(found)
 
 
 def heat_pass(sim):
@@ -97,11 +120,26 @@ def fireball(sim):
 # takes in what bodies read back.
 PASSES = {
     "react": reactions,
+    "apply": recipes,
     "burn": heat_pass,
     "detonate": detonations,
     "shatter": shattering,
     "scatter": fireball,
 }
+
+
+def _products(book, recipe, pair):
+    """Each two materials that a recipe can make of a pair."""
+    sides = []
+    for own, row in zip(
+        pair, book.recipes[recipe, len(Recipe._fields) :].reshape(2, -1), strict=True
+    ):
+        outcome = Outcome(*row)
+        ids = book.products[outcome.first_product : outcome.end_product, 0].tolist()
+        anything = REMEMBERED_PRODUCT in ids
+        fixed = [own if id_ == UNCHANGED_PRODUCT else id_ for id_ in ids]
+        sides.append(range(len(book.new_memory)) if anything else fixed)
+    return product(*sides)
 
 
 def _fates(materials, material, alight, hot, cold):

@@ -53,7 +53,9 @@ class WakefulCopy:
 def _matter(sim):
     grains = {"flying grains": sim.grains.flying, "reserve": sim.grains.reserve}
     planes = {f"{name} plane": plane for name, plane in sim.grid.read().items()}
-    return planes | grains | {"pixels": sim.bodies._table._packed().view(np.uint64)}
+    kept = sim.bodies._table.sparse["memory"]
+    memories = {f"memories of body {body}": rows for body, rows in kept.items()}
+    return planes | grains | memories | {"pixels": sim.bodies._table._packed().view(np.uint64)}
 
 
 def _visited(sim):

@@ -38,9 +38,10 @@ class Watcher:
             for stage, calls in sim.parts.work.items():
                 calls.insert(0, partial(self._before_stage, stage))
                 calls.append(partial(self._after_stage, stage))
-            kernels = sim.automaton._kernels
-            passes = {name: partial(self._pass, name, getattr(kernels, name)) for name in PASSES}
-            sim.automaton._kernels = SimpleNamespace(**vars(kernels) | passes)
+            for caller in filter(None, (sim.automaton, sim.automaton._recipes)):
+                kernels = vars(caller._kernels)
+                passes = {n: partial(self._pass, n, kernels[n]) for n in PASSES if n in kernels}
+                caller._kernels = SimpleNamespace(**kernels | passes)
             session.submit = partial(self._submit, session.submit)
             sim.restore = partial(self._restore, sim.restore)
             if streamer := session.backing.streamer:

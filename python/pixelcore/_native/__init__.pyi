@@ -8,5 +8,6 @@ from . import geometry as geometry
 from . import grid as grid
 from . import hand as hand
 from . import physics as physics
+from . import recipes as recipes
 from . import rendering as rendering
 from . import streaming as streaming

@@ -84,6 +84,13 @@ class Hooks:
         # Comes before terrain breaks loose. A listener gives the colours that its cells take along,
         # in an RGBA layer with its corner at x, y.
         self.terrain_colors: Hook[[NDArray[np.uint8], int, int]] = Hook()
+        # Gives the body that terrain has just become, and the x and y of each cell that it was.
+        self.broke_loose: Hook[[int, NDArray[np.int32]]] = Hook()
+        # Gives the x, y and word of memory of cells that reactions have just changed, before
+        # bodies take the change in.
+        self.remember: Hook[[NDArray[np.int32]]] = Hook()
+        # The listener adds rows of a pixel and its word of memory, in the order of the pixels.
+        self.recall_pixels: Hook[[list[NDArray[np.uint32]]]] = Hook()
 
         # These two serve a picture, and their listeners change no state.
         # A listener adds at least its props that reach into a rect of the world.

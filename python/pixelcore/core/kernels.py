@@ -18,6 +18,7 @@ _TWINS = {
     "geometry": "systems.geometry",
     "grid": "core.grid",
     "hand": "systems.hand",
+    "recipes": "systems.recipes",
     "rendering": "rendering",
     "streaming": "runtime.streaming",
 }
@@ -35,6 +36,7 @@ class Kernels:
             geometry,
             grid,
             hand,
+            recipes,
             rendering,
             streaming,
         )

@@ -16,6 +16,7 @@ from pixelcore.systems.emitters.emitters import Emitters
 from pixelcore.systems.hand.hands import Hands
 from pixelcore.systems.hand.stores import Stores
 from pixelcore.systems.joints.joints import Joints
+from pixelcore.systems.memory.memory import Memory
 
 
 class Wiring:
@@ -34,5 +35,6 @@ class Wiring:
         self.bodies = add(Bodies(context))
         self.artwork = add(Artwork(context))
         self.joints = add(Joints(context, self.bodies))
+        self.memory = add(Memory(context, self.bodies))
         self.stores = add(Stores())
         self.hands = add(Hands(context, self.bodies, self.joints, self.stores))

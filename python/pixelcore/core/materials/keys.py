@@ -81,14 +81,6 @@ def tags(where: str, value: Any) -> tuple[str, ...]:
     return tuple(word(where, word(where, tag).lstrip("#")) for tag in value)
 
 
-def _pair(where: str, value: Any) -> list[str]:
-    if not isinstance(value, list | tuple):
-        raise BadTypeError(f"{where} must be a list of two names, not {shown(value)}")
-    if len(value) != 2:
-        raise BadValueError(f"{where} must be a list of two names, not {shown(value)}")
-    return [word(where, item) for item in value]
-
-
 def within(low: float, high: float) -> Check:
     return partial(checks.number, low=low, high=high)
 
@@ -107,8 +99,6 @@ def or_false(check: Check) -> Check:
 
 
 share = within(0, 1)
-
-REACTION_KEYS: dict[str, Check] = {"between": _pair, "into": _pair, "chance": share}
 
 
 def checked_table(where: str, table: Any, by_key: Mapping[str, Check]) -> dict[str, Any]:

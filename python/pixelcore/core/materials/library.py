@@ -9,8 +9,10 @@ from typing import Any
 from pixelcore.core import checks
 from pixelcore.core.materials import keys
 from pixelcore.core.materials.files import read_toml
-from pixelcore.core.materials.material import Material, Reaction, entry_of
+from pixelcore.core.materials.material import Material, entry_of
 from pixelcore.core.materials.merging import merge
+from pixelcore.core.materials.pairs import Pairs, pairs_of
+from pixelcore.core.materials.reaction import Reaction, entry_of_reaction
 from pixelcore.core.materials.rules import Rules, compile_rules
 from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
 
@@ -28,6 +30,7 @@ class Materials:
     _by_name: Mapping[str, Material]
     _by_id: tuple[Material, ...]
     _reactions: tuple[Reaction, ...]
+    _pairs: Pairs
 
     @staticmethod
     @cache
@@ -48,10 +51,20 @@ class Materials:
         return self._extended({"materials": {name: properties}}, "Materials.add")
 
     def add_reaction(
-        self, between: Sequence[str], into: Sequence[str], *, chance: float = 1.0
+        self,
+        between: Sequence[str],
+        into: Sequence[str | Mapping[str, float]] | None = None,
+        *,
+        chance: float = 1.0,
+        **properties: Any,
     ) -> "Materials":
-        """This set with one more reaction. It replaces any earlier one between the same pair."""
-        reaction = {"between": between, "into": into, "chance": chance}
+        """This set with one more reaction. The keywords are those of a materials file.
+
+        It replaces an earlier one between the same pair that has the same conditions.
+        """
+        reaction = {"between": between, "chance": chance, **properties}
+        if into is not None:
+            reaction["into"] = into
         return self._extended({"reactions": [reaction]}, "Materials.add_reaction")
 
     def __getitem__(self, key: str | int | Material) -> Material:
@@ -96,38 +109,34 @@ class Materials:
 
     @cached_property
     def _rules(self) -> Rules:
-        return compile_rules(self._by_id, self._reactions)
+        return compile_rules(self._by_id, self._reactions, self._pairs)
 
     @cached_property
     def _document(self) -> dict[str, Any]:
         """The whole set as plain data, in the form of a materials file. Do not change it."""
         return {
             "materials": {material.name: entry_of(material) for material in self},
-            "reactions": [
-                {
-                    "between": list(reaction.between),
-                    "into": [name or keys.UNCHANGED for name in reaction.into],
-                    "chance": reaction.chance,
-                }
-                for reaction in self._reactions
-            ],
+            "reactions": [entry_of_reaction(reaction) for reaction in self._reactions],
         }
 
     @staticmethod
     def _from_document(document: Any, source: str) -> "Materials":
         """Pickles name this method, so it keeps its name and its arguments."""
-        return Materials._of(*merge({}, document, source))
+        return Materials._of(*merge({}, document, source), source)
 
     def _extended(self, document: Any, source: str) -> "Materials":
         materials, reactions = merge(self._by_name, document, source)
-        return Materials._of(materials, [*self._reactions, *reactions])
+        return Materials._of(materials, [*self._reactions, *reactions], source)
 
     @staticmethod
-    def _of(materials: Mapping[str, Material], reactions: Sequence[Reaction]) -> "Materials":
+    def _of(
+        materials: Mapping[str, Material], reactions: Sequence[Reaction], source: str
+    ) -> "Materials":
         result = object.__new__(Materials)
         result._by_name = materials
         result._by_id = tuple(materials.values())
         result._reactions = tuple(reactions)
+        result._pairs = pairs_of(result._by_id, reactions, source)
         return result
 
 

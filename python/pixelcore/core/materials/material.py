@@ -1,4 +1,4 @@
-"""What a material and a reaction are. The fields of `Material` are the keys of a materials file.
+"""What a material is. The fields of `Material` are the keys of a materials file.
 
 A key is declared here alone. Checking, `like`, saves and pickles all follow from its field.
 
@@ -26,6 +26,7 @@ from pixelcore.core.materials.keys import (
 ROOM_TEMPERATURE = 20.0
 MIN_TEMPERATURE = -273.15
 MAX_TEMPERATURE = 3800.0
+MAX_MEMORY = 255
 FIRM_STATES, FLUID_STATES = ("solid", "powder"), ("liquid", "gas")
 TEXTURES = ("grains", "smooth", "rock", "layers", "fibres", "bricks", "crystal", "plates")
 # The changes of phase. Each has the two keys `*_at` and `*_into`.
@@ -93,14 +94,8 @@ class Material:
     spent_into: str = key(material_name, "air")
     acid_proof: bool = key(flag, False)
 
-
-@dataclass(frozen=True)
-class Reaction:
-    """Each side is a name or a `#tag`. A product of `None` leaves its side as it is."""
-
-    between: tuple[str, str]
-    into: tuple[str | None, str | None]
-    chance: float
+    memory: int = key(whole_within(0, MAX_MEMORY), 0, states=("solid",))
+    reacts_like: str | None = key(or_false(material_name), None)
 
 
 def all_tags(material: Material) -> set[str]:

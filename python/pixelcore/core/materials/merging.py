@@ -13,9 +13,9 @@ from pixelcore.core.materials.material import (
     STATES,
     WARMING,
     Material,
-    Reaction,
     all_tags,
 )
+from pixelcore.core.materials.reaction import EFFECTS, REMEMBERED, Reaction, weights_of
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
 
 MAX_MATERIALS = 256
@@ -59,6 +59,8 @@ def merge(
     _point_phases_back(materials, entries)
     for name in entries:
         _check_material(materials[name], names, f"{source}: materials.{name}")
+    for name in entries:
+        _check_models(materials, name, f"{source}: materials.{name}: reacts_like")
     ordered = {name: materials[name] for name in names}
     return ordered, _reactions(sections.get("reactions", []), ordered, source)
 
@@ -130,6 +132,8 @@ def _check_material(material: Material, names: list[str], where: str) -> None:
     for key, declared in keys.keys_of(Material).items():
         if declared.names_material and getattr(material, key) is not None:
             _require_known(f"{where}: {key}", getattr(material, key), names)
+    if material.reacts_like:
+        _require_known(f"{where}: reacts_like", material.reacts_like, names)
     for change in _OPPOSITE:
         if (getattr(material, f"{change}_at") is None) != (
             getattr(material, f"{change}_into") is None
@@ -151,6 +155,16 @@ def _check_material(material: Material, names: list[str], where: str) -> None:
         _check_air(material, points, where)
 
 
+def _check_models(materials: Mapping[str, Material], name: str, where: str) -> None:
+    chain = [name]
+    while model := materials[chain[-1]].reacts_like:
+        if "air" in (name, model):
+            raise BadValueError(f"{where}: air is empty space, so nothing reacts as it does")
+        if model in chain:
+            raise BadValueError(f"{where} goes in a circle: {' → '.join((*chain, model))}")
+        chain.append(model)
+
+
 def _check_air(air: Material, phase_keys: list[str], where: str) -> None:
     changing = [key for key in ("ignites_at", "lifetime") if getattr(air, key) is not None]
     if air.state != "gas" or air.temperature != Material.temperature or changing or phase_keys:
@@ -164,22 +178,33 @@ def _reactions(items: Any, materials: Mapping[str, Material], source: str) -> li
         raise BadTypeError(f"{source}: write each reaction under [[reactions]], not {shown(items)}")
     tags = {"flammable", "explosive", *STATES}.union(*map(all_tags, materials.values()))
     sides = [*materials, *sorted(f"#{tag}" for tag in tags)]
+    products = [*materials, keys.UNCHANGED, REMEMBERED]
+    by_key = {key: declared.check for key, declared in keys.keys_of(Reaction).items()}
     reactions = []
     for number, item in enumerate(items, 1):
         where = f"{source}: reaction {number}"
-        entry = keys.checked_table(where, item, keys.REACTION_KEYS)
-        for key, allowed in (("between", sides), ("into", [*materials, keys.UNCHANGED])):
+        entry = keys.checked_table(where, item, by_key)
+        for key in ("between",) if entry.keys() & EFFECTS else ("between", "into"):
             if key not in entry:
                 raise BadValueError(f"{where}: the key {key!r} is missing")
-            for name in entry[key]:
-                _require_known(f"{where}: {key}", name, allowed)
-        if entry["between"] == ["air", "air"]:
-            raise BadValueError(f"{where}: air is empty space, so it cannot react with itself")
-        first, second = (None if name == keys.UNCHANGED else name for name in entry["into"])
-        reactions.append(
-            Reaction(tuple(entry["between"]), (first, second), entry.get("chance", 1.0))
-        )
+        reactions.append(Reaction(**entry))
+        _check_reaction(reactions[-1], sides, products, where)
     return reactions
+
+
+def _check_reaction(reaction: Reaction, sides: list[str], products: list[str], where: str) -> None:
+    for name in reaction.between:
+        _require_known(f"{where}: between", name, sides)
+    for product in reaction.into:
+        for name, _ in weights_of(product):
+            _require_known(f"{where}: into", name, products)
+    for key, name in reaction.given(("near", "not_near")).items():
+        _require_known(f"{where}: {key}", name, sides)
+    if reaction.between == ("air", "air"):
+        raise BadValueError(f"{where}: air is empty space, so it cannot react with itself")
+    for quantity in ("temperature", "memory"):
+        if getattr(reaction, f"min_{quantity}") > getattr(reaction, f"max_{quantity}"):
+            raise BadValueError(f"{where}: min_{quantity} must not be above max_{quantity}")
 
 
 def _require_known(where: str, name: str, names: list[str]) -> None:

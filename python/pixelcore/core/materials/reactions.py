@@ -1,14 +1,19 @@
-"""Compiles corrosion and declared reactions to tables over pairs of materials."""
+"""Compiles corrosion and plain reactions to tables over pairs of materials."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.materials.material import FIRM_STATES, Material, Reaction, all_tags
+from pixelcore.core.materials.keys import UNCHANGED
+from pixelcore.core.materials.material import FIRM_STATES, Material
+from pixelcore.core.materials.pairs import members_by_name
+from pixelcore.core.materials.reaction import CONDITIONS, Reaction
 
 CERTAIN = 1 << 24
-_GROUPS = 8
+# The last bit of a byte is for the agents of recipes, and has no partners here.
+_GROUPS, RECIPE_GROUP = 7, 1 << 7
 _MANY_PARTNERS = 12
 
 
@@ -20,21 +25,28 @@ def reaction_tables(
     chances = np.zeros((count, count), np.uint32)
     unchanged = np.indices((count, count), np.uint8).transpose(1, 2, 0)
     products = unchanged.copy()
-    members: dict[str, list[int]] = {material.name: [material.id] for material in materials}
-    for material in materials[1:]:
-        for tag in all_tags(material):
-            members.setdefault(f"#{tag}", []).append(material.id)
+    ids, members = {m.name: m.id for m in materials}, members_by_name(materials)
+    for acid in (material for material in materials if material.corrosion):
+        for target in filter(_corrodes, materials):
+            softness = 1 - target.hardness / 100
+            chance = math.ceil(acid.corrosion * softness * softness * softness * CERTAIN)
+            chances[acid.id, target.id] = chances[target.id, acid.id] = chance
+            products[acid.id, target.id] = ids[acid.spent_into], ids["air"]
+            products[target.id, acid.id] = ids["air"], ids[acid.spent_into]
 
-    for reaction in [*_corrosion(materials), *reactions]:
-        first, second = (members.get(side, []) for side in reaction.between)
+    for reaction in reactions:
+        if not reaction.is_plain and reaction.given(CONDITIONS):
+            continue
+        first, second = (np.array(members.get(side, []), np.intp) for side in reaction.between)
         for pairs, into in (
-            (np.ix_(second, first), reaction.into[::-1]),
-            (np.ix_(first, second), reaction.into),
+            ((second[:, None], first), reaction.into[::-1]),
+            ((first[:, None], second), reaction.into),
         ):
-            chances[pairs] = np.ceil(reaction.chance * CERTAIN)
-            for side, name in enumerate(into):
+            # One with effects or weights is a recipe, and here only replaces what the pair had.
+            chances[pairs] = math.ceil(reaction.chance * CERTAIN) if reaction.is_plain else 0
+            for side, name in enumerate(into if reaction.is_plain else ()):
                 products[..., side][pairs] = (
-                    members[name][0] if name else unchanged[..., side][pairs]
+                    unchanged[..., side][pairs] if name == UNCHANGED else ids[str(name)]
                 )
     # Where tags overlap, both orders of a pair match. The lower id then takes the first side.
     later_first = np.tril_indices(count, -1)
@@ -43,22 +55,8 @@ def reaction_tables(
     return chances, products
 
 
-def _corrosion(materials: Sequence[Material]) -> list[Reaction]:
-    return [
-        Reaction(
-            (acid.name, target.name),
-            (acid.spent_into, "air"),
-            acid.corrosion * _softness(target) * _softness(target) * _softness(target),
-        )
-        for acid in materials
-        if acid.corrosion
-        for target in materials
-        if target.state in FIRM_STATES and not target.acid_proof and not target.corrosion
-    ]
-
-
-def _softness(material: Material) -> float:
-    return 1 - material.hardness / 100
+def _corrodes(target: Material) -> bool:
+    return target.state in FIRM_STATES and not target.acid_proof and not target.corrosion
 
 
 def agent_groups(chances: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -72,12 +70,11 @@ def agent_groups(chances: NDArray[np.uint32]) -> tuple[NDArray[np.int32], NDArra
     uncovered = chances > 0
     found = 0
     while uncovered.any():
-        degrees = uncovered.sum(axis=1)
-        # A material with many partners, as an acid has, spares them all from being agents.
-        widest = (
-            int(degrees[1:].argmax()) + 1 if degrees[1:].max(initial=0) > _MANY_PARTNERS else None
-        )
-        agent = widest or int(np.flatnonzero(degrees)[-1])
+        # A material with many earlier partners, as an acid has, spares the later ones from being
+        # agents. Water may have many partners too, but they come after it.
+        earlier = np.tril(uncovered).sum(axis=1)
+        widest = earlier.max() > _MANY_PARTNERS
+        agent = int(earlier.argmax() if widest else np.flatnonzero(earlier)[-1])
         agents[agent] = 1 << found % _GROUPS
         partners[uncovered[agent]] |= agents[agent]
         uncovered[agent] = uncovered[:, agent] = False

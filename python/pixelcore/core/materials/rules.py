@@ -11,26 +11,26 @@ from enum import IntFlag
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.materials.heat import HEAT_PER_DEGREE as HEAT_PER_DEGREE
+from pixelcore.core.materials.heat import MAX_HEAT as MAX_HEAT
+from pixelcore.core.materials.heat import MIN_HEAT as MIN_HEAT
+from pixelcore.core.materials.heat import heat_of as heat_of
 from pixelcore.core.materials.material import (
     COOLING,
     FLUID_STATES,
-    MAX_TEMPERATURE,
-    MIN_TEMPERATURE,
-    ROOM_TEMPERATURE,
     STATES,
     TEXTURES,
     WARMING,
     Material,
-    Reaction,
     as_applied,
 )
-from pixelcore.core.materials.reactions import agent_groups, reaction_tables
+from pixelcore.core.materials.pairs import Pairs
+from pixelcore.core.materials.reaction import Reaction
+from pixelcore.core.materials.reactions import RECIPE_GROUP, agent_groups, reaction_tables
+from pixelcore.core.materials.recipes import Book, compile_book
 from pixelcore.core.materials.textures import texture_sheets
 
 SOLID, POWDER, LIQUID, GAS = range(len(STATES))
-HEAT_PER_DEGREE = 8
-MIN_HEAT = round((MIN_TEMPERATURE - ROOM_TEMPERATURE) * HEAT_PER_DEGREE)
-MAX_HEAT = round((MAX_TEMPERATURE - ROOM_TEMPERATURE) * HEAT_PER_DEGREE)
 HEAT_PASSES_PER_SECOND = 30
 AGE_STEPS = 16
 # A fifth of a difference crosses an edge at most. At a quarter, heat would oscillate.
@@ -63,20 +63,20 @@ class Rules:
     products: NDArray[np.uint8]
     textures: NDArray[np.uint8]
     blast_flame: int
+    book: Book | None
 
 
-def heat_of(celsius: float) -> int:
-    """A temperature as a cell with no bias stores it."""
-    return min(max(round((celsius - ROOM_TEMPERATURE) * HEAT_PER_DEGREE), MIN_HEAT), MAX_HEAT)
-
-
-def compile_rules(materials: Sequence[Material], reactions: Sequence[Reaction]) -> Rules:
+def compile_rules(
+    materials: Sequence[Material], reactions: Sequence[Reaction], pairs: Pairs
+) -> Rules:
     materials = [as_applied(material) for material in materials]
     ids = {material.name: material.id for material in materials}
     flames = {material.flame for material in materials if material.ignites_at is not None}
     ranks = _ranks(materials)
     chances, products = reaction_tables(materials, reactions)
+    book = compile_book(materials, reactions, pairs, chances, products) if pairs else None
     agents, partners = agent_groups(chances)
+    agents[[agent for agent, _ in pairs]] |= RECIPE_GROUP
     rows = []
     for material in materials:
         row = (
@@ -88,7 +88,7 @@ def compile_rules(materials: Sequence[Material], reactions: Sequence[Reaction]) 
         row["traits"] = _traits(material, row, material.name in flames)
         row["agent_groups"], row["partner_groups"] = agents[material.id], partners[material.id]
         rows.append(row)
-    return Rules(_table(rows), chances, products, texture_sheets(), ids[materials[0].flame])
+    return Rules(_table(rows), chances, products, texture_sheets(), ids[materials[0].flame], book)
 
 
 def _table(rows: list[Row]) -> NDArray[np.void]:

@@ -37,6 +37,7 @@ def paint(
     cut_bodies = sim.bodies.edit(x, y, mask, Edit.ERASE)
     cuts = sim.grid.kernels.grid.paint(sim.grid.cells, sim.tick, x, y, mask, ids)
     sim.artwork.strip(x, y, mask)
+    sim.memory.terrain.strip(x, y, mask)
     if rgba is not None:
         sim.artwork.lay(x, y, mask, rgba)
     sim.bodies.break_up(sim.tick, cut_bodies)

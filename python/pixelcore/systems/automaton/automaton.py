@@ -8,6 +8,7 @@ from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.hooks import Blast
 from pixelcore.core.part import Part
 from pixelcore.core.stages import Stage, Work
+from pixelcore.systems.automaton.recipes import Recipes
 
 if TYPE_CHECKING:
     from pixelcore._native.automaton import FullPools
@@ -21,6 +22,8 @@ class Automaton(Part):
     def __init__(self, context: Context) -> None:
         self._grid, self._grains, self._events = context.grid, context.grains, context.events
         self._kernels, self._hooks = context.grid.kernels.automaton, context.hooks
+        book = context.grid.rules.book
+        self._recipes = Recipes(context, book) if book else None
         # Where the reserve has searched in vain. It only saves time, and so is not state.
         self._full_pools: FullPools | None = None
 
@@ -56,10 +59,15 @@ class Automaton(Part):
         cells, hooks = self._grid.cells, self._hooks
         if not self._kernels.awake(cells):
             return
-        cuts, traded = self._kernels.react(cells, hooks.body_cells(tick), tick)
+        bodies, recipes = hooks.body_cells(tick), self._recipes
+        findings = recipes.find(tick, bodies) if recipes else None
+        cuts, traded = self._kernels.react(cells, bodies, tick)
         if len(traded):
             hooks.traded(tick, traded)
         hooks.cells_changed(tick, cuts)
+        if recipes and findings:
+            for blast in recipes.apply(tick, findings):
+                self.explode(tick, *blast)
         if tick % 2:
             return
         cuts, fuses = self._kernels.burn(cells, hooks.body_cells(tick), tick)

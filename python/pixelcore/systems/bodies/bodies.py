@@ -114,6 +114,16 @@ class Bodies(Part):
         owner = table.owner[y, x : x + 1]
         return table.ids[table.rows_showing(owner)[0]] if owner[0] else None
 
+    def owners_at(self, x: NDArray[np.int32], y: NDArray[np.int32]) -> NDArray[np.uint32]:
+        """The pixel that each of some cells shows, or 0."""
+        owners: NDArray[np.uint32] = self._table.owner[y, x]
+        return owners
+
+    def owning(self, pixels: NDArray[Any]) -> NDArray[np.int64]:
+        """The body that each of some pixels belongs to."""
+        ids: NDArray[np.int64] = self._table.rows["id"][self._table.rows_showing(pixels)]
+        return ids
+
     def ground_edges(self) -> NDArray[np.float64]:
         """Both ends of each edge of the ground that physics has."""
         return self._dynamics.ground.edges()

@@ -329,6 +329,7 @@ class Cycle:
         for spots in pieces:
             piece, body = cut_terrain(grid, self._hooks, spots, tick), self._ids.take()
             self.add(body, piece.pixels, Motion(*piece.middle), {})
+            self._hooks.broke_loose(body, spots)
             loose.append(self.table.row_of(body))
             self._hooks.terrain_loosened(Loosened(body, piece.left, piece.top))
         if loose or hosts:

@@ -106,7 +106,7 @@ class Table:
     def set(self, body: int, column: str, value: Any) -> None:
         if column not in self.sparse:
             self.rows[column][self.row_of(body)] = value
-        elif value == self._default(column):
+        elif not isinstance(value, np.ndarray) and value == self._default(column):
             self.sparse[column].pop(body, None)
         else:
             self.sparse[column][body] = value
