@@ -31,18 +31,20 @@ void multiply_by_alpha(Row& row) {
 }
 
 void divide_by_alpha(Row& row) {
-  set_pixels(row, [&](int x) {
-    const std::uint32_t pixel = pixel_of(row, x);
-    const int alpha = static_cast<int>(pixel >> 24);
-    // Numbers this small divide exactly as floats, and only floats divide in vectors.
-    const auto divisor = static_cast<float>(alpha + (alpha == 0));
-    const auto channel = [&](int shift) {
-      const int sum = static_cast<int>(pixel >> shift & 0xFF) * 255 + (alpha >> 1);
-      return static_cast<std::uint32_t>(static_cast<int>(static_cast<float>(sum) / divisor))
-             << shift;
-    };
-    return channel(0) | channel(8) | channel(16) | (pixel & kAlpha);
-  });
+  PerCell<int> pixels;
+  for (int x = 0; x < kTile; ++x) pixels[x] = load<int>(row.data(), x);
+  for (int shift = 0; shift < 24; shift += 8) {
+    for (int x = 0; x < kTile; ++x) {
+      const int alpha = pixels[x] >> 24 & 0xFF, colour = pixels[x] >> shift & 0xFF;
+      // Numbers this small divide exactly as floats, and only floats divide in vectors. The colour
+      // of a clear pixel is zero, and its divisor is made one with no branch.
+      const auto divisor = static_cast<float>(alpha | ((alpha - 1) >> 8 & 1));
+      const auto straight =
+          static_cast<int>(static_cast<float>(colour * 255 + (alpha >> 1)) / divisor);
+      pixels[x] ^= (colour ^ straight) << shift;
+    }
+  }
+  set_pixels(row, [&](int x) { return static_cast<std::uint32_t>(pixels[x]); });
 }
 
 // Straight alpha cannot add light. So a glow is made as opaque as it is bright, on any background.

@@ -303,10 +303,21 @@ class TilePainter {
 
 void draw_tile(const Cells& cells, const Palette& palette, const Scenery& scenery,
                const Layers& layers, const Lighting& lighting, Spot tile, const Glow& glow) {
+  const int top = std::max(tile.y * kTile, layers.corner.y);
+  const int bottom = std::min((tile.y + 1) * kTile, layers.corner.y + layers.picture.height);
   with_widest_vectors(cells.vectors, [&] {
+    if (lighting.ambient == 0 && !glow.shines(tile) &&
+        light_around(lighting.field, tile) == Nodes{}) {
+      const int left = std::max(tile.x * kTile - layers.corner.x, 0);
+      const int right = std::min((tile.x + 1) * kTile - layers.corner.x, layers.picture.width);
+      for (int y = top; y < bottom; ++y) {
+        auto* row = reinterpret_cast<std::uint8_t*>(layers.picture.row(y - layers.corner.y));
+        for (int x = left; x < right; ++x) store(row, x, kAlpha);
+      }
+      return;
+    }
     const TilePainter painter(cells, palette, scenery, layers, lighting, tile, glow);
-    const int bottom = std::min((tile.y + 1) * kTile, layers.corner.y + layers.picture.height);
-    for (int y = std::max(tile.y * kTile, layers.corner.y); y < bottom; ++y) painter.draw_row(y);
+    for (int y = top; y < bottom; ++y) painter.draw_row(y);
   });
 }
 

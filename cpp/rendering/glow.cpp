@@ -112,7 +112,9 @@ std::uint8_t Glow::contents_near(Spot tile) const {
 }
 
 Nodes Glow::around(Spot tile) const {
-  if (!(contents_near(tile) & kBlurred)) return {};
+  // With no glow there is only darkness, which shows on nothing but the tile's own terrain.
+  const std::uint8_t contents = strength_ ? contents_near(tile) : contents_[tile_index(tile)];
+  if (!(contents & kBlurred)) return {};
   return with_widest_vectors(vectors_, [&] { return blurred(tile); });
 }
 
