@@ -103,3 +103,14 @@ def test_a_picture_too_large_to_keep_is_drawn_whole_each_time(monkeypatch):
         for _ in range(3):
             world.step()
             np.testing.assert_array_equal(world.render(**looks), afresh(world, **looks))
+
+
+def test_colours_are_asked_for_only_while_something_has_them():
+    world = pc.World(60, 60)
+    with world._session as sim:
+        hook = sim.hooks.paint_colors
+    assert not hook.is_heard()
+    body = world.spawn(np.ones((5, 5), bool), (30, 30))
+    assert hook.is_heard()
+    body.remove()
+    assert not hook.is_heard()

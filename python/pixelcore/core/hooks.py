@@ -19,9 +19,18 @@ class Hook(Generic[Arguments]):
 
     def __init__(self) -> None:
         self._listeners: list[Callable[Arguments, None]] = []
+        self._needs: list[Callable[[], object] | None] = []
 
-    def add(self, listener: Callable[Arguments, None]) -> None:
+    def add(
+        self, listener: Callable[Arguments, None], *, needed: Callable[[], object] | None = None
+    ) -> None:
+        """While `needed` gives something false, the listener would do nothing."""
         self._listeners.append(listener)
+        self._needs.append(needed)
+
+    def is_heard(self) -> bool:
+        """Whether a call is worth the cost of its arguments."""
+        return any(needed is None or needed() for needed in self._needs)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         for listener in self._listeners:

@@ -48,12 +48,13 @@ class Painter:
         picture, x, y = _part_under(tiles, picture, x, y)
         if not picture.size:
             return
-        behind = None
+        behind = own = None
         if props:
             behind = self._behind.zeros(*picture.shape)
             _lay_props(behind, grid.left + x, grid.top + y, props)
-        own = self._own.zeros(*picture.shape)
-        self._hooks.paint_colors(own, x, y)
+        if self._hooks.paint_colors.is_heard():
+            own = self._own.zeros(*picture.shape)
+            self._hooks.paint_colors(own, x, y)
         grid.kernels.rendering.draw(
             grid.cells,
             palette_of(grid.materials),

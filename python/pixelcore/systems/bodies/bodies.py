@@ -42,7 +42,7 @@ class Bodies(Part):
         context.hooks.traded.add(cycle.read_back)
         context.hooks.describe_bodies.add(self._describe)
         context.hooks.blast.add(cycle.push)
-        context.hooks.paint_colors.add(self._paint_colors)
+        context.hooks.paint_colors.add(self._paint_colors, needed=lambda: self._table.ids)
 
     def add_column(self, column: Column) -> Mapping[int, Any]:
         """Gives a live view of its values by body, without those that are at the default."""
