@@ -19,10 +19,17 @@ KERNELS = {
     "sprinkle": lambda sim, cells: Outlet(sim.grid, 8, 8, MASK).sprinkle(0, 2, 50),
     "ignite": lambda sim, cells: sim.grid.kernels.grid.ignite(cells, NO_BODIES, 8, 8, MASK),
     "census": lambda sim, cells: sim.grid.kernels.grid.census(cells),
-    "move": lambda sim, cells: sim.grid.kernels.automaton.move(cells, 1),
+    "move": lambda sim, cells: sim.grid.kernels.automaton.move(
+        cells, 1, np.zeros((3, 3), np.uint8)
+    ),
     "fly": lambda sim, cells: sim.grid.kernels.automaton.fly(cells, 0, sim.grains.flying),
     "settle": lambda sim, cells: sim.grid.kernels.automaton.settle(
-        cells, 0, sim.grains.flying, sim.grid.kernels.automaton.FullPools(), True
+        cells,
+        0,
+        sim.grains.flying,
+        sim.grid.kernels.automaton.FullPools(),
+        sim.grid.changes.counts(...),
+        True,
     ),
     "react": lambda sim, cells: sim.grid.kernels.automaton.react(cells, NO_BODIES, 0),
     "burn": lambda sim, cells: sim.grid.kernels.automaton.burn(cells, NO_BODIES, 0),

@@ -21,8 +21,16 @@ automaton::Blast checked_blast(std::int64_t x, std::int64_t y, std::int64_t radi
 
 bool awake(const CellsHandle& handle) { return automaton::any_marked(handle.cells, kAwake); }
 
-Array<Grain> move(const CellsHandle& handle, std::int64_t tick) {
-  return to_array(without_gil(automaton::move, handle.cells, tick));
+template <class T>
+View2D<T> one_for_each_tile(const Cells& cells, View2D<T> values) {
+  require(values.width == cells.tiles.width && values.height == cells.tiles.height,
+          "there must be one value for each tile");
+  return values;
+}
+
+Array<Grain> move(const CellsHandle& handle, std::int64_t tick, Array<std::uint8_t>& depths) {
+  return to_array(without_gil(automaton::move, handle.cells, tick,
+                              one_for_each_tile(handle.cells, writable_view(depths))));
 }
 
 py::tuple fly(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains) {
@@ -32,8 +40,9 @@ py::tuple fly(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& 
 }
 
 Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains,
-                    automaton::FullPools& full, bool grew) {
-  const bool opened = without_gil([&] { return full.follow_changes(handle.cells); });
+                    automaton::FullPools& full, const Array<std::uint32_t>& changes, bool grew) {
+  const auto counts = one_for_each_tile(handle.cells, view(changes));
+  const bool opened = without_gil([&] { return full.follow_changes(handle.cells, counts); });
   if (!opened && !grew) return grains;
   const auto waiting = checked_grains(handle.cells, grains);
   return to_array(
@@ -80,10 +89,11 @@ const Submodule submodule("automaton", [](py::module_& module) {
   const py::arg cells("cells"), bodies("bodies"), tick("tick"), x("x"), y("y"), radius("radius");
   module.def("share_tiles_from", automaton::share_tiles_from, py::arg("tiles"));
   module.def("awake", awake, cells);
-  module.def("move", move, cells, tick);
+  module.def("move", move, cells, tick, py::arg("depths").noconvert());
   module.def("fly", fly, cells, tick, py::arg("grains"));
   py::class_<automaton::FullPools>(module, "FullPools").def(py::init());
-  module.def("settle", settle, cells, tick, py::arg("grains"), py::arg("full"), py::arg("grew"));
+  module.def("settle", settle, cells, tick, py::arg("grains"), py::arg("full"), py::arg("changes"),
+             py::arg("grew"));
   module.def("react", react, cells, bodies, tick);
   module.def("burn", burn, cells, bodies, tick);
   module.def("detonate", detonate, cells, bodies, tick, py::arg("fuses"));

@@ -13,7 +13,7 @@ int place_in_tile(Spot spot) { return spot.y % kTile * kTile + spot.x % kTile; }
 
 }  // namespace
 
-bool FullPools::follow_changes(const Cells& cells) {
+bool FullPools::follow_changes(const Cells& cells, View2D<const std::uint32_t> changes) {
   const std::size_t count = static_cast<std::size_t>(cells.tiles.width) * cells.tiles.height;
   opened_ = tiles_.size() != count || columns_ != cells.tiles.width;
   if (opened_) {
@@ -24,10 +24,10 @@ bool FullPools::follow_changes(const Cells& cells) {
   air_.clear();
   for (int row = 0; row < cells.tiles.height; ++row) {
     for (int column = 0; column < columns_; ++column) {
-      std::uint16_t& marks = cells.tiles.at(column, row);
-      if (!(marks & kForReserve)) continue;
-      marks ^= kForReserve;
-      opened_ |= tiles_[row * columns_ + column].watched;
+      Tile& tile = tiles_[row * columns_ + column];
+      if (tile.changes == changes.at(column, row)) continue;
+      tile.changes = changes.at(column, row);
+      opened_ |= tile.watched;
       if (is_near_a_pool(cells, column, row)) read_tile(cells, column, row);
     }
   }

@@ -25,7 +25,8 @@ class FullPools {
   FullPools(const FullPools&) = delete;
 
   // Reads the tiles that have changed, and says whether a waiting grain may have room now.
-  bool follow_changes(const Cells& cells);
+  // `changes` has the change log's count for each tile.
+  bool follow_changes(const Cells& cells, View2D<const std::uint32_t> changes);
 
   // The pool that a cell is in, or null.
   Pool* pool_at(Spot spot);
@@ -43,6 +44,7 @@ class FullPools {
   using Label = std::uint32_t;
   struct Tile {
     std::unique_ptr<std::array<Label, kTile * kTile>> labels;
+    std::uint32_t changes = 0;
     bool watched = false;
   };
 

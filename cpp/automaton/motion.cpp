@@ -37,11 +37,11 @@ void keep_bouncing(const Cells& cells, std::int64_t tick, std::vector<Landing>& 
   });
 }
 
-std::vector<Grain> move(const Cells& cells, std::int64_t tick) {
+std::vector<Grain> move(const Cells& cells, std::int64_t tick, Depths depths) {
   std::vector<Grain> thrown;
   splash(cells, tick, passes(cells).fall(cells, tick), thrown);
   // Heat takes the even ticks, so that the two share the load.
-  if (tick % 2 == 1) press(cells, tick, thrown);
+  if (tick % 2 == 1) press(cells, tick, depths, thrown);
   passes(cells).flow(cells, tick);
   return thrown;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "automaton/motion.hpp"
 #include "automaton/selection.hpp"
 #include "grid/body_cells.hpp"
 #include "grid/cells.hpp"
@@ -72,7 +73,7 @@ struct Contact {
 struct Passes {
   std::vector<Landing> (*fall)(const Cells&, std::int64_t tick);
   void (*flow)(const Cells&, std::int64_t tick);
-  Liquids (*find_liquids)(const Cells&);
+  Liquids (*find_liquids)(const Cells&, Depths);
   HeatFindings (*spread_heat)(const Cells&, const BodyCells&, std::int64_t tick, const Selection&,
                               int band);
   std::vector<Contact> (*find_contacts)(const Cells&, const BodyCells&, std::int64_t tick);

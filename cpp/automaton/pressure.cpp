@@ -254,8 +254,8 @@ void level_layer(const Cells& cells, const Dice& dice, Spot end, int side) {
 
 }  // namespace
 
-void press(const Cells& cells, std::int64_t tick, std::vector<Grain>& thrown) {
-  Liquids liquids = passes(cells).find_liquids(cells);
+void press(const Cells& cells, std::int64_t tick, Depths depths, std::vector<Grain>& thrown) {
+  Liquids liquids = passes(cells).find_liquids(cells, depths);
   const Dice dice = cells.dice(tick, Purpose::kPressure);
   std::vector<Plan> plans;
   for (Pool& pool : liquids.pools) plans.push_back(plan_pool(cells, dice, pool));

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "grid/grain.hpp"
+#include "automaton/motion.hpp"
 
 namespace pixelcore::automaton {
 
 // Levels liquids: each pool against the air, and each layer under a lighter one.
-void press(const Cells& cells, std::int64_t tick, std::vector<Grain>& thrown);
+void press(const Cells& cells, std::int64_t tick, Depths depths, std::vector<Grain>& thrown);
 
 }  // namespace pixelcore::automaton

@@ -1,18 +1,23 @@
 // Finds the pools that a change may have put out of balance. A change deep in a lake matters at its
 // far shore, so the search spreads from the changed tiles through every tile that holds liquid.
+// A tile that lies wholly inside a pool is crossed in one step, so a lake costs about its outline.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD {
 
 class LiquidSearch {
  public:
-  explicit LiquidSearch(const Cells& cells)
+  LiquidSearch(const Cells& cells, Depths depths)
       : cells_(cells),
+        depths_(depths),
         slots_(static_cast<std::size_t>(cells.tiles.width) * cells.tiles.height, kUnseen) {}
 
   Liquids run(const Selection& selection) {
     for (const int band : selection.bands()) {
-      selection.for_each_in(band, [&](int column) { enqueue(column, band); });
+      selection.for_each_in(band, [&](int column) {
+        depths_.at(column, band) = kUnknown;
+        enqueue(column, band);
+      });
     }
     // The changed tiles are shared among threads. Those that the search spreads to are few or
     // quiet.
@@ -27,7 +32,7 @@ class LiquidSearch {
     });
     for (std::size_t n = 0; n < queue_.size(); ++n) {
       const Spot tile = queue_[n];
-      if (!(n < changed ? wet[n] : survey(tile, surveys.back()))) continue;
+      if (!(n < changed ? wet[n] : is_deep(tile) || survey(tile, surveys.back()))) continue;
       for (int band = tile.y - 1; band <= tile.y + 1; ++band) {
         for (int column = tile.x - 1; column <= tile.x + 1; ++column) enqueue(column, band);
       }
@@ -50,6 +55,7 @@ class LiquidSearch {
 
  private:
   static constexpr int kUnseen = -1;
+  static constexpr std::uint8_t kUnknown = 0, kDeep = 1, kShallow = 2;
 
   // Some of the 32 cells from `at`.
   struct Row {
@@ -72,6 +78,28 @@ class LiquidSearch {
 
   std::uint32_t& pooled(Spot at) {
     return pooled_[slots_[at.y / kTile * cells_.tiles.width + at.x / kTile]][at.y % kTile];
+  }
+
+  // Whether a tile and the cells beside it are all one resting liquid.
+  bool is_deep(Spot tile) {
+    std::uint8_t& depth = depths_.at(tile.x, tile.y);
+    if (depth == kUnknown) depth = is_surrounded(tile.x * kTile, tile.y * kTile) ? kDeep : kShallow;
+    return depth == kDeep;
+  }
+
+  bool is_surrounded(int x, int top) const {
+    if (top + kTile >= cells_.height || !cells_.is_liquid(cells_.index(x, top))) return false;
+    const Bytes material = bytes(cells_.material[cells_.index(x, top)]);
+    for (int y = top - 1; y <= top + kTile; ++y) {
+      const std::ptrdiff_t i = cells_.index(x, y);
+      if (~(members_at(i - 1, material) & members_at(i + 1, material))) return false;
+    }
+    return true;
+  }
+
+  std::uint32_t members_at(std::ptrdiff_t i, Bytes material) const {
+    return bits(equal(load(cells_.material + i), material) &
+                has(load(cells_.motion + i), kFluid | kResting));
   }
 
   // Only the top bit of each lane is meaningful, since that is `kFluid` in the motion byte.
@@ -117,6 +145,27 @@ class LiquidSearch {
     return reached;
   }
 
+  // The first row of a deep tile stands for all of it in `pooled`.
+  bool enter_if_deep(Spot tile) {
+    if (depths_.at(tile.x, tile.y) != kDeep) return false;
+    if (!std::exchange(pooled({tile.x * kTile, tile.y * kTile}), ~0u)) deep_stack_.push_back(tile);
+    return true;
+  }
+
+  // It has no surface or face, so only its neighbours matter. They are all inside the window.
+  void cross_deep_tile(const auto& visit) {
+    const Spot tile = deep_stack_.back();
+    deep_stack_.pop_back();
+    const int x = tile.x * kTile, top = tile.y * kTile;
+    if (!enter_if_deep({tile.x, tile.y - 1})) visit({x, top - 1}, ~0u);
+    if (!enter_if_deep({tile.x, tile.y + 1})) visit({x, top + kTile}, ~0u);
+    for (const int side : {-1, 1}) {
+      if (enter_if_deep({tile.x + side, tile.y})) continue;
+      for (int y = top; y < top + kTile; ++y)
+        visit({x + side * kTile, y}, side < 0 ? 1u << 31 : 1u);
+    }
+  }
+
   Pool flood(Row seed) {
     const std::ptrdiff_t first = cells_.index(seed.at.x + std::countr_zero(seed.lanes), seed.at.y);
     const Bytes material = bytes(cells_.material[first]), rank = bytes(cells_.rank[first]);
@@ -124,16 +173,20 @@ class LiquidSearch {
     Pool pool;
     const auto visit = [&](Spot at, std::uint32_t lanes) {
       if (!lanes) return;
-      const std::ptrdiff_t i = cells_.index(at.x, at.y);
-      const std::uint32_t members = bits(equal(load(cells_.material + i), material) &
-                                         has(load(cells_.motion + i), kFluid | kResting));
-      if (!(lanes & members) || !(lanes & members & ~pooled(at))) return;
+      const std::uint32_t members = members_at(cells_.index(at.x, at.y), material);
+      if (!(lanes & members)) return;
+      if (members == ~0u && enter_if_deep({tile_of(at.x), tile_of(at.y)})) return;
+      if (!(lanes & members & ~pooled(at))) return;
       lanes = members == ~0u ? members : whole_runs(lanes & members & ~pooled(at), members);
       pooled(at) |= lanes;
       stack_.push_back({at, lanes});
     };
     visit(seed.at, seed.lanes);
-    while (!stack_.empty()) {
+    while (!stack_.empty() || !deep_stack_.empty()) {
+      if (!deep_stack_.empty()) {
+        cross_deep_tile(visit);
+        continue;
+      }
       const auto [at, lanes] = stack_.back();
       stack_.pop_back();
       const std::ptrdiff_t i = cells_.index(at.x, at.y);
@@ -158,16 +211,17 @@ class LiquidSearch {
   }
 
   const Cells& cells_;
+  const Depths depths_;
   std::vector<int> slots_;  // each tile's place in the queue
-  std::vector<Spot> queue_;
+  std::vector<Spot> queue_, deep_stack_;
   std::vector<std::array<std::uint32_t, kTile>> pooled_;
   std::vector<Row> surfaces_, stack_;
   Liquids found_;
 };
 
-inline Liquids find_liquids(const Cells& cells) {
+inline Liquids find_liquids(const Cells& cells, Depths depths) {
   const Selection selection(cells, kWakePressure);
-  return selection.size() ? LiquidSearch(cells).run(selection) : Liquids{};
+  return selection.size() ? LiquidSearch(cells, depths).run(selection) : Liquids{};
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD

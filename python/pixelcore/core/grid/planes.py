@@ -39,7 +39,6 @@ class Mark:
     """The bits of `Planes.tiles`. A change sets all of CHANGED; each reader clears only its own."""
 
     AWAKE = (1 << 5) - 1
-    FOR_RESERVE = 1 << 5
     FOR_READBACK = 1 << 6
     FOR_COLLIDERS = 1 << 7
     FOR_BUOYANCY = 1 << 8

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from pixelcore.core.context import Context
 from pixelcore.core.events import Happening
 from pixelcore.core.grid.moves import Move, Parcel
@@ -26,13 +28,15 @@ class Automaton(Part):
         self._recipes = Recipes(context, book) if book else None
         # Where the reserve has searched in vain. It only saves time, and so is not state.
         self._full_pools: FullPools | None = None
+        # Nor is this, which tells pressure the tiles that lie deep in a pool.
+        self._depths = np.zeros(context.grid.planes.tiles.shape, np.uint8)
 
     def work(self) -> Work:
         return {Stage.MOTION: self.move, Stage.PARTICLES: self.fly, Stage.CHEMISTRY: self.react}
 
     def move(self, tick: int) -> None:
         if self._kernels.awake(self._grid.cells):
-            self._grains.throw(self._kernels.move(self._grid.cells, tick))
+            self._grains.throw(self._kernels.move(self._grid.cells, tick, self._depths))
 
     def fly(self, tick: int) -> None:
         grains = self._grains
@@ -47,13 +51,15 @@ class Automaton(Part):
     def _settle(self, tick: int) -> None:
         grains = self._grains
         full = self._full_pools = self._full_pools or self._kernels.FullPools()
+        changes = self._grid.changes.counts(...)
         grains.reserve = self._kernels.settle(
-            self._grid.cells, tick, grains.reserve, full, grains.reserve_grew
+            self._grid.cells, tick, grains.reserve, full, changes, grains.reserve_grew
         )
         grains.reserve_grew = False
 
     def enter(self, move: Move, returning: list[Parcel]) -> None:
         self._full_pools = None
+        self._depths.fill(0)
 
     def react(self, tick: int) -> None:
         cells, hooks = self._grid.cells, self._hooks

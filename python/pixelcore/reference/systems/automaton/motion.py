@@ -1,6 +1,7 @@
 """One tick of motion in the grid: the twin of cpp/automaton/motion.cpp."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import GRAIN, GrainArray
 from pixelcore.core.grid.planes import FLUID
@@ -18,8 +19,11 @@ _ACROSS_FACTORS, _UP_FACTORS = range(3, 11), range(5, 13)
 _POWDER_FLATNESS = 4  # A powder leaves upward this many times slower than a drop.
 
 
-def move(cells: Cells, tick: int) -> GrainArray:
-    """Cells fall, liquids level, and cells flow sideways. Gives the grains that were thrown."""
+def move(cells: Cells, tick: int, depths: NDArray[np.uint8]) -> GrainArray:
+    """Cells fall, liquids level, and cells flow sideways. Gives the grains that were thrown.
+
+    The kernel keeps in `depths` which tiles lie deep in a pool. The twin reads every cell afresh.
+    """
     with cells.marking_changes():
         thrown = _splash(cells, tick, fall(cells, tick))
         # Heat takes the even ticks, so that the two share the load.

@@ -2,6 +2,9 @@
 
 from collections import deque
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pixelcore.core.grid.grains import SUBCELLS, GrainArray
 from pixelcore.core.grid.planes import BODY, TERRAIN
 from pixelcore.reference.core.cells import SIDES, Cells, Spot
@@ -15,7 +18,14 @@ class FullPools:
     """The kernel remembers where it searched in vain. The twin searches afresh in every tick."""
 
 
-def settle(cells: Cells, tick: int, grains: GrainArray, full: FullPools, grew: bool) -> GrainArray:
+def settle(
+    cells: Cells,
+    tick: int,
+    grains: GrainArray,
+    full: FullPools,
+    changes: NDArray[np.uint32],
+    grew: bool,
+) -> GrainArray:
     """Puts each grain in air that it can reach without crossing a wall, and gives the rest.
 
     A search takes along the grains that it passes, since they are on its side of every wall.
