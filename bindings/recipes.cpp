@@ -40,7 +40,7 @@ void check_recipe(const Book& book, const recipes::Recipe& recipe) {
   }
 }
 
-Book make_book(const py::object& source) {
+Book make_book(const CellsHandle& handle, const py::object& source) {
   Book book;
   const auto new_memory = rows_of<std::uint8_t, std::uint8_t>(source, "new_memory");
   book.count = static_cast<int>(new_memory.size());
@@ -61,16 +61,9 @@ Book make_book(const py::object& source) {
   for (const auto product : book.products) {
     require(product.material >= recipes::kRemembered, "a recipe has an unknown product");
   }
-  for (const auto& recipe : book.recipes) {
-    check_recipe(book, recipe);
-    book.reads_heat |= recipe.min_heat > kMinHeat || recipe.max_heat < kMaxHeat;
-  }
-  for (int n = book.count * book.count - 1; n >= 0; --n) {
-    if (!book.sides[n]) continue;
-    book.lowest_agent = static_cast<std::uint8_t>(n / book.count);
-    book.is_agent[book.lowest_agent] = true;
-  }
-  require(!book.is_agent[kAir], "air cannot be an agent");
+  for (const auto& recipe : book.recipes) check_recipe(book, recipe);
+  recipes::add_short_cuts(book, handle.cells.rules);
+  require(!book.agents.has[kAir], "air cannot be an agent");
   return book;
 }
 
@@ -131,7 +124,7 @@ void forget(const CellsHandle& handle, Array<std::uint16_t>& memory, Array<bool>
 
 const Submodule submodule("recipes", [](py::module_& module) {
   using py::arg;
-  py::class_<Book>(module, "Book").def(py::init(&make_book), arg("tables"));
+  py::class_<Book>(module, "Book").def(py::init(&make_book), arg("cells"), arg("tables"));
   py::class_<HeldFindings>(module, "Findings");
   module.def("find", find, arg("cells"), arg("bodies"), arg("book"), arg("memory"),
              arg("pixel_memory"), arg("charge"), arg("tick"));

@@ -1,7 +1,9 @@
 // The reactions that have conditions or effects, as core/materials/recipes.py compiles them.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <vector>
 
@@ -12,7 +14,7 @@ namespace pixelcore::recipes {
 // Bit n of a mask of sides stands for the nth of these. The opposite of side n is 7 - n.
 constexpr std::array<Spot, 8> kSides = {
     {{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}};
-constexpr int kChanceBits = 24;
+constexpr int kChanceBits = 24, kLowRollBits = kChanceBits - 8;
 constexpr int kAny = -1;  // a condition that is not asked for
 
 // Products that are no fixed material.
@@ -51,6 +53,23 @@ struct Pair {
   std::int32_t first_entry, end_entry;
 };
 
+// What the search asks first of an entry, as its agent sees it.
+struct Reach {
+  std::uint8_t as_first, as_second;     // the sides on which the partner can lie
+  std::uint8_t min_memory, max_memory;  // of the agent, as the first
+  std::uint8_t highest_roll;            // the highest high byte of a roll that can succeed
+};
+
+struct Agents {
+  std::array<std::uint8_t, kMaxMaterials> has{};
+  int lowest = kMaxMaterials;
+
+  void add(int material) {
+    has[material] = true;
+    lowest = std::min(lowest, material);
+  }
+};
+
 struct Book {
   int count = 0;  // of materials
   std::vector<Recipe> recipes;
@@ -61,10 +80,13 @@ struct Book {
   std::vector<std::uint8_t> groups;  // [group][material]: whether it is a member
   std::array<std::uint8_t, kMaxMaterials> new_memory{};
 
-  // These follow from the rest, and let the search skip work.
-  std::array<std::uint8_t, kMaxMaterials> is_agent{};
-  std::uint8_t lowest_agent = 0;
+  // These let the search skip work. `add_short_cuts` works them out from the rest.
+  std::vector<Reach> reaches;                               // for each entry
+  std::array<std::bitset<256>, kMaxMaterials> can_react{};  // [agent][its memory]
+  Agents agents, agents_at_zero_heat;  // the second lacks those that wait for heat or cold
   bool reads_heat = false;
 };
+
+void add_short_cuts(Book& book, const Rules& rules);
 
 }  // namespace pixelcore::recipes

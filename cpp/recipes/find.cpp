@@ -2,11 +2,26 @@
 #include <bit>
 
 #include "automaton/selection.hpp"
+#include "grid/lanes.hpp"
+#include "grid/prefetch.hpp"
 #include "grid/threads.hpp"
 #include "recipes/outcomes.hpp"
 
 namespace pixelcore::recipes {
 namespace {
+
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+// A bit for each byte of a word that is no greater than `limit`.
+unsigned bytes_at_most(std::uint64_t word, std::uint8_t limit) {
+  // Every other byte gets 16 bits to itself, and a greater one carries into the ninth.
+  constexpr std::uint64_t kEachPair = 0x0001000100010001, kLowBytes = 0xFF * kEachPair;
+  const std::uint64_t lift = (0xFF - limit) * kEachPair;
+  const std::uint64_t even = ((word & kLowBytes) + lift) >> 8 & kEachPair;
+  const std::uint64_t odd = ((word >> 8 & kLowBytes) + lift) & kEachPair << 8;
+  // The product gathers the lowest bit of each byte in its top byte.
+  return ~static_cast<unsigned>((even | odd) * 0x0102040810204080 >> 56) & 0xFF;
+}
 
 class Search {
  public:
@@ -21,70 +36,103 @@ class Search {
   }
 
   void search_tile(Spot corner, Findings& found) const {
-    bool waiting = false;
+    Tile tile{found.firings};
+    const bool warm = cells_.tiles.at(tile_of(corner.x), tile_of(corner.y)) & kWarm;
+    const Agents& table = warm ? book_.agents : book_.agents_at_zero_heat;
     for (int y = corner.y; y < std::min(corner.y + kTile, cells_.height); ++y) {
       const std::uint8_t* row = cells_.material + cells_.index(corner.x, y);
-      for (std::uint32_t agents = agents_in(row); agents; agents &= agents - 1) {
-        const int lane = std::countr_zero(agents);
-        const std::uint8_t* cell = row + lane;
-        const std::uint8_t* sides = &book_.sides[*cell * book_.count];
-        unsigned partners = 0;
-        for (int side = 0; side < 8; ++side) partners |= sides[cell[steps_[side]]] & (1u << side);
-        if (partners) waiting |= try_partners({corner.x + lane, y}, partners, found.firings);
-      }
+      // The next tile of the row is likely to be searched next.
+      prefetch(row + kTile, cells_.rank + cells_.index(corner.x + kTile, y));
+      if (senses_.memory) prefetch(senses_.memory + cells_.index(corner.x + kTile, y));
+      for_each_lane(agents_in(row, table), corner.x, [&](int x) { search_around({x, y}, tile); });
     }
-    if (waiting) found.waiting.push_back(corner);
+    if (tile.waiting) found.waiting.push_back(corner);
   }
 
  private:
+  struct Tile {
+    std::vector<Firing>& firings;
+    bool waiting = false;  // the dice could change something in it
+  };
+
   // A bit for each agent in one row of a tile. Most rows hold only common materials, with low ids.
-  std::uint32_t agents_in(const std::uint8_t* row) const {
+  std::uint32_t agents_in(const std::uint8_t* row, const Agents& table) const {
     std::uint8_t highest = 0;
     for (int lane = 0; lane < kTile; ++lane) highest = std::max(highest, row[lane]);
-    if (highest < book_.lowest_agent) return 0;
+    if (highest < table.lowest) return 0;
     std::uint32_t agents = 0;
-    for (int lane = kTile - 1; lane >= 0; --lane) agents = 2 * agents + book_.is_agent[row[lane]];
+    for (int lane = 0; lane < kTile; ++lane) agents |= std::uint32_t{table.has[row[lane]]} << lane;
     return agents;
   }
 
-  // Lists the firings of one agent, and says whether it could change anything at all.
-  bool try_partners(Spot at, unsigned sides, std::vector<Firing>& firings) const {
-    if (is_inert(at)) return false;
-    const Reactant agent = reactant(at);
-    bool waiting = false;
-    for (; sides; sides &= sides - 1) {
-      const int side = std::countr_zero(sides);
-      const Spot other{at.x + kSides[side].x, at.y + kSides[side].y};
-      if (is_neighbour(at, other)) waiting |= try_pair(agent, reactant(other), side, firings);
+  void search_around(Spot at, Tile& tile) const {
+    const std::uint8_t* cell = cells_.material + cells_.index(at.x, at.y);
+    const std::uint8_t* sides_of = &book_.sides[*cell * book_.count];
+    std::uint64_t around = 0;
+    unsigned sides = 0;
+    for (int side = 0; side < 8; ++side) {
+      const std::uint8_t material = cell[steps_[side]];
+      around |= std::uint64_t{material} << 8 * side;
+      sides |= sides_of[material] & (1u << side);
     }
-    return waiting;
+    if (!sides) return;
+    const Reactant agent = reactant(at);
+    if (!book_.can_react[agent.material][agent.memory] || is_inert(at)) return;
+    const std::uint64_t bits = dice_.bits(agent.at.x, agent.at.y);
+    while (sides) {
+      const auto partner = static_cast<std::uint8_t>(around >> 8 * std::countr_zero(sides));
+      const unsigned alike = sides & bytes_at_most(around ^ partner * kEachByte, 0);
+      try_entries(agent, book_.pairs[agent.material * book_.count + partner], alike, bits, tile);
+      sides ^= alike;
+    }
   }
 
-  bool try_pair(Reactant agent, Reactant partner, int side, std::vector<Firing>& firings) const {
-    const Pair pair = book_.pairs[agent.material * book_.count + partner.material];
-    const Reactants forward{agent, partner}, backward{partner, agent};
-    bool waiting = false, decided = false;
+  // One hash gives the high byte of an entry's roll on all eight sides. Once the tile is known to
+  // stay awake, that spares nearly all of them a look at the conditions.
+  void try_entries(Reactant agent, Pair pair, unsigned sides, std::uint64_t bits,
+                   Tile& tile) const {
+    unsigned undecided = sides;
     for (int n = pair.first_entry; n < pair.end_entry; ++n) {
-      const Entry entry = book_.entries[n];
-      const Recipe& recipe = book_.recipes[entry.recipe];
-      const bool forwards = (entry.roles & kAgentFirst) && holds(recipe, forward, side);
-      const bool backwards = (entry.roles & kAgentSecond) && holds(recipe, backward, 7 - side);
-      if (!forwards && !backwards) continue;
-      const bool matters =
-          (forwards && matters_to(recipe, forward)) || (backwards && matters_to(recipe, backward));
-      waiting |= matters;
-      const std::uint64_t draw =
-          mix(dice_.bits(agent.at.x, agent.at.y) + 8 * (n - pair.first_entry) + side);
-      if (!decided && static_cast<int>(draw % (1 << kChanceBits)) < recipe.chance) {
-        decided = true;
-        const bool turned = forwards && backwards ? (draw >> kChanceBits) % 2 : backwards;
-        if (matters)
-          firings.push_back({turned ? backward : forward, entry.recipe, entry.turn, draw});
+      const Reach reach = book_.reaches[n];
+      const bool in_range = agent.memory >= reach.min_memory && agent.memory <= reach.max_memory;
+      unsigned possible = sides & ((in_range ? reach.as_first : 0) | reach.as_second);
+      if (!possible) continue;
+      const std::uint64_t rolls = mix(bits + (n - pair.first_entry));
+      if (tile.waiting) possible &= undecided & bytes_at_most(rolls, reach.highest_roll);
+      for (; possible; possible &= possible - 1) {
+        const int side = std::countr_zero(possible);
+        const Entry entry = book_.entries[n];
+        const Try tried = try_side(agent, entry, side, rolls, undecided >> side & 1, tile);
+        if (tried == kHappens) undecided &= ~(1u << side);
+        // The later ones never get a turn after one that is certain.
+        if (tried != kFails && book_.recipes[entry.recipe].chance == 1 << kChanceBits) {
+          sides &= ~(1u << side);
+        }
       }
-      // The later ones never get a turn after one that is certain.
-      if (recipe.chance == 1 << kChanceBits || (decided && waiting)) break;
     }
-    return waiting;
+  }
+
+  enum Try { kFails, kCouldHappen, kHappens };
+
+  Try try_side(Reactant agent, Entry entry, int side, std::uint64_t rolls, bool undecided,
+               Tile& tile) const {
+    const Spot other{agent.at.x + kSides[side].x, agent.at.y + kSides[side].y};
+    if (!is_neighbour(agent.at, other)) return kFails;
+    const Recipe& recipe = book_.recipes[entry.recipe];
+    const Reactants forward{agent, reactant(other)}, backward{forward[1], agent};
+    const bool forwards = (entry.roles & kAgentFirst) && holds(recipe, forward, side);
+    const bool backwards = (entry.roles & kAgentSecond) && holds(recipe, backward, 7 - side);
+    if (!forwards && !backwards) return kFails;
+    const bool matters =
+        (forwards && matters_to(recipe, forward)) || (backwards && matters_to(recipe, backward));
+    tile.waiting |= matters;
+    const std::uint64_t draw = mix(rolls + side);
+    const auto roll = (rolls >> 8 * side & 0xFF) << kLowRollBits | draw % (1 << kLowRollBits);
+    if (!undecided || static_cast<int>(roll) >= recipe.chance) return kCouldHappen;
+    const bool turned = forwards && backwards ? (draw >> kChanceBits) % 2 : backwards;
+    if (matters)
+      tile.firings.push_back({turned ? backward : forward, entry.recipe, entry.turn, draw});
+    return kHappens;
   }
 
   bool holds(const Recipe& recipe, const Reactants& both, int side) const {

@@ -14,6 +14,9 @@ bool forget_in_tile(const Cells& cells, std::uint16_t* memory, Spot corner) {
     const std::uint8_t* __restrict material = cells.material + cells.index(corner.x, y);
     const std::int8_t* __restrict rank = cells.rank + cells.index(corner.x, y);
     std::uint16_t* __restrict row = memory + cells.index(corner.x, y);
+    std::uint16_t any = 0;
+    for (int x = 0; x < kTile; ++x) any |= row[x];
+    if (!any) continue;
     for (int x = 0; x < kTile; ++x) {
       const auto own = static_cast<std::uint16_t>(material[x] << kMaterialShift | (row[x] & 0xFF));
       const bool stays = (rank[x] == kTerrain) & (kAdopt ? row[x] != 0 : row[x] == own);

@@ -77,7 +77,8 @@ inline Reg look_up_few(const Table& table, Reg ids) { return shuffle(table.entri
 // A shuffle reads 16 entries and gives zero for a negative index. So with the id lowered by 16 each
 // time, the shuffles add up, by exclusive or, just the differences that lead to its entry.
 inline Reg look_up(const Table& table, Reg ids) {
-  if (table.groups > 8) {
+  // Ids from 128 on are negative from the start. Even in a large set, few rows hold any.
+  if (table.groups > 8 && _mm256_movemask_epi8(ids)) {
     alignas(32) std::uint8_t bytes[kWidth];
     store(bytes, ids);
     for (std::uint8_t& byte : bytes) byte = table.entries[byte];
@@ -91,7 +92,7 @@ inline Reg look_up(const Table& table, Reg ids) {
   add_group(0);
   add_group(1);
   add_group(2);
-  for (int group = 3; group < table.groups; ++group) add_group(group);
+  for (int group = 3; group < std::min(table.groups, 8); ++group) add_group(group);
   return result;
 }
 

@@ -20,6 +20,7 @@ class ContactSearch {
       const Bytes groups = look_up(agents_, load(cells_.material + cells_.index(x, y)));
       if (all_zero(groups)) continue;
       holds_agents = true;
+      if (all_zero(groups & bytes(kPlainGroups))) continue;
       for (const Spot side : kSides) {
         const Bytes beside = load(cells_.material + cells_.index(x + side.x, y + side.y));
         for_each_lane(~bits(is_zero(groups & look_up(partners_, beside))), x, [&](int lane) {
@@ -35,6 +36,8 @@ class ContactSearch {
 
  private:
   static constexpr int kChanceBits = 24;
+  // The last group is of the agents of recipes, which only keep their tile's mark here.
+  static constexpr int kPlainGroups = 0x7F;
 
   // Lists the pair if it reacts in this tick, and says whether it can react at all.
   bool try_pair(Spot first, bool vertical, std::vector<Contact>& contacts) const {

@@ -44,6 +44,8 @@ def keys_of(record: type) -> dict[str, Key]:
 
 def fold(word: str) -> str:
     """The one spelling that all letter cases and Unicode forms of a name share."""
+    if word.isascii():
+        return word.strip().lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", word.strip()).casefold())
 
 

@@ -24,10 +24,11 @@ from pixelcore.core.materials.recipes import (
 from pixelcore.core.materials.rules import SOLID
 from pixelcore.reference.core.body_cells import inert_cells, pixel_at
 from pixelcore.reference.core.cells import Cell, Cells, Spot, spot_array, spots
-from pixelcore.reference.core.dice import WORD, Purpose, mix
+from pixelcore.reference.core.dice import BYTE_VALUES, WORD, Purpose, mix, pick
 from pixelcore.reference.systems.automaton.transmute import reported, transmuted
 
 _STEPS = tuple(SIDES.values())
+_LOW_ROLLS = CERTAIN // BYTE_VALUES
 _BOTH = (0, 1)
 _Rows = NDArray[np.int32]
 
@@ -59,7 +60,7 @@ Findings = list[Firing]
 
 
 class Book:
-    def __init__(self, tables: compiled.Book) -> None:
+    def __init__(self, cells: Cells, tables: compiled.Book) -> None:
         self.tables, self.new_memory = tables, tables.new_memory.tolist()
         rows, fields = tables.recipes, len(Recipe._fields)
         self.recipes = [Recipe._make(row) for row in rows[:, :fields].tolist()]
@@ -115,8 +116,11 @@ def find(
                     ways.append((agent, partner))
                 if roles & AGENT_SECOND and search.holds(recipe, (partner, agent)):
                     ways.append((partner, agent))
-                draw = mix((dice.bits(x, y) + len(_STEPS) * n + side) & WORD)
-                if ways and draw % CERTAIN < book.recipes[recipe].chance:
+                # One hash gives the high byte of the roll on every side.
+                rolls = mix((dice.bits(x, y) + n) & WORD)
+                draw = mix((rolls + side) & WORD)
+                roll = pick(rolls, range(BYTE_VALUES), byte=side) * _LOW_ROLLS + draw % _LOW_ROLLS
+                if ways and roll < book.recipes[recipe].chance:
                     firings.append(Firing(turn, draw, ways[draw // CERTAIN % len(ways)], recipe))
                     break
     return firings or None

@@ -21,7 +21,7 @@ class Recipes:
     def __init__(self, context: Context, book: Book) -> None:
         self._grid, self._hooks = context.grid, context.hooks
         self._kernels = context.grid.kernels.recipes
-        self._book = self._kernels.Book(book)
+        self._book = self._kernels.Book(context.grid.cells, book)
 
     def find(self, tick: int, bodies: BodyCells) -> "Findings | None":
         """It must come before the plain reactions, which clear the marks that it reads."""
