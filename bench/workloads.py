@@ -94,3 +94,14 @@ def note_costliest_stage(benchmark, world, ticks=TICKS):
         spent.update(world.stats.stages)
     ((stage, seconds),) = spent.most_common(1)
     benchmark.extra_info["costliest stage"] = f"{stage}, {seconds / spent.total():.0%}"
+
+
+def orchard(size=1024):
+    """Shelves of mud, sown so thickly that the crowns meet. It is at the height of its growth."""
+    y, x = np.indices((size, size))
+    row = y % 64
+    choices = (row >= 62) + 2 * ((row >= 56) & (row < 62)) + 3 * ((row == 55) & (x % 16 == 8))
+    names = "air", "stone", "mud", "seed"
+    world = from_names(names, choices, materials=pc.Materials.extended(), threads=1)
+    world.step(150)
+    return world

@@ -4,6 +4,7 @@ import pytest
 import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.rendering.canvas import Canvas
+from validator import validated
 
 
 def kinds(events):
@@ -106,3 +107,13 @@ def test_a_wrong_option_is_named(name, option):
     with pytest.raises(TypeError, match=f"unknown option '{option}'") as caught:
         scenes.load(name, **{option: 1})
     assert isinstance(caught.value, pc.PixelcoreError)
+
+
+def test_the_garden_grows_and_keeps_the_promises():
+    world = validated(scenes.load("garden"), every=25)
+    world.step(100)
+    world = world.copy()
+    world.step(600)
+    census = world.census()
+    assert census["leaf"] > 500 and census["flower"] > 40 and census["coral"] > 100
+    assert census["fish"] >= 9 and census["moss"] > 10 and census["cloud"] < 300

@@ -19,6 +19,7 @@ NAMES = (
     "throwing_range",
     "caves",
     "machines",
+    "garden",
 )
 
 

@@ -16,6 +16,9 @@ from pixelcore.core.materials.reaction import Reaction, entry_of_reaction
 from pixelcore.core.materials.rules import Rules, compile_rules
 from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
 
+# Ids follow this order and that within each file, so a new material goes in a new file at the end.
+_EXTENSIONS = ("earth", "life", "chemistry", "weather", "machines")
+
 
 class Materials:
     """Materials by name, in any letter case, or by id. Iterating gives them in id order.
@@ -38,6 +41,18 @@ class Materials:
         """The built-in set."""
         path = Path(__file__).with_name("builtin.toml")
         return Materials._from_document(read_toml(path), path.name)
+
+    @staticmethod
+    @cache
+    def extended() -> "Materials":
+        """The built-in set, with its ids, and many more that grow, crawl and react."""
+        default = Materials.default()
+        materials, reactions = default._by_name, list(default._reactions)
+        for name in _EXTENSIONS:
+            path = Path(__file__).with_name("extended") / f"{name}.toml"
+            materials, added = merge(materials, read_toml(path), path.name)
+            reactions += added
+        return Materials._of(materials, reactions, "Materials.extended")
 
     @staticmethod
     def load(path: checks.PathLike, *, base: "Materials | None" = None) -> "Materials":
