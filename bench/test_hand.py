@@ -99,4 +99,6 @@ def test_slide(benchmark, side):
     benchmark.group, benchmark.extra_info["side"] = "slide a 16² body 20 cells", side
     grid, mask = _grid(side), np.ones((16, 16), bool)
     start, goal = (30 * 256, 30 * 256), (50 * 256, 40 * 256)
-    assert benchmark(grid.kernels.hand.slide, grid.cells, mask, (65536, 0), start, goal) == goal
+    assert (
+        benchmark(grid.kernels.hand.slide, grid.cells, mask, (65536, 0), start, goal, [])[0] == goal
+    )

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bodies/kernels.hpp"
+#include "bodies/powder.hpp"
 #include "cells.hpp"
 #include "module.hpp"
 #include "paths.hpp"
@@ -147,14 +148,24 @@ Array<std::int64_t> measure_lift(const CellsHandle& grid, const ArraysHandle& ar
 }
 
 py::tuple watch_ground(const CellsHandle& grid, const ArraysHandle& arrays,
-                       Array<std::uint8_t>& watched, Array<std::uint64_t>& bits, bool moved) {
+                       Array<std::uint8_t>& watched, const Array<std::uint8_t>& surface_of,
+                       Array<std::uint8_t>& surfaces, bool moved) {
   const auto tiles = py::ssize_t{grid.cells.tiles.width} * grid.cells.tiles.height;
-  require(watched.size() == tiles && bits.size() == tiles * bodies::kGroundSide,
+  require(watched.size() == tiles &&
+              surfaces.size() == tiles * bodies::kGroundSide * bodies::kGroundSide,
           "the ground's tables do not fit the window");
-  const auto changes = without_gil(bodies::watch_ground, grid.cells, checked(grid, arrays),
-                                   watched.mutable_data(), bits.mutable_data(), moved);
+  require(surface_of.size() == kMaxMaterials, "expected a surface for each of 256 materials");
+  const auto changes =
+      without_gil(bodies::watch_ground, grid.cells, checked(grid, arrays), watched.mutable_data(),
+                  surface_of.data(), surfaces.mutable_data(), moved);
   return py::make_tuple(to_list(changes.changed), to_list(changes.dropped),
                         to_list(changes.disturbed));
+}
+
+py::tuple tread_powder(const CellsHandle& grid, const ArraysHandle& arrays, std::int64_t tick) {
+  const auto trodden = without_gil(bodies::tread_powder, grid.cells, checked(grid, arrays), tick);
+  return py::make_tuple(to_array(trodden.resisted, bodies::kResistedColumns),
+                        grains_or_none(trodden.thrown));
 }
 
 Ints find_buried(const CellsHandle& grid, const ArraysHandle& arrays) {
@@ -195,7 +206,8 @@ const Submodule submodule("bodies", [](py::module_& module) {
   module.def("paint_colors", paint_colors, arrays, arg("x"), arg("y"), arg("image").noconvert());
   module.def("measure_lift", measure_lift, cells, arrays);
   module.def("watch_ground", watch_ground, cells, arrays, arg("watched").noconvert(),
-             arg("bits").noconvert(), arg("moved"));
+             arg("surface_of"), arg("surfaces").noconvert(), arg("moved"));
+  module.def("tread_powder", tread_powder, cells, arrays, arg("tick"));
   module.def("find_buried", find_buried, cells, arrays);
   module.def("find_unsupported", find_unsupported, cells, arrays, arg("cuts"));
 });

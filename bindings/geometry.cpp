@@ -1,4 +1,5 @@
 #include "arrays.hpp"
+#include "geometry/coating.hpp"
 #include "geometry/components.hpp"
 #include "geometry/pieces.hpp"
 #include "geometry/terrain.hpp"
@@ -32,13 +33,23 @@ py::tuple convex_pieces(const MaskArray& mask) {
   return in_cells(without_gil(geometry::convex_pieces, checked(mask)));
 }
 
-py::tuple terrain_chains(const MaskArray& solid, int margin) {
+geometry::Mask checked_tile(const MaskArray& solid, int margin) {
   const geometry::Mask cells = checked(solid);
   require(margin >= geometry::kTerrainMargin, "the margin must be at least TERRAIN_MARGIN");
   require(cells.width == cells.height &&
               cells.width == geometry::kTerrainTile + 2 * std::int64_t{margin},
           "expected a 32×32 tile with its margin on every side");
-  return in_cells(without_gil(geometry::terrain_chains, cells, margin));
+  return cells;
+}
+
+py::tuple terrain_chains(const MaskArray& solid, int margin) {
+  return in_cells(without_gil(geometry::terrain_chains, checked_tile(solid, margin), margin));
+}
+
+py::tuple coated_chains(const MaskArray& surfaces, int margin) {
+  const auto chains = without_gil(geometry::coated_chains, checked_tile(surfaces, margin), margin);
+  return py::make_tuple(to_array(chains.coordinates, 2), to_array(chains.starts),
+                        to_array(chains.surfaces));
 }
 
 const Submodule submodule("geometry", [](py::module_& module) {
@@ -47,6 +58,7 @@ const Submodule submodule("geometry", [](py::module_& module) {
   module.def("triangles", triangles, py::arg("mask"));
   module.def("convex_pieces", convex_pieces, py::arg("mask"));
   module.def("terrain_chains", terrain_chains, py::arg("solid"), py::arg("margin"));
+  module.def("coated_chains", coated_chains, py::arg("surfaces"), py::arg("margin"));
 });
 
 }  // namespace

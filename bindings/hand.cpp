@@ -37,14 +37,22 @@ int pour(const CellsHandle& handle, std::int64_t tick, int x, int y, int radius,
   return without_gil(hand::pour, handle.cells, tick, Spot{x, y}, radius, material, count);
 }
 
-std::optional<Pair> slide(const CellsHandle& handle, const Array<bool>& array, Pair rotation,
-                          Pair start, Pair goal) {
+hand::Placed checked_shape(const Array<bool>& array, Pair rotation, Pair at) {
   const auto mask = view(array);
   require(mask.width <= kWidestMask && mask.height <= kWidestMask, "the mask is too large");
   const Spot turn = checked_pair(rotation, kOne);
-  const auto end = without_gil(hand::slide, handle.cells, mask, turn.x, turn.y,
-                               checked_pair(start, kFarthest), checked_pair(goal, kFarthest));
-  return end ? std::optional(Pair{end->x, end->y}) : std::nullopt;
+  return {mask, turn.x, turn.y, checked_pair(at, kFarthest)};
+}
+
+std::pair<std::optional<Pair>, std::vector<int>> slide(
+    const CellsHandle& handle, const Array<bool>& mask, Pair rotation, Pair start, Pair goal,
+    const std::vector<std::tuple<Array<bool>, Pair, Pair>>& given) {
+  std::vector<hand::Placed> obstacles;
+  for (const auto& obstacle : given) obstacles.push_back(std::apply(checked_shape, obstacle));
+  const auto [end, met] =
+      without_gil(hand::slide, handle.cells, checked_shape(mask, rotation, start),
+                  checked_pair(goal, kFarthest), obstacles);
+  return {end ? std::optional(Pair{end->x, end->y}) : std::nullopt, met};
 }
 
 const Submodule submodule("hand", [](py::module_& module) {
@@ -53,7 +61,8 @@ const Submodule submodule("hand", [](py::module_& module) {
              arg("count"));
   module.def("pour", pour, arg("cells"), arg("tick"), arg("x"), arg("y"), arg("radius"),
              arg("material"), arg("count"));
-  module.def("slide", slide, arg("cells"), arg("mask"), arg("rotation"), arg("start"), arg("goal"));
+  module.def("slide", slide, arg("cells"), arg("mask"), arg("rotation"), arg("start"), arg("goal"),
+             arg("obstacles"));
 });
 
 }  // namespace

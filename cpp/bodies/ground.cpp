@@ -1,5 +1,4 @@
 // The ground as bodies meet it: which tiles need colliders, and which bodies have sunk past them.
-#include <bit>
 #include <optional>
 
 #include "bodies/kernels.hpp"
@@ -54,14 +53,6 @@ std::vector<std::uint8_t> needs(const Cells& cells, const BodyArrays& arrays) {
   return need;
 }
 
-std::uint64_t ground_bits(const Cells& cells, std::ptrdiff_t first) {
-  std::uint64_t line = 0;
-  for (int x = 0; x < kGroundSide; x += kRun) {
-    line |= std::uint64_t{lanes_where([&](int n) { return is_ground(cells, first + x + n); })} << x;
-  }
-  return line & ((std::uint64_t{1} << kGroundSide) - 1);
-}
-
 Box with_margin(const Cells& cells, int tile) {
   const int x = tile % cells.tiles.width * kTile, y = tile / cells.tiles.width * kTile;
   return Box{x, y, x + kTile, y + kTile}.grown(kGroundMargin, kGroundMargin);
@@ -81,17 +72,25 @@ bool doubt_marked(const Cells& cells, std::uint8_t* watched) {
 }
 
 // Gives the box round the cells that changed.
-std::optional<Box> read_tile(const Cells& cells, Box tile, std::uint64_t* bits) {
+std::optional<Box> read_tile(const Cells& cells, Box tile, const std::uint8_t* surface_of,
+                             std::uint8_t* surfaces) {
   std::optional<Box> changed;
-  for (int y = tile.top; y < tile.bottom; ++y, ++bits) {
+  for (int y = tile.top; y < tile.bottom; ++y, surfaces += kGroundSide) {
     // The border is wall, and wider than the margin.
-    const std::uint64_t line =
-        ground_bits(cells, cells.index(tile.left, std::min(y, cells.height)));
-    if (const std::uint64_t flipped = std::exchange(*bits, line) ^ line) {
-      const Box box{tile.left + std::countr_zero(flipped), y,
-                    tile.left + 64 - std::countl_zero(flipped), y + 1};
-      changed = changed ? changed->joined(box) : box;
+    const auto first = cells.index(tile.left, std::min(y, cells.height));
+    std::array<std::uint8_t, kGroundSide> line{};
+    for (int left = 0; left < kGroundSide; left += kRun) {
+      const auto lanes = lanes_where([&](int n) { return is_ground(cells, first + left + n); });
+      for_each_lane(lanes & first_lanes(kGroundSide - left), left,
+                    [&](int x) { line[x] = surface_of[cells.material[first + x]]; });
     }
+    if (std::equal(line.begin(), line.end(), surfaces)) continue;
+    int left = 0, right = kGroundSide;
+    while (line[left] == surfaces[left]) ++left;
+    while (line[right - 1] == surfaces[right - 1]) --right;
+    std::ranges::copy(line, surfaces);
+    const Box box{tile.left + left, y, tile.left + right, y + 1};
+    changed = changed ? changed->joined(box) : box;
   }
   return changed;
 }
@@ -132,7 +131,7 @@ std::optional<Spot> escape(const Cells& cells, const std::vector<Spot>& spots) {
 }  // namespace
 
 GroundChanges watch_ground(const Cells& cells, const BodyArrays& arrays, std::uint8_t* watched,
-                           std::uint64_t* bits, bool moved) {
+                           const std::uint8_t* surface_of, std::uint8_t* surfaces, bool moved) {
   GroundChanges changes;
   if (!doubt_marked(cells, watched) && !moved) return changes;
   std::vector<Box> altered;
@@ -145,8 +144,8 @@ GroundChanges watch_ground(const Cells& cells, const BodyArrays& arrays, std::ui
       continue;
     }
     if (need[tile] != kNeeded || watched[tile] == kCurrent) continue;
-    const auto changed =
-        read_tile(cells, with_margin(cells, tile), bits + std::ptrdiff_t{tile} * kGroundSide);
+    const auto changed = read_tile(cells, with_margin(cells, tile), surface_of,
+                                   surfaces + std::ptrdiff_t{tile} * kGroundSide * kGroundSide);
     if (changed || !watched[tile]) changes.changed.push_back(tile);
     if (changed && watched[tile]) altered.push_back(changed->grown(kWakeMargin, kWakeMargin));
     watched[tile] = kCurrent;

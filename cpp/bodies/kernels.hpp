@@ -74,10 +74,11 @@ struct GroundChanges {
   std::vector<std::int32_t> disturbed;         // sleepers beside a change
 };
 
-// Keeps, for each tile near a body, a row of bits for each line of its ground and margin.
+// Keeps, for each tile near a body, a byte for each of its cells and those of its margin: 0, or
+// for ground the number that `surface_of` has for its material.
 // `moved` may be false only if no body has changed since the last call.
 GroundChanges watch_ground(const Cells& cells, const BodyArrays& arrays, std::uint8_t* watched,
-                           std::uint64_t* bits, bool moved);
+                           const std::uint8_t* surface_of, std::uint8_t* surfaces, bool moved);
 
 // For each awake body that is or was deep in the ground: its row, whether it is stuck there, and
 // the x and y of the shortest move that frees it.

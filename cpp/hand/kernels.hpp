@@ -17,10 +17,22 @@ std::vector<Grain> suck(const Cells& cells, Spot at, int radius, std::span<const
 // Turns up to `count` air cells, found as `suck` finds them, into loose cells. Gives how many.
 int pour(const Cells& cells, std::int64_t tick, Spot at, int radius, std::uint8_t id, int count);
 
-// Moves a shape from one place towards another, sliding along the ground where that is in the way.
-// Places are those of the mask's centre, in 256ths of a cell, and the rotation is in 16.16 fixed
-// point. A shape that starts in the ground is first eased out, or else gives nothing.
-std::optional<Spot> slide(const Cells& cells, View2D<const bool> mask, int cos, int sin, Spot from,
-                          Spot to);
+// A mask in the window. The place is its centre's, in 256ths of a cell, and the rotation is
+// in 16.16 fixed point.
+struct Placed {
+  View2D<const bool> mask;
+  int cos, sin;
+  Spot at;
+};
+
+struct Slide {
+  std::optional<Spot> end;
+  std::vector<int> met;  // the obstacles that refused a step, in order
+};
+
+// Moves a shape towards a place, sliding along the ground and the obstacles that are in the way. A
+// shape that starts in the ground is first eased out, or else has no end. One that starts in an
+// obstacle goes no further in, unless it is so deep that it must be let out.
+Slide slide(const Cells& cells, const Placed& shape, Spot to, std::span<const Placed> obstacles);
 
 }  // namespace pixelcore::hand

@@ -1,8 +1,9 @@
 // A shape is tried by four probes in each pixel of its outline. They lie closer together than any
 // cell is wide, at every angle, and no step is longer than their band is thick. So no cell of
-// ground can get past them and into the shape.
+// ground, nor any pixel of an obstacle, can get past them and into the shape.
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "bodies/body_arrays.hpp"
 #include "hand/kernels.hpp"
@@ -12,12 +13,30 @@ namespace {
 
 constexpr int kProbeOffset = 88;  // from a pixel's centre
 constexpr int kLongestStep = kSubcells / 2, kShortestStep = kSubcells / 16;
-constexpr int kEasingSteps = 6;
+constexpr int kLongestEasing = 3 * kSubcells;
+constexpr Spot kWays[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+
+bool covers(const Placed& shape, Spot point) {
+  const std::int64_t dx = point.x - shape.at.x, dy = point.y - shape.at.y;
+  const auto u = ((dx * shape.cos + dy * shape.sin) >> 16) + shape.mask.width * kSubcells / 2;
+  const auto v = ((dy * shape.cos - dx * shape.sin) >> 16) + shape.mask.height * kSubcells / 2;
+  const auto column = static_cast<int>(u >> 8), row = static_cast<int>(v >> 8);
+  return shape.mask.contains(column, row) && shape.mask.at(column, row);
+}
+
+// No pixel is further than this from the centre along either axis of the window.
+Spot extent(const Placed& shape) {
+  const std::int64_t cos = std::abs(shape.cos), sin = std::abs(shape.sin);
+  const auto half = [](std::int64_t span) { return static_cast<int>(span >> 9) + kSubcells; };
+  return {half(shape.mask.width * cos + shape.mask.height * sin),
+          half(shape.mask.width * sin + shape.mask.height * cos)};
+}
 
 class Shape {
  public:
-  Shape(const Cells& cells, View2D<const bool> mask, std::int64_t cos, std::int64_t sin)
-      : cells_(cells) {
+  Shape(const Cells& cells, const Placed& shape) : cells_(cells), extent_(extent(shape)) {
+    const View2D<const bool> mask = shape.mask;
+    const std::int64_t cos = shape.cos, sin = shape.sin;
     const auto solid = [&](int x, int y) { return mask.contains(x, y) && mask.at(x, y); };
     for (int y = 0; y < mask.height; ++y) {
       for (int x = 0; x < mask.width; ++x) {
@@ -42,15 +61,25 @@ class Shape {
     });
   }
 
+  bool overlaps(Spot at, const Placed& obstacle) const {
+    const Spot other = extent(obstacle);
+    if (std::abs(at.x - obstacle.at.x) > extent_.x + other.x ||
+        std::abs(at.y - obstacle.at.y) > extent_.y + other.y) {
+      return false;
+    }
+    return std::ranges::any_of(
+        probes_, [&](Spot probe) { return covers(obstacle, {at.x + probe.x, at.y + probe.y}); });
+  }
+
  private:
   const Cells& cells_;
+  Spot extent_;
   std::vector<Spot> probes_;
 };
 
 std::optional<Spot> eased_out(const Shape& shape, Spot from) {
   if (shape.fits(from)) return from;
-  constexpr Spot kWays[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-  for (int length = kLongestStep; length <= kEasingSteps * kLongestStep; length += kLongestStep) {
+  for (int length = kLongestStep; length <= kLongestEasing; length += kLongestStep) {
     for (const Spot way : kWays) {
       const Spot at{from.x + way.x * length, from.y + way.y * length};
       if (shape.fits(at)) return at;
@@ -59,16 +88,40 @@ std::optional<Spot> eased_out(const Shape& shape, Spot from) {
   return std::nullopt;
 }
 
+// Physics lets bodies overlap a little. So an obstacle is taken to lie just clear of the shape,
+// which can then go no further in. One that is too deep for that is no obstacle.
+std::optional<Placed> set_clear(const Shape& shape, Spot at, Placed obstacle) {
+  if (!shape.overlaps(at, obstacle)) return obstacle;
+  const Spot from = obstacle.at;
+  for (int length = kShortestStep; length <= kLongestEasing; length += kShortestStep) {
+    for (const Spot way : kWays) {
+      obstacle.at = {from.x + way.x * length, from.y + way.y * length};
+      if (!shape.overlaps(at, obstacle)) return obstacle;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<Spot> slide(const Cells& cells, View2D<const bool> mask, int cos, int sin, Spot from,
-                          Spot to) {
-  const Shape shape(cells, mask, cos, sin);
-  const auto start = eased_out(shape, from);
-  if (!start) return std::nullopt;
+Slide slide(const Cells& cells, const Placed& placed, Spot to, std::span<const Placed> obstacles) {
+  const Shape shape(cells, placed);
+  const auto start = eased_out(shape, placed.at);
+  if (!start) return {};
   Spot at = *start;
+  std::vector<std::optional<Placed>> clear;
+  for (const Placed& obstacle : obstacles) {
+    const bool deep = covers(obstacle, placed.at) || covers(placed, obstacle.at);
+    clear.push_back(deep ? std::nullopt : set_clear(shape, at, obstacle));
+  }
+  std::set<int> met;
   const auto advance = [&](int dx, int dy) {
     if ((dx == 0 && dy == 0) || !shape.fits({at.x + dx, at.y + dy})) return false;
+    for (int n = 0; n < std::ssize(obstacles); ++n) {
+      if (!clear[n] || !shape.overlaps({at.x + dx, at.y + dy}, *clear[n])) continue;
+      met.insert(n);
+      return false;
+    }
     at = {at.x + dx, at.y + dy};
     return true;
   };
@@ -80,7 +133,7 @@ std::optional<Spot> slide(const Cells& cells, View2D<const bool> mask, int cos, 
                        advance(0, std::clamp(dy, -step, step));
     if (!moved) step /= 2;
   }
-  return at;
+  return {at, {met.begin(), met.end()}};
 }
 
 }  // namespace pixelcore::hand

@@ -43,6 +43,7 @@ bool Body::Piece::operator<(const Piece& other) const {
 
 void Body::set(b2WorldId world, const Entry& entry, const Motion& motion, const Outlines& pieces) {
   const bool alike = surface_and_filter(entry) == surface_and_filter(entry_);
+  const bool braced = inert_mass_ > entry_.mass;
   entry_ = entry;
   if (B2_IS_NULL(handle_)) {
     b2BodyDef definition = b2DefaultBodyDef();
@@ -53,16 +54,42 @@ void Body::set(b2WorldId world, const Entry& entry, const Motion& motion, const 
   }
   set_pose(motion);
   set_pieces(pieces, alike);
+  find_core();
   // Only this measures the body's extent, which continuous collision and sleep depend on.
   b2Body_ApplyMassFromShapes(handle_);
-  b2MassData mass{0, local(entry.center), 0};
-  if (dynamic()) {
-    mass.mass = static_cast<float>(entry.mass);
-    // Setting the mass would undo Box2D's own fixed rotation, but no inertia means no turning.
-    mass.rotationalInertia = entry.upright ? 0 : square_metres(entry.inertia);
-  }
-  b2Body_SetMassData(handle_, mass);
+  set_inert_mass(braced ? std::max(inert_mass_, entry.mass) : entry.mass);
   set_velocity(motion);
+}
+
+void Body::set_inert_mass(double mass) {
+  inert_mass_ = mass;
+  b2MassData data{0, local(entry_.center), 0};
+  if (dynamic()) {
+    data.mass = static_cast<float>(mass);
+    // Setting the mass would undo Box2D's own fixed rotation, but no inertia means no turning.
+    data.rotationalInertia =
+        entry_.upright ? 0 : square_metres(entry_.inertia * (mass / entry_.mass));
+    b2Body_SetGravityScale(handle_, static_cast<float>(entry_.mass / mass));
+  }
+  b2Body_SetMassData(handle_, data);
+}
+
+// The middle of its largest piece.
+void Body::find_core() {
+  double largest = 0;
+  core_ = entry_.center;
+  for (const Piece& piece : pieces_) {
+    double area = 0;
+    Pair sum{};
+    for (int n = 0, before = piece.count - 1; n < piece.count; before = n++) {
+      const double x = piece.coordinates[2 * n], y = piece.coordinates[2 * n + 1];
+      area += piece.coordinates[2 * before] * y - piece.coordinates[2 * before + 1] * x;
+      sum = {sum[0] + x, sum[1] + y};
+    }
+    if (area <= largest) continue;
+    largest = area;
+    core_ = {sum[0] / piece.count, sum[1] / piece.count};
+  }
 }
 
 void Body::set_pieces(const Outlines& outlines, bool keep_unchanged) {
@@ -134,6 +161,11 @@ void Body::set_motion(const Motion& motion) {
   set_velocity(motion);
 }
 
+void Body::change_velocity(double vx, double vy, double spin) {
+  b2Body_SetLinearVelocity(handle_, metres(vx, vy));
+  b2Body_SetAngularVelocity(handle_, static_cast<float>(spin));
+}
+
 void Body::set_pose(const Motion& motion) {
   const Pair arm = turned(origin_, motion.cos, motion.sin);
   put({metres(motion.x + arm[0], motion.y + arm[1]),
@@ -151,6 +183,7 @@ void Body::set_velocity(const Motion& given) {
   b2Body_SetLinearVelocity(handle_, given_velocity_ = metres(motion.vx, motion.vy));
   b2Body_SetAngularVelocity(handle_, given_spin_ = static_cast<float>(motion.spin));
   note_speed(motion);
+  remember(motion);
   if (dynamic()) return;
   pinned_ = motion.still() ? std::optional(motion) : std::nullopt;
   // Box2D would put a slow one to sleep, and so stop it.

@@ -34,6 +34,15 @@ class Body {
 
   Motion motion() const;
   void set_motion(const Motion& motion);
+  void change_velocity(double vx, double vy, double spin);
+  // As it was given, or as the last step left it.
+  const Motion& last_motion() const { return last_motion_; }
+  void remember(const Motion& motion) { last_motion_ = motion; }
+  // The mass by which it resists a push. Its weight stays that of its true mass.
+  double inert_mass() const { return inert_mass_; }
+  void set_inert_mass(double mass);
+  // A point well inside its matter, in body-local cells. Its centre of mass may lie outside.
+  const Pair& core() const { return core_; }
   void put(b2Transform pose);
   // Lets a fast body be swept against other bodies, and not only against the terrain.
   void note_speed(const Motion& motion);
@@ -71,12 +80,15 @@ class Body {
 
   void set_pieces(const Outlines& outlines, bool keep_unchanged);
   void add_shape(Piece& piece);
+  void find_core();
   void set_pose(const Motion& motion);
   void set_velocity(const Motion& motion);
 
   Entry entry_{};
   b2BodyId handle_{};
-  Pair origin_{};
+  Pair origin_{}, core_{};
+  Motion last_motion_{};
+  double inert_mass_ = 0;
   std::vector<Piece> pieces_;     // sorted
   std::optional<Motion> pinned_;  // A body that cannot move is reported as given, unrounded.
   b2Transform accepted_pose_{};

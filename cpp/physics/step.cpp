@@ -48,18 +48,22 @@ Step World::step() {
   if (!at_rest_ && !bodies_.empty()) {
     for (Body* driven : joints_.prepare(settings_.time_step)) wake(*driven);
     if (!new_sleepers_.empty() || !(stepped_ || joints_.empty())) settle_in();
+    const Blows blows = brace_the_squeezed();
     for (const Id id : launched_) joints_.stiffen(id, settings_.time_step, false);
     // Box2D reports only the load of a step's last substep, by when a jerk is over.
     const bool measured = may_break();
     const int parts = measured ? settings_.substeps : 1;
     std::vector<Body*> moved;
+    std::vector<Bounce> bounces;
     for (int part = 0; part < parts; ++part) {
       advance(settings_.time_step / parts, settings_.substeps / parts);
       const std::size_t earlier = moved.size();
-      gather_events(moved, step.impacts);
+      gather_events(moved, bounces, step.impacts);
       if (!joints_.empty()) undo_wild_steps(std::span(moved).subspan(earlier));
       if (measured) joints_.measure_breakable(1.0 / parts);
     }
+    soften(blows);
+    limit_bounces(bounces);
     read_motions(moved, step);
     step.loads = joints_.take_loads(moved, measured);
     for (const Body* body : moved) {
@@ -163,7 +167,8 @@ void World::advance(double seconds, int substeps) {
   b2World_Step(world_, static_cast<float>(seconds), substeps);
 }
 
-void World::gather_events(std::vector<Body*>& moved, std::vector<Impact>& impacts) const {
+void World::gather_events(std::vector<Body*>& moved, std::vector<Bounce>& bounces,
+                          std::vector<Impact>& impacts) const {
   const b2BodyEvents moves = b2World_GetBodyEvents(world_);
   for (const b2BodyMoveEvent& move : std::span(moves.moveEvents, moves.moveCount)) {
     moved.push_back(static_cast<Body*>(move.userData));
@@ -171,7 +176,14 @@ void World::gather_events(std::vector<Body*>& moved, std::vector<Impact>& impact
   const b2ContactEvents contacts = b2World_GetContactEvents(world_);
   for (const b2ContactHitEvent& hit : std::span(contacts.hitEvents, contacts.hitCount)) {
     if (!b2IsValidFloat(hit.approachSpeed) || !b2IsValidVec2(hit.point)) continue;
-    const Body *a = Body::of(hit.shapeIdA), *b = Body::of(hit.shapeIdB);
+    Body *a = Body::of(hit.shapeIdA), *b = Body::of(hit.shapeIdB);
+    const double rebound =
+        cells(hit.approachSpeed) *
+        std::max(b2Shape_GetRestitution(hit.shapeIdA), b2Shape_GetRestitution(hit.shapeIdB));
+    if (rebound > 0) {
+      bounces.push_back(a && a->dynamic() ? Bounce{a, -hit.normal, rebound}
+                                          : Bounce{b, hit.normal, rebound});
+    }
     if (!a || (b && b->id() < a->id())) std::swap(a, b);
     impacts.push_back({a->id(), b ? b->id() : kNoBody, cells(hit.approachSpeed), cells(hit.point.x),
                        cells(hit.point.y)});
@@ -184,6 +196,10 @@ void World::read_motions(std::vector<Body*>& moved, Step& step) {
   step.motions.reserve(7 * moved.size());
   for (Body* body : moved) {
     Motion m = body->motion();
+    if (body->dynamic()) {
+      if (bouncy_) correct_short_fall(*body, m);
+      undo_crossing(*body, m);
+    }
     // Box2D caps before it solves contacts, so a hit can leave a body over the caps.
     if (m.speed_squared() > settings_.max_speed * settings_.max_speed ||
         std::abs(m.spin) > settings_.max_spin) {
@@ -191,6 +207,7 @@ void World::read_motions(std::vector<Body*>& moved, Step& step) {
       body->set_motion(m);
     }
     body->note_speed(m);
+    body->remember(m);
     step.ids.push_back(body->id());
     step.motions.insert(step.motions.end(), {m.x, m.y, m.cos, m.sin, m.vx, m.vy, m.spin});
     step.awake.push_back(body->awake());

@@ -40,6 +40,11 @@ void World::set_bodies(std::span<const Entry> entries, std::span<const Outlines>
     Motion motion = capped(entry.motion, settings_);
     if (!entry.awake) motion.vx = motion.vy = motion.spin = 0;
     bodies_[entry.id].set(world_, entry, motion, colliders[n]);
+    bouncy_ |= entry.restitution > 0;
+    if (entry.kind == kDynamic) {
+      lightest_ = std::min(lightest_, entry.mass);
+      heaviest_ = std::max(heaviest_, entry.mass);
+    }
     joints_.after_body_is_set(entry.id);
     launched_.insert(entry.id);
     if (settings_.sleeping && !entry.awake) new_sleepers_.insert(entry.id);
@@ -130,6 +135,7 @@ void World::set_terrain(Id key, const Outlines& chains, const Pair& corner,
   check_outlines(chains);
   require(surfaces.size() == chains.coordinates.size(), "each vertex needs one surface");
   for (std::size_t n = 0; n < surfaces.size(); n += 2) check_surface(surfaces[n], surfaces[n + 1]);
+  for (std::size_t n = 1; n < surfaces.size(); n += 2) bouncy_ |= surfaces[n] > 0;
   const bool replaced = tiles_.contains(key);
   remove_terrain(key);
   const auto tile = tiles_[key] = make_tile(world_, chains, corner, surfaces);

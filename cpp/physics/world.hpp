@@ -4,6 +4,7 @@
 // its arguments before it changes anything.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <set>
 
@@ -46,6 +47,24 @@ class World {
     double x, y, torque;
   };
 
+  // Where the centre of a heavy body will be when it meets a braced one, and the way that it goes.
+  struct Landing {
+    Body* body;
+    b2Vec2 center, way;
+  };
+
+  // The hits of heavy bodies on braced ones that the next step will bring.
+  struct Blows {
+    std::vector<Landing> landings;
+    std::vector<std::pair<Body*, b2Vec2>> jolted;  // each with the way that it is struck
+  };
+
+  struct Bounce {
+    Body* body;
+    b2Vec2 normal;  // towards the body
+    double speed;   // at which it should leave
+  };
+
   Body& find(Id id);
   void erase(Body& body);
   std::vector<Body*> bodies_in(b2AABB box) const;
@@ -60,9 +79,20 @@ class World {
   void settle_in();
   bool may_break() const;
   void advance(double seconds, int substeps);
-  void gather_events(std::vector<Body*>& moved, std::vector<Impact>& impacts) const;
+  void gather_events(std::vector<Body*>& moved, std::vector<Bounce>& bounces,
+                     std::vector<Impact>& impacts) const;
   void undo_wild_steps(std::span<Body* const> moved);
   void read_motions(std::vector<Body*>& moved, Step& step);
+
+  // These are in bracing.cpp.
+  Blows brace_the_squeezed();
+  void soften(const Blows& blows);
+
+  // These are in corrections.cpp.
+  void limit_bounces(std::vector<Bounce>& bounces);
+  void take_surplus(std::span<Body* const> party, bool grounded);
+  void correct_short_fall(Body& body, Motion& now) const;
+  void undo_crossing(Body& body, Motion& now) const;
 
   const b2WorldId world_;
   const Settings settings_;
@@ -74,6 +104,11 @@ class World {
   // Those that the last step moved, and those that were given a motion or a joint since.
   std::vector<Id> moved_;
   std::set<Id> launched_;
+  std::map<Id, std::int64_t> braced_until_;  // a step
+  std::int64_t steps_ = 0;
+  // Of all the dynamic bodies that it has had. They only let a world of like masses skip bracing.
+  double lightest_ = std::numeric_limits<double>::max(), heaviest_ = 0;
+  bool bouncy_ = false;  // Whether it has had a body or a surface that bounces.
   bool at_rest_ = true, stepped_ = false;
 };
 

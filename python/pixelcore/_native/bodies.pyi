@@ -48,9 +48,13 @@ def watch_ground(
     cells: Cells,
     arrays: BodyArrays,
     watched: NDArray[np.uint8],
-    bits: NDArray[np.uint64],
+    surface_of: NDArray[np.uint8],
+    surfaces: NDArray[np.uint8],
     moved: bool,
 ) -> tuple[list[int], list[int], list[int]]: ...
+def tread_powder(
+    cells: Cells, arrays: BodyArrays, tick: int
+) -> tuple[NDArray[np.int64], NDArray[np.void] | None]: ...
 def find_buried(cells: Cells, arrays: BodyArrays) -> NDArray[np.int32]: ...
 def find_unsupported(
     cells: Cells, arrays: BodyArrays, cuts: NDArray[np.int32]

@@ -30,3 +30,11 @@ def terrain_chains(
 
     Islands come in the same form, so no chain is a Box2D loop.
     """
+
+def coated_chains(
+    surfaces: NDArray[np.uint8], margin: int
+) -> tuple[NDArray[np.float32], NDArray[np.int32], NDArray[np.uint8]]:
+    """As `terrain_chains`, for a mask whose solid cells hold the numbers of their surfaces.
+
+    Edges are cut where the surface changes. The third array has it for the edge from each vertex.
+    """

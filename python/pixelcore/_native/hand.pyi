@@ -1,5 +1,7 @@
 """cpp/hand/kernels.hpp says what each does."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,4 +19,5 @@ def slide(
     rotation: tuple[int, int],
     start: tuple[int, int],
     goal: tuple[int, int],
-) -> tuple[int, int] | None: ...
+    obstacles: Sequence[tuple[NDArray[np.bool_], tuple[int, int], tuple[int, int]]],
+) -> tuple[tuple[int, int] | None, list[int]]: ...

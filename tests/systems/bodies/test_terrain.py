@@ -92,7 +92,7 @@ def test_colliders_exist_only_near_bodies_and_change_only_with_the_outline(monke
     settle(world)
     assert made and max(x for x, _ in made) <= 64
     made.clear()
-    world.fill(pc.Rect(0, 88, 40, 40), "brick")
+    world.fill(pc.Rect(0, 92, 40, 36), "brick")
     world.fill(pc.Rect(20, 80, 4, 4), "smoke")
     world.erase(pc.Rect(400, 88, 20, 20))
     world.step(20)

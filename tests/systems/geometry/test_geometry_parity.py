@@ -29,3 +29,9 @@ def test_terrain_chains_match_their_twin():
         size = 32 + 2 * margin
         solid = np.pad(mask, (0, size), "symmetric")[:size, :size]
         assert_same(native.terrain_chains(solid, margin), reference.terrain_chains(solid, margin))
+        if i % 4:
+            continue
+        surfaces = (solid != 0) * np.random.default_rng(i).integers(1, 4, solid.shape, np.uint8)
+        assert_same(
+            native.coated_chains(surfaces, margin), reference.coated_chains(surfaces, margin)
+        )

@@ -45,7 +45,14 @@ def test_sliding(seed):
         turn = int(math.cos(angle) * 65536), int(math.sin(angle) * 65536)
         start, goal = map(tuple, random.integers(-500, 11000, (2, 2)).tolist())
         grids = [world._session._sim.grid for world in worlds]
-        native, twin = (g.kernels.hand.slide(g.cells, mask, turn, start, goal) for g in grids)
+        obstacles = [
+            (random.random((9, 5)) < 0.9, turn[::-1], tuple(random.integers(0, 11000, 2).tolist()))
+            for _ in range(random.integers(4))
+        ]
+        native, twin = (
+            g.kernels.hand.slide(g.cells, mask, turn, start, goal, obstacles) for g in grids
+        )
         assert native == twin
-        ends.append("stuck" if native is None else native == goal)
-    assert set(ends) == {"stuck", True, False}
+        end, met = native
+        ends.append("stuck" if end is None else "met" if met else end == goal)
+    assert set(ends) == {"stuck", "met", True, False}

@@ -142,15 +142,32 @@ def test_a_cart_climbs_rough_ground_with_its_sand(floor):
     for x in range(90, 420, 3):
         height = (x - 90) // 6 + rng.integers(3)
         world.fill(pc.Rect(x, 150 - height, 3, height), "stone")
+    # Any faster, and a bump now and then throws so tall a cart on its back.
     frame, *_ = cart(
-        world, 40, 150, speed=5, frame=np.vstack((cup(40, 26, 3), block(40, floor - 3)))
+        world, 40, 150, speed=4, frame=np.vstack((cup(40, 26, 3), block(40, floor - 3)))
     )
     world.fill(pc.Rect(23, 136 - floor, 34, 7), "sand")
-    world.step(540)
+    world.step(675)
     x, y = frame.position
     assert x > 280 and y < 110
     rows, columns = np.nonzero(world.read() == world.materials["sand"].id)
     assert (np.hypot(columns - x, rows - y) < 27).sum() == 34 * 7
+
+
+@pytest.mark.parametrize(
+    ("material", "speed", "shore"), [("metal", 8, 0), ("wood", 3, 0), ("wood", 10, 100)]
+)
+def test_a_cart_bogs_down_in_deep_sand(material, speed, shore):
+    travelled = []
+    for ground in ("stone", "sand"):
+        world = grounded(560, 140, floor=50)
+        world.fill(pc.Rect(shore, 90, 560, 40), ground)
+        frame, *_ = cart(world, 60, 90, speed=speed, material=material)
+        before = world.census()
+        world.step(360)
+        travelled.append(frame.position[0] - 60)
+        assert world.census() == before
+    assert travelled[1] < travelled[0] / 2
 
 
 @pytest.mark.parametrize("speed", [0.5, 30])

@@ -1,7 +1,8 @@
 """What a hand does to the grid, and how the ground stops what it moves: the twins of cpp/hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,12 @@ from pixelcore.reference.core.fixed_point import FRACTION_BITS
 from pixelcore.reference.core.grains import grain_of
 
 Mask = NDArray[np.bool_]
+Placed = tuple[Mask, Spot, Spot]  # A mask, its rotation and the place of its centre.
 
 _FIRST_RADIUS = 4
 _PROBE_OFFSET = 88  # Subcells from the centre of a pixel.
 _LONGEST_STEP, _SHORTEST_STEP = SUBCELLS // 2, SUBCELLS // 16
-_EASING_STEPS = 6  # How far a shape that starts in the ground may be moved to free it.
+_LONGEST_EASING = 3 * SUBCELLS  # How far a shape may be moved to free it.
 _WAYS = (*SIDES, (-1, -1), (1, -1), (-1, 1), (1, 1))
 
 
@@ -77,8 +79,13 @@ def _squared(first: Spot, second: Spot) -> int:
     return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2
 
 
-def slide(cells: Cells, mask: Mask, rotation: Spot, start: Spot, goal: Spot) -> Spot | None:
-    """Moves a shape towards `goal`, sliding along the ground in its way. Gives where it stops.
+def slide(
+    cells: Cells, mask: Mask, rotation: Spot, start: Spot, goal: Spot, obstacles: Sequence[Placed]
+) -> tuple[Spot | None, list[int]]:
+    """Moves a shape towards `goal`, sliding along the ground and the obstacles in its way.
+
+    Gives where it stops, and the obstacles that refused a step. It goes no further into an obstacle
+    than it starts, unless it is so deep that it must be let out.
 
     Places are those of the mask's centre, in subcells, and `rotation` is a cosine and a sine in
     fixed point. A shape that starts in the ground is first eased out, or else gives None. Each step
@@ -92,13 +99,31 @@ def slide(cells: Cells, mask: Mask, rotation: Spot, start: Spot, goal: Spot) -> 
         rows = ((at[1] + down) // SUBCELLS).clip(-1, cells.height)
         return not ground[rows + 1, columns + 1].any()
 
-    lengths = range(0, (_EASING_STEPS + 1) * _LONGEST_STEP, _LONGEST_STEP)
-    nearby = (
-        (start[0] + x * length, start[1] + y * length) for length in lengths for x, y in _WAYS
-    )
-    at = next(filter(fits, nearby), None)
+    at = next(filter(fits, _nearby(start, _LONGEST_STEP)), None)
+    if at is None:
+        return None, []
+
+    def overlaps(place: Spot, obstacle: Placed) -> bool:
+        return bool(_covers(obstacle, place[0] + across, place[1] + down).any())
+
+    # Physics lets bodies overlap a little, so each obstacle is set just clear of the shape.
+    clear = {}
+    for index, (other, turn, place) in enumerate(obstacles):
+        if not (_covers(obstacles[index], *start) or _covers((mask, rotation, start), *place)):
+            tries = ((other, turn, spot) for spot in _nearby(place, _SHORTEST_STEP))
+            if found := next((each for each in tries if not overlaps(at, each)), None):
+                clear[index] = found
+    met: set[int] = set()
+
+    def is_free(place: Spot) -> bool:
+        if not fits(place):
+            return False
+        refusing = [index for index, obstacle in clear.items() if overlaps(place, obstacle)]
+        met.update(refusing[:1])
+        return not refusing
+
     step = _LONGEST_STEP
-    while at is not None and at != goal and step >= _SHORTEST_STEP:
+    while at != goal and step >= _SHORTEST_STEP:
         dx, dy = goal[0] - at[0], goal[1] - at[1]
         span = max(abs(dx), abs(dy), step)
         moves = (
@@ -106,12 +131,28 @@ def slide(cells: Cells, mask: Mask, rotation: Spot, start: Spot, goal: Spot) -> 
             (min(max(dx, -step), step), 0),
             (0, min(max(dy, -step), step)),
         )
-        ahead = next(filter(fits, [(at[0] + x, at[1] + y) for x, y in moves if x or y]), None)
+        ahead = next(filter(is_free, [(at[0] + x, at[1] + y) for x, y in moves if x or y]), None)
         if ahead is None:
             step //= 2
         else:
             at = ahead
-    return at
+    return at, sorted(met)
+
+
+def _nearby(start: Spot, step: int) -> Iterator[Spot]:
+    """A place, and then those around it, nearest first."""
+    yield start
+    for length in range(step, _LONGEST_EASING + 1, step):
+        yield from ((start[0] + x * length, start[1] + y * length) for x, y in _WAYS)
+
+
+def _covers(shape: Placed, x: Any, y: Any) -> Any:
+    """Whether points lie in a pixel of a shape. It takes numbers or arrays."""
+    mask, (cos, sin), (left, top) = shape
+    (height, width), dx, dy = mask.shape, x - left, y - top
+    column = ((dx * cos + dy * sin >> FRACTION_BITS) + width * SUBCELLS // 2) // SUBCELLS
+    row = ((dy * cos - dx * sin >> FRACTION_BITS) + height * SUBCELLS // 2) // SUBCELLS
+    return np.pad(mask, 1)[np.clip(row, -1, height) + 1, np.clip(column, -1, width) + 1]
 
 
 def _probes(mask: Mask, cos: int, sin: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

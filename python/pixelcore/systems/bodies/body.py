@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.checks import Point
+from pixelcore.core.checks import Box, Point
 from pixelcore.systems.bodies.cycle import Cycle
 from pixelcore.systems.bodies.dynamics import point_at, velocity_at
 from pixelcore.systems.bodies.table import Pixels
@@ -58,6 +58,10 @@ class LoadedBody:
     def pieces(self) -> tuple[Vertices, Starts]:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
         return self._cycle.dynamics.pieces(self.id)
+
+    def colliding_near(self, box: Box, margin: int) -> list[int]:
+        """The bodies about a box that it would not pass through, by their kinds and groups."""
+        return self._cycle.dynamics.colliding_near(self.id, box, margin)
 
     def set_motion(self, motion: Motion) -> None:
         """Its cells follow with the next tick."""

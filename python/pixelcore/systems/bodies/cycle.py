@@ -70,7 +70,7 @@ class Cycle:
         if unsplit := self.table.sparse["unsplit"]:
             self._examine(list(map(self.table.row_of, sorted(unsplit))), tick, undamaged=True)
         self.dynamics.lull(tick)
-        self.impacts = self.dynamics.step(bool(self._marks() & Mark.FOR_BUOYANCY))
+        self.impacts = self.dynamics.step(tick, bool(self._marks() & Mark.FOR_BUOYANCY))
         for body, other, point, speed in self.impacts:
             self._report("impact", (body,) if other is None else (body, other), point, speed)
         if brittle := self.table.sparse["shatters_at"]:

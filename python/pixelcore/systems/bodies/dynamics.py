@@ -18,6 +18,7 @@ from pixelcore.core.context import Context
 from pixelcore.systems.bodies.buoyancy import float_bodies
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
 from pixelcore.systems.bodies.heaps import GRACE_TICKS, LULL_TICKS, lull_heaps, startled
+from pixelcore.systems.bodies.powder import powder_forces
 from pixelcore.systems.bodies.seats import Seats, fit_lids
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics import create_physics
@@ -57,6 +58,7 @@ class Dynamics:
         # A replay must not be refused half way, so a world with history never gives up its claim.
         self._keeps_claim = bool(context.settings.history)
         self._grid, self._table, self._hooks = grid, table, context.hooks
+        self._grains = context.grains
         self._surfaces = np.array([(each.friction, each.bounce) for each in grid.materials])
         self.port = create_physics(physics)
         self.simulated = physics is not None
@@ -163,6 +165,17 @@ class Dynamics:
             self._imposed_groups = groups
             self._send(self._rows_of(sorted(changed & self._sent)))
 
+    def colliding_near(self, body: int, box: Box, margin: int) -> list[int]:
+        table = self._table
+        rows = table.rows_near(box, margin)
+        near: list[int] = table.rows["id"][
+            rows[table.rows["kind"][rows] != BodyKind.GHOST]
+        ].tolist()
+        for groups in (table.sparse["own_group"], self._imposed_groups):
+            if (group := groups.get(body)) is not None:
+                near = [other for other in near if groups.get(other) != group]
+        return [other for other in near if other != body]
+
     def wake(self, bodies: list[int]) -> None:
         self._wake(self._rows_of(bodies))
 
@@ -204,12 +217,13 @@ class Dynamics:
             if lull_heaps(self._table, self._sent_joints.values()):
                 self.forget()
 
-    def step(self, liquid_changed: bool) -> tuple[Impact, ...]:
+    def step(self, tick: int, liquid_changed: bool) -> tuple[Impact, ...]:
         if not self.simulated:
             return ()
         rows = self._table.rows
         if self.active:
             self._free_or_hold()
+        resisted = self._tread_powder(tick) if self.active else ()
         if self.active or liquid_changed:
             lifted = self._measure_lift()
             if len(lifted):
@@ -222,6 +236,8 @@ class Dynamics:
                 self.watch_ground()
             if len(lifted):
                 self.port.apply_forces(*float_bodies(rows, lifted))
+            if len(resisted):
+                self._drag(np.asarray(resisted))
             if self.built:
                 self._seats.send(self.port, rows, self._grid.top)
         if not self.built:
@@ -235,6 +251,17 @@ class Dynamics:
             rows["motion"][listed], rows["awake"][listed] = step.motions, step.awake
             self.active = True
         return step.impacts
+
+    def _tread_powder(self, tick: int) -> NDArray[np.int64]:
+        grid = self._grid
+        resisted, thrown = grid.kernels.bodies.tread_powder(grid.cells, self._table.arrays, tick)
+        if thrown is not None:
+            self._grains.throw(thrown)
+        return np.asarray(resisted)
+
+    def _drag(self, resisted: NDArray[np.int64]) -> None:
+        rows = self._table.rows[resisted[:, 0]]
+        self.port.apply_forces(rows["id"], *powder_forces(rows, resisted[:, 1:]))
 
     def _measure_lift(self) -> NDArray[np.int64]:
         """A body that becomes a lid, or stops being one, is sent again for its ballast."""

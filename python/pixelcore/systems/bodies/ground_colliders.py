@@ -5,19 +5,22 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import TILE
+from pixelcore.core.materials import Materials
 from pixelcore.systems.bodies.table import Table
-from pixelcore.systems.physics.port import Physics, Starts, Vertices
+from pixelcore.systems.physics.port import Physics, Starts, Surfaces, Vertices
 
 MARGIN = 2
 SIDE = TILE + 2 * MARGIN
-_SURFACE = np.array([[0.6, 0]], np.float32)  # The friction and bounce of all terrain.
+_BYTE = 255
 
 
 class GroundColliders:
     def __init__(self, grid: Grid, table: Table) -> None:
         self._grid, self._table = grid, table
         self._watched: NDArray[np.uint8] = np.zeros(grid.planes.tiles.size, np.uint8)
-        self._bits: NDArray[np.uint64] = np.zeros((grid.planes.tiles.size, SIDE), np.uint64)
+        self._surface_of, self._surfaces = _number_surfaces(grid.materials)
+        # For each watched tile and its margin: 0, or the number of the ground's surface.
+        self._cells: NDArray[np.uint8] = np.zeros((grid.planes.tiles.size, SIDE, SIDE), np.uint8)
         self.unsent: set[int] = set()
         self._outlines: dict[int, bytes] = {}  # of the tiles that physics has
 
@@ -31,42 +34,47 @@ class GroundColliders:
         """Notes the tiles that changed, and gives the rows of the sleepers beside the changes."""
         grid = self._grid
         changed, dropped, disturbed = grid.kernels.bodies.watch_ground(
-            grid.cells, self._table.arrays, self._watched, self._bits, moved
+            grid.cells, self._table.arrays, self._watched, self._surface_of, self._cells, moved
         )
         self.unsent.update(changed, dropped)
         return list(disturbed)
 
     def send(self, physics: Physics) -> None:
-        tiles = sorted(self.unsent)
-        for tile, solid in zip(tiles, self._solid_cells(tiles), strict=True):
+        for tile in sorted(self.unsent):
             if not self._watched[tile]:
                 self._outlines.pop(tile, None)
                 physics.remove_terrain(tile)
                 continue
-            vertices, starts = self._chains(solid)
-            outline = vertices.tobytes() + starts.tobytes()
+            vertices, starts, numbers = self._chains(tile)
+            outline = vertices.tobytes() + starts.tobytes() + numbers.tobytes()
             if self._outlines.get(tile) != outline:
                 self._outlines[tile] = outline
                 row, column = divmod(tile, self._grid.planes.tiles.shape[1])
-                surfaces = _SURFACE.repeat(len(vertices), axis=0)
+                surfaces = self._surfaces.take(numbers, axis=0)
                 physics.set_terrain(tile, vertices, starts, (column * TILE, row * TILE), surfaces)
         self.unsent.clear()
 
     def edges(self) -> NDArray[np.float64]:
         """Both ends of each edge that physics has, to be drawn."""
         edges = [np.zeros((0, 2, 2))]
-        tiles = list(self._outlines)
-        for tile, solid in zip(tiles, self._solid_cells(tiles), strict=True):
-            vertices, starts = self._chains(solid)
+        for tile in self._outlines:
+            vertices, starts, _ = self._chains(tile)
             row, column = divmod(tile, self._grid.planes.tiles.shape[1])
             for chain in np.split(vertices + np.array((column, row)) * TILE, starts[1:-1]):
                 edges.append(np.stack((chain[1:-2], chain[2:-1]), axis=1))
         return np.concatenate(edges)
 
-    def _solid_cells(self, tiles: list[int]) -> NDArray[np.uint8]:
-        lines = self._bits[tiles].astype("<u8", copy=False).view(np.uint8).reshape(-1, SIDE, 8)
-        return np.unpackbits(lines, axis=2, count=SIDE, bitorder="little")
+    def _chains(self, tile: int) -> tuple[Vertices, Starts, NDArray[np.uint8]]:
+        coat = self._grid.kernels.geometry.coated_chains
+        vertices, starts, numbers = coat(self._cells[tile], MARGIN)
+        return vertices, starts, numbers
 
-    def _chains(self, solid: NDArray[np.uint8]) -> tuple[Vertices, Starts]:
-        vertices, starts = self._grid.kernels.geometry.terrain_chains(solid, MARGIN)
-        return vertices, starts
+
+def _number_surfaces(materials: Materials) -> tuple[NDArray[np.uint8], Surfaces]:
+    """A number from 1 for each material, which those that feel alike share, and what each means."""
+    numbers: dict[tuple[float, float], int] = {}
+    surface_of = np.ones(_BYTE + 1, np.uint8)
+    for material in materials:
+        surface = material.friction, material.bounce
+        surface_of[material.id] = numbers.setdefault(surface, min(len(numbers) + 1, _BYTE))
+    return surface_of, np.array([(0, 0), *numbers], np.float32)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Point
 from pixelcore.core.forms import Maybe
-from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import ground_mask
 from pixelcore.core.resources import LOAD, Load
@@ -18,6 +17,7 @@ from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.bodies.body import LoadedBody
 from pixelcore.systems.bodies.columns import Column
 from pixelcore.systems.hand.boxes import around
+from pixelcore.systems.hand.shoving import Shove, slide
 from pixelcore.systems.hand.vectors import ZERO, length, minus, plus, scaled, towards
 from pixelcore.systems.joints.joints import Joints
 from pixelcore.systems.physics.port import BodyKind, Motion
@@ -29,8 +29,6 @@ _ARRIVED = 0.02
 # A tethered body is steered at this many times its distance from its place a second, up to a cap.
 _TUG_RATE, _FASTEST_TUG = 20.0, 300.0
 _SPIN_KEPT = 0.5
-_ONE = 1 << 16
-_FAR = 1 << 15
 
 
 class Items:
@@ -89,13 +87,7 @@ class Items:
     def slide(
         self, mask: NDArray[np.bool_], start: Point, goal: Point, rotation: Point = (1, 0)
     ) -> Point | None:
-        grid, target = self.grid, self._subcells(goal)
-        turn = int(rotation[0] * _ONE), int(rotation[1] * _ONE)
-        turn = min(max(turn[0], -_ONE), _ONE), min(max(turn[1], -_ONE), _ONE)
-        end = grid.kernels.hand.slide(grid.cells, mask, turn, self._subcells(start), target)
-        if end is None:
-            return None
-        return goal if end == target else self.grid.in_world(scaled(end, 1 / SUBCELLS))
+        return slide(self.grid, mask, rotation, start, goal)[0]
 
     def keep(self, tick: int, body: int, kind: BodyKind, goal: Point | None) -> bool:
         """Has a body make for `goal` in this tick, or stay put. Gives whether it was there."""
@@ -110,7 +102,9 @@ class Items:
         start = self.grid.in_world((x, y))
         end = goal or start
         arrived = length(minus(end, start)) < _ARRIVED
-        if not arrived:
+        if not arrived and kind == BodyKind.KINEMATIC and self.bodies.simulated:
+            end = Shove(self.grid, self.bodies, self._joints, body).reach(end)
+        elif not arrived:
             end = self.reachable(body, end) or start
         way = minus(end, start)
         if length(way) < _ARRIVED:
@@ -173,7 +167,3 @@ class Items:
         loaded.change_speeds(
             vx=vx, vy=vy - GRAVITY * TIME_STEP / 2, spin=loaded.motion.spin * _SPIN_KEPT
         )
-
-    def _subcells(self, point: Point) -> tuple[int, int]:
-        x, y = (round(min(max(v, -_FAR), _FAR) * SUBCELLS) for v in self.grid.in_window(point))
-        return x, y

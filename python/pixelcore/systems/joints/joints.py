@@ -94,6 +94,11 @@ class Joints(Part):
         )
         return first, second
 
+    def passed_by(self, body: int) -> list[int]:
+        """The bodies that a joint lets it pass through."""
+        joints = [joint for joint in self.table.of_body(body) if not self.table[joint]["collide"]]
+        return [other for joint in joints for other in self.bodies_of(joint) if other != body]
+
     def is_tethered(self, body: int) -> bool:
         """Whether joints lead from a body to the world, or to a body that cannot be dragged."""
         seen, frontier = {body}, [body]

@@ -8,6 +8,7 @@ from pixelcore.reference.systems.bodies.edits import edit, find_in
 from pixelcore.reference.systems.bodies.ground import watch_ground
 from pixelcore.reference.systems.bodies.looking import collider, paint_colors, weigh
 from pixelcore.reference.systems.bodies.pixels import crumble, refresh, unblit
+from pixelcore.reference.systems.bodies.powder import tread_powder
 from pixelcore.reference.systems.bodies.readback import read_back
 from pixelcore.reference.systems.bodies.support import find_unsupported
 
@@ -24,6 +25,7 @@ __all__ = [
     "paint_colors",
     "read_back",
     "refresh",
+    "tread_powder",
     "unblit",
     "watch_ground",
     "weigh",

@@ -29,16 +29,18 @@ def watch_ground(
     cells: Cells,
     arrays: BodyArrays,
     watched: NDArray[np.uint8],
-    bits: NDArray[np.uint64],
+    surface_of: NDArray[np.uint8],
+    surfaces: NDArray[np.uint8],
     moved: bool,
 ) -> tuple[list[int], list[int], list[int]]:
-    """Keeps in `bits` the ground of each tile near a body, a word for each row.
+    """Keeps in `surfaces` the cells of each tile near a body: 0, or the surface of the ground.
 
     Gives the tiles whose colliders must be made, those whose colliders can go, and the sleeping
     bodies beside a change. `moved` only lets C++ skip work.
     """
-    ground = np.pad(ground_mask(cells.rank, cells.motion), (GROUND_MARGIN, SIDE), constant_values=1)
-    places = np.arange(SIDE, dtype=np.uint64)
+    inside = surface_of[cells.material] * ground_mask(cells.rank, cells.motion)
+    wall = surface_of[cells.get(-1, -1).material]
+    ground = np.pad(inside, (GROUND_MARGIN, SIDE), constant_values=wall)
     changed, dropped, altered = [], [], []
     for tile, ((row, column), need) in enumerate(np.ndenumerate(_needs(cells, arrays))):
         if need == FAR and watched[tile]:
@@ -46,14 +48,14 @@ def watch_ground(
             dropped.append(tile)
         elif need == NEEDED:
             solid = ground[row * TILE :, column * TILE :][:SIDE, :SIDE]
-            flipped = np.argwhere(solid != bits[tile][:, None] >> places & 1)
+            flipped = np.argwhere(solid != surfaces[tile])
             if len(flipped) or not watched[tile]:
                 changed.append(tile)
             if len(flipped) and watched[tile]:
                 flipped += row * TILE - GROUND_MARGIN, column * TILE - GROUND_MARGIN
                 (top, left), (bottom, right) = flipped.min(axis=0), flipped.max(axis=0) + 1
                 altered.append(Box(left, top, right, bottom).grown(WAKE_MARGIN, WAKE_MARGIN))
-            bits[tile], watched[tile] = (solid.astype(np.uint64) << places).sum(axis=1), True
+            surfaces[tile], watched[tile] = solid, True
     disturbed = [
         row
         for row, body in enumerate(arrays.rows)
