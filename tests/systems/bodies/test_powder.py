@@ -6,6 +6,7 @@ import pytest
 import pixelcore as pc
 from body_rig import block, check_ownership, grounded, settle
 from machine_rig import cart, disc
+from validator import validated
 
 
 @pytest.mark.parametrize(
@@ -105,6 +106,14 @@ def test_the_twins_give_way_alike():
     assert dug[:, :36].sum() > 5 and dug[:, 38:].sum() > 5
     assert native.census() == before
     check_ownership(native)
+
+
+def test_the_ledger_balances_and_no_tile_sleeps_too_soon():
+    world = churn()
+    validated(world)
+    sand = world.read() == world.materials["sand"].id
+    world.step(90)
+    assert (sand & (world.read() != world.materials["sand"].id)).sum() > 20
 
 
 def test_a_copy_and_a_rewind_dig_as_the_original():
