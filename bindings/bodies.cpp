@@ -2,6 +2,7 @@
 
 #include "bodies/kernels.hpp"
 #include "bodies/powder.hpp"
+#include "body_arrays.hpp"
 #include "cells.hpp"
 #include "module.hpp"
 #include "paths.hpp"
@@ -14,40 +15,12 @@ using bodies::BodyArrays;
 using bodies::Pixel;
 using Ints = Array<std::int32_t>;
 
-struct ArraysHandle {
-  BodyArrays arrays;
-  py::tuple owners;  // keeps the arrays alive
-};
-
 ArraysHandle make_arrays(Array<Body>& rows, Array<Pixel>& pixels, Array<std::uint32_t>& owner,
                          int width) {
   auto cells = writable_view(owner);
   require(width >= 0 && width <= cells.width, "the owner plane is narrower than the window");
   cells.width = width;
   return {{writable_flat(rows), writable_flat(pixels), cells}, py::make_tuple(rows, pixels, owner)};
-}
-
-void check(const BodyArrays& arrays, const Body& body) {
-  require(std::min(body.width, body.height) >= 1 &&
-              std::max(body.width, body.height) <= bodies::kLargestBody && body.offset >= 1 &&
-              body.offset <= std::ssize(arrays.pixels) - body.area(),
-          "a body's pixels are outside the arena");
-  for (const int side : body.box) {
-    require(side > -(1 << 24) && side < 1 << 24, "a body's box is out of range");
-  }
-}
-
-const BodyArrays& fitted(const CellsHandle& grid, const ArraysHandle& handle) {
-  require(handle.arrays.owner.width == grid.cells.width &&
-              handle.arrays.owner.height == grid.cells.height,
-          "the owner plane does not fit the window");
-  return handle.arrays;
-}
-
-// Python writes to the rows between calls, so each call checks those that it uses.
-const BodyArrays& checked(const CellsHandle& grid, const ArraysHandle& handle) {
-  for (const Body& body : handle.arrays.bodies) check(handle.arrays, body);
-  return fitted(grid, handle);
 }
 
 const Body& checked_body(const BodyArrays& arrays, int row) {
@@ -154,7 +127,8 @@ py::tuple watch_ground(const CellsHandle& grid, const ArraysHandle& arrays,
   require(watched.size() == tiles &&
               surfaces.size() == tiles * bodies::kGroundSide * bodies::kGroundSide,
           "the ground's tables do not fit the window");
-  require(surface_of.size() == kMaxMaterials, "expected a surface for each of 256 materials");
+  require(surface_of.size() == 2 * kMaxMaterials,
+          "expected two surfaces for each of 256 materials");
   const auto changes =
       without_gil(bodies::watch_ground, grid.cells, checked(grid, arrays), watched.mutable_data(),
                   surface_of.data(), surfaces.mutable_data(), moved);

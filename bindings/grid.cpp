@@ -104,6 +104,9 @@ CellsHandle make_cells(const py::object& planes, const py::object& rules, std::u
   cells.rank = plane<std::int8_t>(planes, "rank", cells, owners);
   cells.motion = plane<std::uint8_t>(planes, "motion", cells, owners);
   cells.heat = plane<std::int16_t>(planes, "heat", cells, owners);
+  if (py::hasattr(planes, "charge")) {
+    cells.charge = plane<std::uint8_t>(planes, "charge", cells, owners);
+  }
   auto tiles = exact<std::uint16_t>(planes, "tiles");
   owners.append(tiles);
   cells.tiles = writable_view(tiles);

@@ -30,7 +30,7 @@ def outlines(*runs):
 
 
 def plain_surfaces(vertices):
-    return np.tile(np.array([0.6, 0], np.float32), (len(vertices), 1))
+    return np.tile(np.array([0.6, 0, 0], np.float32), (len(vertices), 1))
 
 
 def block(width=16, height=16, density=1, **surface):

@@ -81,8 +81,10 @@ std::optional<Box> read_tile(const Cells& cells, Box tile, const std::uint8_t* s
     std::array<std::uint8_t, kGroundSide> line{};
     for (int left = 0; left < kGroundSide; left += kRun) {
       const auto lanes = lanes_where([&](int n) { return is_ground(cells, first + left + n); });
-      for_each_lane(lanes & first_lanes(kGroundSide - left), left,
-                    [&](int x) { line[x] = surface_of[cells.material[first + x]]; });
+      for_each_lane(lanes & first_lanes(kGroundSide - left), left, [&](int x) {
+        const bool is_terrain = cells.rank[first + x] == kTerrain;
+        line[x] = surface_of[is_terrain * kMaxMaterials + cells.material[first + x]];
+      });
     }
     if (std::equal(line.begin(), line.end(), surfaces)) continue;
     int left = 0, right = kGroundSide;

@@ -75,7 +75,8 @@ struct GroundChanges {
 };
 
 // Keeps, for each tile near a body, a byte for each of its cells and those of its margin: 0, or
-// for ground the number that `surface_of` has for its material.
+// for ground the number that `surface_of` has for its material, in the second of its two rows if
+// the cell is terrain.
 // `moved` may be false only if no body has changed since the last call.
 GroundChanges watch_ground(const Cells& cells, const BodyArrays& arrays, std::uint8_t* watched,
                            const std::uint8_t* surface_of, std::uint8_t* surfaces, bool moved);

@@ -49,6 +49,8 @@ enum Mark : std::uint16_t {
   kForBuoyancy = 1 << 8,
   kUndrawn = 1 << 9,
   kUnsaved = 1 << 10,
+  kForChangeLog = 1 << 11,
+  kForMachines = 1 << 12,
   kForBlit = 1 << 13,
   kAwake = (1 << 5) - 1,
   kChanged = (1 << 14) - 1,
@@ -90,6 +92,7 @@ struct Cells {
   std::int8_t* rank = nullptr;
   std::uint8_t* motion = nullptr;
   std::int16_t* heat = nullptr;
+  std::uint8_t* charge = nullptr;  // nonzero where charged, and null until a battery has been seen
   View2D<std::uint16_t> tiles;
 
   Rules rules;

@@ -53,6 +53,7 @@ struct Rule {
       conductivity,    // 1024ths of a difference that cross an edge in a pass
       responsiveness,  // 256 over the heat capacity
       cooling,         // 2048ths of the way to `rest_heat` in a pass
+      charged_heat,    // what it is held at while charged, or more than kMaxHeat
       hot_at, hot_into, cold_at, cold_into,
 
       ignites_at, flammability, burn_heat, burn_rate, flame, burns_into, burn_yield,

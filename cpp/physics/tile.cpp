@@ -17,8 +17,10 @@ std::optional<Tile> make_tile(b2WorldId world, const Outlines& chains, const Pai
     for (std::size_t n = first; n < last; ++n) {
       points.push_back(metres(chains.coordinates[2 * n], chains.coordinates[2 * n + 1]));
       b2SurfaceMaterial& material = materials.emplace_back(b2DefaultSurfaceMaterial());
-      material.friction = surfaces[2 * n];
-      material.restitution = surfaces[2 * n + 1];
+      material.friction = surfaces[kSurfaceColumns * n];
+      material.restitution = surfaces[kSurfaceColumns * n + 1];
+      // Box2D's tangent points back along the chain.
+      material.tangentSpeed = -metres(surfaces[kSurfaceColumns * n + 2]);
     }
     if (!tile) {
       b2BodyDef body = b2DefaultBodyDef();

@@ -12,8 +12,10 @@ struct Tile {
   b2AABB box;
 };
 
-// `surfaces` has a friction and a bounce for the edge that starts at each vertex. There is no tile
-// if there is no chain.
+inline constexpr std::size_t kSurfaceColumns = 3;
+
+// `surfaces` has a friction, a bounce and a speed for the edge that starts at each vertex. There is
+// no tile if there is no chain.
 std::optional<Tile> make_tile(b2WorldId world, const Outlines& chains, const Pair& corner,
                               std::span<const float> surfaces);
 

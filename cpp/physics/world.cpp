@@ -133,9 +133,13 @@ void World::set_terrain(Id key, const Outlines& chains, const Pair& corner,
                         std::span<const float> surfaces) {
   check_place(corner[0], corner[1]);
   check_outlines(chains);
-  require(surfaces.size() == chains.coordinates.size(), "each vertex needs one surface");
-  for (std::size_t n = 0; n < surfaces.size(); n += 2) check_surface(surfaces[n], surfaces[n + 1]);
-  for (std::size_t n = 1; n < surfaces.size(); n += 2) bouncy_ |= surfaces[n] > 0;
+  require(surfaces.size() == chains.coordinates.size() / 2 * kSurfaceColumns,
+          "each vertex needs one surface");
+  for (std::size_t n = 0; n < surfaces.size(); n += kSurfaceColumns) {
+    check_surface(surfaces[n], surfaces[n + 1]);
+    check_place(surfaces[n + 2], 0);
+  }
+  for (std::size_t n = 1; n < surfaces.size(); n += kSurfaceColumns) bouncy_ |= surfaces[n] > 0;
   const bool replaced = tiles_.contains(key);
   remove_terrain(key);
   const auto tile = tiles_[key] = make_tile(world_, chains, corner, surfaces);

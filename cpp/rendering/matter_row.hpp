@@ -58,6 +58,7 @@ class MatterRow {
     for (int x = 0; x < kTile; ++x) ages_[x] = look_[x] >> kAgeShift;
     if (!may_glow) return;
     find_embers(cells.heat + start);
+    if (cells.charge) light_lamps(cells.charge + start);
     age_by_cooling(cells.heat + start);
   }
 
@@ -109,6 +110,19 @@ class MatterRow {
     }
     has_embers_ = any;
     if (has_embers_) look_up(embers_, palette_.embers, entries);
+  }
+
+  // A lit lamp takes the place of an ember that is no brighter.
+  void light_lamps(const std::uint8_t* charge) {
+    for (int x = 0; x < kTile; ++x) {
+      if (!charge[x]) continue;
+      const auto& lamp = palette_.finishes[material_[x]].lamp;
+      if (!lamp[3]) continue;
+      if (!has_embers_) embers_ = {};
+      has_embers_ = true;
+      if (lamp[3] < embers_[4 * x + 3]) continue;
+      for (int c = 0; c < 4; ++c) embers_[4 * x + c] = static_cast<std::uint8_t>(lamp[c]);
+    }
   }
 
   void age_by_cooling(const std::int16_t* heat) {

@@ -24,6 +24,8 @@ struct Finish {
   std::int32_t reflectance;   // 256ths of the light around it that it shows
   std::int32_t shines;        // whether it has any light of its own
   std::int32_t brightness;    // 255ths of its colour that show in the dark
+  // What covers it while it is charged, as an ember would. The last is 0 for all but lamps.
+  std::array<std::int32_t, 4> lamp;
 };
 
 // The ids from `first` to `first + more`.
@@ -37,13 +39,13 @@ struct Palette {
   const Rgba* plumes;      // [material][age], multiplied by their alpha
   const Finish* finishes;  // [material]
   const Rgba* embers;      // [kEmbers], with how much of the matter's own colour they hide as alpha
-  // The materials that shine or dim. Rows are searched for these, which needs no table.
+  // The materials that shine, dim or light up. Rows are searched for these, which needs no table.
   std::vector<IdRun> glowing = glowing_runs(finishes);
 
   static std::vector<IdRun> glowing_runs(const Finish* finishes) {
     std::vector<IdRun> runs;
     for (int id = 0; id < kMaxMaterials; ++id) {
-      if (!finishes[id].shines && !finishes[id].dimming) continue;
+      if (!finishes[id].shines && !finishes[id].dimming && !finishes[id].lamp[3]) continue;
       if (!runs.empty() && runs.back().first + runs.back().more + 1 == id) {
         ++runs.back().more;
       } else {

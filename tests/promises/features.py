@@ -9,6 +9,7 @@ import numpy as np
 
 import pixelcore as pc
 from body_rig import block
+from promises.scene import FLOOR
 
 FEATURES = {}
 
@@ -178,6 +179,24 @@ def cuts(scene):
         yield
         line = pc.Line(*scene.near(16), *scene.near(16))
         scene.world.fill(line, scene.pick("air", "air", "stone", "sand"))
+
+
+@feature
+def machines(scene):
+    """A clock feeds a heater, a pool and the body, and the floor is a belt."""
+    scene.pool = scene.pool or scene.pick("brine", "sand")
+    scene.spawning["material"] = scene.pick("gold", "cell", "inverter", scene.spawning["material"])
+    yield
+    world, (x, y) = scene.world, scene.near().round()
+    world.fill(pc.Rect(x - 20, FLOOR, 40, 1), "belt")
+    for dx, dy, width, height, material in (
+        (-4, 0, 2, 2, "cell"),
+        (-2, 0, 2, 2, "inverter"),
+        (0, 0, 2, FLOOR - y, "metal"),
+        (-1, 2, 1, 2, "gold"),
+        (2, 0, 4, 2, "coil"),
+    ):
+        world.fill(pc.Rect(x + dx, y + dy, width, max(height, 1)), material)
 
 
 @feature

@@ -55,6 +55,8 @@ def _matter(sim):
     planes = {f"{name} plane": plane for name, plane in sim.grid.read().items()}
     kept = sim.bodies._table.sparse["memory"]
     memories = {f"memories of body {body}": rows for body, rows in kept.items()}
+    controls = sorted(sim.bodies._table.sparse["charged_controls"].items())
+    memories["charged controls"] = np.array([(b, p) for b, pixels in controls for p in pixels])
     return planes | grains | memories | {"pixels": sim.bodies._table._packed().view(np.uint64)}
 
 

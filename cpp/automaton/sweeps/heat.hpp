@@ -60,6 +60,7 @@ class HeatBand {
     for (int row = 0; row < rows_ && outside; ++row) {
       store(after.rows[row], load(after.rows[row]) & widen(inside));
     }
+    if (cells_.charge) hold_heaters(tile.corner, after);
     for (int row = 0; row < rows_ && tile.inert; ++row) {
       const Words inert = widen(mask_of(tile.inert_at(0, row)));
       store(after.rows[row], choose(inert, tile.heat_at(0, row), load(after.rows[row])));
@@ -69,6 +70,19 @@ class HeatBand {
     if (tile.tables.any_phase_change)
       find_phase_changes<kSmall>(tile, after, inside, fire.expired());
     return marks | (any(has(traits, kRestless)) ? kWarm : 0);
+  }
+
+  // Holding a heater here, and not warming it again after the pass, lets its tile come to rest.
+  void hold_heaters(Spot corner, TileHeat& after) const {
+    for (int row = 0; row < rows_; ++row) {
+      const std::ptrdiff_t start = cells_.index(corner.x, corner.y + row);
+      std::uint32_t charged = ~bits(equal(load(cells_.charge + start), bytes(0)));
+      for (; charged; charged &= charged - 1) {
+        const int x = std::countr_zero(charged);
+        const int held = cells_.rules[cells_.material[start + x]].charged_heat;
+        if (held <= kMaxHeat) after.rows[row][x] = static_cast<std::int16_t>(held);
+      }
+    }
   }
 
   // A cell changes at most once in a pass, so those that have expired are left out.

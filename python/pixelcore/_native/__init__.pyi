@@ -7,6 +7,7 @@ from . import emitters as emitters
 from . import geometry as geometry
 from . import grid as grid
 from . import hand as hand
+from . import machines as machines
 from . import physics as physics
 from . import recipes as recipes
 from . import rendering as rendering

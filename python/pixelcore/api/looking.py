@@ -93,6 +93,16 @@ def read(session: Session, rect: Any) -> NDArray[np.uint8]:
         return blocks.read(sim.grid, rect)
 
 
+def charged(session: Session, rect: Any) -> NDArray[np.bool_]:
+    with session as sim:
+        x, y, width, height = blocks.whole_cells("rect", rect, sim.grid)
+        found = np.zeros((height, width), np.bool_)
+        left, top, part = blocks.overlap(sim.grid, x, y, found.shape)
+        rows, columns = found[part].shape
+        found[part] = sim.circuits.charged(np.s_[top : top + rows, left : left + columns])
+        return found
+
+
 def count(session: Session, material: Any) -> int:
     amounts = census(session)
     if isinstance(material, str) and material in amounts:

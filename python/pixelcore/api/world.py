@@ -152,6 +152,10 @@ class World:
         """A copy of the material ids, `[y, x]`. Air is 0, and so is all outside the window."""
         return looking.read(self._session, rect)
 
+    def charged(self, rect: Rect | None = None) -> NDArray[np.bool_]:
+        """Which cells conductors joined to a battery at the end of the last tick, `[y, x]`."""
+        return looking.charged(self._session, rect)
+
     @property
     def cells(self) -> Cells:
         return Cells(self._session)

@@ -1,5 +1,6 @@
 """Compiles how materials look to tables. cpp/rendering/palette.hpp explains how they are read."""
 
+import math
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +25,8 @@ _RED_HEAT = 500
 _FULL_GLOW = 0.35
 # How much of a gas's opacity goes to its own cell, and how much is spread around it.
 _CELL_SHARE, _FLAME_CELL_SHARE, _PLUME_SHARE = 0.3, 0.7, 0.95
+# The share of white in a lit lamp, and the 255ths of its own look that the brightest one hides.
+_LAMP_PALENESS, _LAMP_COVER = 0.2, 240
 # RGBA by °C. Alpha is how much of the matter's own colour the glow hides.
 _EMBER_RAMP = {
     404: (90, 10, 6, 0),
@@ -45,6 +48,8 @@ class Finish(IntEnum):
     REFLECTANCE = 3  # 256ths of the light around it that it shows.
     SHINES = 4  # Whether it has any light of its own.
     BRIGHTNESS = 5  # 255ths of its colour that show in the dark.
+    # What covers it while it is charged, as an ember would. The last is 0 for all but lamps.
+    LAMP_RED, LAMP_GREEN, LAMP_BLUE, LAMP_ALPHA = 6, 7, 8, 9
 
 
 class Palette(NamedTuple):
@@ -105,7 +110,14 @@ def _finish(material: Material, flame: bool, molten: bool) -> list[int]:
         Finish.SHINES: material.glow > 0,
         Finish.BRIGHTNESS: round(255 * min(material.glow / _FULL_GLOW, 1)),
     }
-    return [finish[column] for column in Finish]
+    return [*finish.values(), *_lamp(material)]
+
+
+def _lamp(material: Material) -> list[int]:
+    """A lit lamp has the hue of its colour, at full brightness and a little paler."""
+    colour = rgb(material.color) + 1
+    lit = 255 * (_LAMP_PALENESS + (1 - _LAMP_PALENESS) * colour / colour.max())
+    return [*map(round, lit.tolist()), math.ceil(_LAMP_COVER * material.charged_glow)]
 
 
 def _matter(material: Material, molten: bool) -> Colours:

@@ -16,6 +16,9 @@ from pixelcore.systems.emitters.emitters import Emitters
 from pixelcore.systems.hand.hands import Hands
 from pixelcore.systems.hand.stores import Stores
 from pixelcore.systems.joints.joints import Joints
+from pixelcore.systems.machines.circuits import Circuits
+from pixelcore.systems.machines.conveyors import Conveyors
+from pixelcore.systems.machines.watch import watch_of
 from pixelcore.systems.memory.memory import Memory
 
 
@@ -36,5 +39,8 @@ class Wiring:
         self.artwork = add(Artwork(context))
         self.joints = add(Joints(context, self.bodies))
         self.memory = add(Memory(context, self.bodies))
+        watch = watch_of(self.grid)
+        self.conveyors = add(Conveyors(context, self.bodies, watch))
+        self.circuits = add(Circuits(context, self.bodies, watch))
         self.stores = add(Stores())
         self.hands = add(Hands(context, self.bodies, self.joints, self.stores))

@@ -66,8 +66,9 @@ def test_bad_calls_are_refused_and_change_nothing(any_rig):
         lambda: any_rig.add(0, block(), motion(1e300, 0)),
         lambda: any_rig.add(0, block(), motion(0, 0), kind=3),
         lambda: any_rig.tile(0, (math.inf, 0), [(0, 0)] * 4),
-        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(1, 0)] * 3),
-        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(-1, 0)] * 4),
+        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(1, 0, 0)] * 3),
+        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(-1, 0, 0)] * 4),
+        lambda: any_rig.tile(0, (0, 0), [(0, 0)] * 4, surfaces=[(1, 0, math.nan)] * 4),
     ]:
         with pytest.raises(PixelcoreError):
             call()
@@ -162,13 +163,23 @@ def test_friction_and_restitution_take_effect(rig):
 
 def test_each_edge_of_the_terrain_has_its_own_friction_and_bounce(rig):
     chain = [(-200, 0), (0, 0), (200, 0), (400, 0), (600, 0), (800, 0)]
-    rig.tile(0, (0, 200), chain, surfaces=[(2, 1), (0.6, 0), (0, 0), (0.6, 0.8), (2, 0), (2, 0)])
+    surfaces = [(2, 1), (0.6, 0), (0, 0), (0.6, 0.8), (2, 0), (2, 0)]
+    rig.tile(0, (0, 200), chain, surfaces=[(*surface, 0) for surface in surfaces])
     rig.add(0, block(), motion(20, 184, vx=100))
     rig.add(1, block(), motion(220, 184, vx=100))
     rig.add(2, block(), motion(500, 134))
     rig.run(40)
     assert rig.state()[:2, 4] == pytest.approx([0, 100], abs=0.1)
     assert rig.motions[2][5] < -80
+
+
+def test_an_edge_with_a_speed_drags_what_lies_on_it(rig):
+    chain = [(-200, 0), (0, 0), (200, 0), (400, 0), (600, 0), (800, 0)]
+    rig.tile(0, (0, 200), chain, surfaces=[(1, 0, speed) for speed in (0, 40, 0, -25, 0, 0)])
+    for body, x in enumerate((50, 300, 500)):
+        rig.add(body, block(), motion(x, 184))
+    rig.run(25)
+    assert rig.state()[:, 4] == pytest.approx([40, 0, -25], abs=0.1)
 
 
 def test_an_upright_body_never_turns(rig):

@@ -45,6 +45,7 @@ class Mark:
     UNDRAWN = 1 << 9
     UNSAVED = 1 << 10
     FOR_CHANGE_LOG = 1 << 11
+    FOR_MACHINES = 1 << 12
     FOR_BLIT = 1 << 13
     CHANGED = (1 << 14) - 1
     ALL = (1 << 16) - 1

@@ -27,6 +27,7 @@ ROOM_TEMPERATURE = 20.0
 MIN_TEMPERATURE = -273.15
 MAX_TEMPERATURE = 3800.0
 MAX_MEMORY = 255
+MAX_BELT_SPEED = 480
 FIRM_STATES, FLUID_STATES = ("solid", "powder"), ("liquid", "gas")
 TEXTURES = ("grains", "smooth", "rock", "layers", "fibres", "bricks", "crystal", "plates")
 # The changes of phase. Each has the two keys `*_at` and `*_into`.
@@ -97,6 +98,14 @@ class Material:
     memory: int = key(whole_within(0, MAX_MEMORY), 0, states=("solid",))
     reacts_like: str | None = key(or_false(material_name), None)
 
+    conducts_charge: bool = key(flag, False)
+    battery: bool = key(flag, False)
+    charged_heat: float | None = key(or_false(_celsius), None)
+    charged_glow: float = key(share, 0.0)
+    closed_by: str | None = key(or_false(keys.word), None)
+    opened_by: str | None = key(or_false(keys.word), None)
+    conveys: float = key(within(-MAX_BELT_SPEED, MAX_BELT_SPEED), 0.0, states=("solid",))
+
 
 def all_tags(material: Material) -> set[str]:
     """The tags that a material declares, and those that follow from its other keys."""
@@ -106,6 +115,16 @@ def all_tags(material: Material) -> set[str]:
     if material.blast:
         tags.add("explosive")
     return tags
+
+
+def is_conductor(material: Material) -> bool:
+    """Every key of electricity makes a conductor, since none means anything without charge."""
+    plain = material.conducts_charge or material.battery or material.charged_glow
+    return bool(plain or is_relay(material)) or material.charged_heat is not None
+
+
+def is_relay(material: Material) -> bool:
+    return bool(material.closed_by or material.opened_by)
 
 
 def entry_of(material: Material) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from pixelcore.core.materials.material import (
     WARMING,
     Material,
     all_tags,
+    is_conductor,
 )
 from pixelcore.core.materials.reaction import EFFECTS, REMEMBERED, Reaction, weights_of
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
@@ -62,6 +63,7 @@ def merge(
     for name in entries:
         _check_models(materials, name, f"{source}: materials.{name}: reacts_like")
     ordered = {name: materials[name] for name in names}
+    _check_controls(ordered, entries, source)
     return ordered, _reactions(sections.get("reactions", []), ordered, source)
 
 
@@ -165,7 +167,20 @@ def _check_models(materials: Mapping[str, Material], name: str, where: str) -> N
         chain.append(model)
 
 
+def _check_controls(materials: Mapping[str, Material], entries: Entries, source: str) -> None:
+    for name, entry in entries.items():
+        for key in ("closed_by", "opened_by"):
+            if control := entry.get(key):
+                where = f"{source}: materials.{name}: {key}"
+                tags = set().union(*map(all_tags, materials.values()))
+                _require_known(where, control, [*materials, *sorted(f"#{tag}" for tag in tags)])
+                if control == name:
+                    raise BadValueError(f"{where}: a relay cannot be its own control")
+
+
 def _check_air(air: Material, phase_keys: list[str], where: str) -> None:
+    if is_conductor(air):
+        raise BadValueError(f"{where}: air is empty space, so it cannot conduct charge")
     changing = [key for key in ("ignites_at", "lifetime") if getattr(air, key) is not None]
     if air.state != "gas" or air.temperature != Material.temperature or changing or phase_keys:
         raise BadValueError(

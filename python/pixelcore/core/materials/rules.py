@@ -23,6 +23,7 @@ from pixelcore.core.materials.material import (
     WARMING,
     Material,
     as_applied,
+    is_relay,
 )
 from pixelcore.core.materials.pairs import Pairs
 from pixelcore.core.materials.reaction import Reaction
@@ -144,6 +145,9 @@ def _heat(material: Material, ids: dict[str, int]) -> Row:
         "responsiveness": int(255 / material.heat_capacity),
         "cooling": round(material.cooling * 255),
     }
+    row["charged_heat"] = MAX_HEAT + 1
+    if material.charged_heat is not None:
+        row["charged_heat"] = _stored(heat_of(material.charged_heat) - bias)
     for side, changes, never in (
         ("hot", WARMING, MAX_HEAT + 1),
         ("cold", COOLING, MIN_HEAT - 1),
@@ -191,6 +195,9 @@ def _fire(material: Material, flame: Material, ids: dict[str, int]) -> Row:
 def _traits(material: Material, row: Row, is_flame: bool) -> Trait:
     fuel = material.ignites_at is not None
     changes_at_rest = row["hot_at"] <= 0 or row["cold_at"] >= 0 or (fuel and row["ignites_at"] <= 0)
+    changes_at_rest |= material.charged_heat is not None
+    # Machines are looked for only in the tiles that a restless material marks.
+    changes_at_rest |= material.battery or is_relay(material) or material.conveys != 0
     held = {
         Trait.SOURCE: row["rest_heat"] != 0,
         Trait.FUEL: fuel,

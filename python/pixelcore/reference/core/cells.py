@@ -86,6 +86,12 @@ class Cells:
         values: NDArray[np.int32] = self.rules.materials[name][self.material]
         return values
 
+    def charged(self) -> NDArray[np.bool_]:
+        """The plane exists only once a battery has been seen."""
+        if not hasattr(self.planes, "charge"):
+            return np.zeros(self.material.shape, np.bool_)
+        return self.planes.window("charge").astype(np.bool_)
+
     def shifted(self, name: str, dx: int, dy: int) -> NDArray[Any]:
         """For each cell, a plane's value at (x + dx, y + dy). The border is wall."""
         left, top = BORDER_COLUMNS + dx, BORDER_ROWS + dy

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import AGE_SHIFT, SHADE
+from pixelcore.reference.core.cells import Cells
 from pixelcore.rendering.palette import DIMMING_SHIFT, EMBER_SHIFT, FIRST_GLOW, Finish, Palette
 
 Numbers = NDArray[np.int64]
@@ -21,10 +22,15 @@ class Matter(NamedTuple):
     material: Numbers
     look: Numbers
     heat: Numbers
+    charged: Numbers | int = 0
 
     @staticmethod
     def of(*fields: NDArray[Any]) -> "Matter":
         return Matter(*(field.astype(np.int64) for field in fields))
+
+    @staticmethod
+    def in_window(cells: Cells) -> "Matter":
+        return Matter.of(cells.material, cells.look, cells.heat, cells.charged())
 
 
 def weight_of(byte: Numbers) -> Numbers:
@@ -83,12 +89,17 @@ def ages_of(palette: Palette, matter: Matter) -> Numbers:
 
 
 def _embers(palette: Palette, matter: Matter) -> Numbers:
-    """The glow of hot matter. Shade and age vary it, so that the texture still shows."""
+    """The glow of hot matter. Shade and age vary it, so that the texture still shows.
+
+    A lit lamp takes the place of an ember that is no brighter.
+    """
     glows = (matter.heat >= FIRST_GLOW) & (
         palette.finishes[matter.material, Finish.INCANDESCENT] != 0
     )
     step = (matter.heat - FIRST_GLOW) >> EMBER_SHIFT
     share = _EMBER_BASE + _EMBER_PER_SHADE * (matter.look & SHADE) - (matter.look >> AGE_SHIFT)
     varied = step * share // _EMBER_WHOLE
-    embers: Numbers = palette.embers[0, varied.clip(0, 255)].astype(np.int64) * glows[..., None]
-    return embers
+    embers = palette.embers[0, varied.clip(0, 255)].astype(np.int64) * glows[..., None]
+    lamps = palette.finishes[matter.material, Finish.LAMP_RED :]
+    is_lit = (matter.charged != 0) & (lamps[..., 3] >= np.maximum(embers[..., 3], 1))
+    return np.where(is_lit[..., None], lamps, embers)

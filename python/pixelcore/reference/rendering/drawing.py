@@ -70,7 +70,7 @@ def draw(
     if own is not None:
         sprites[part] = own * (cells.rank[part] >= TERRAIN)[..., None]
 
-    matter = Matter.of(cells.material, cells.look, cells.heat)
+    matter = Matter.in_window(cells)
     # The glow of daylight passes through walls, so it is gone by the time that half of that is.
     glow = glow_map(cells, palette, grains, max(2 * ambient - 255, 0))
     colours = colours_of(palette, matter, sprites)

@@ -51,7 +51,7 @@ def _sources(cells: Cells, palette: Palette, grains: NDArray[np.void]) -> Number
     each = np.zeros((rows * BLOCK, columns * BLOCK, 4), np.int64)
     each[..., 3] = _TERRAIN_DARKNESS
     inside = each[: cells.height, : cells.width]
-    inside[..., :3] = lights_of(palette, Matter.of(cells.material, cells.look, cells.heat))
+    inside[..., :3] = lights_of(palette, Matter.in_window(cells))
     inside[..., 3] *= cells.rank == TERRAIN
     sources: Numbers = each.reshape(rows, BLOCK, columns, BLOCK, 4).sum(axis=(1, 3)) // _BLOCK_CELLS
     sparks = lights_of(palette, Matter.of(grains["material"], grains["look"], grains["heat"]))

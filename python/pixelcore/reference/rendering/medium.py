@@ -51,7 +51,7 @@ def survey(
 
     table = optics.astype(np.int64)
     matter = in_blocks(table[cells.material], table[AIR])
-    lights = in_blocks(lights_of(palette, Matter.of(cells.material, cells.look, cells.heat)), 0)
+    lights = in_blocks(lights_of(palette, Matter.in_window(cells)), 0)
     opaque = matter[..., FLAGS] & OPAQUE != 0
     dense = (matter[..., FLAGS] & DENSE != 0).sum(axis=(2, 3))[..., None]
 

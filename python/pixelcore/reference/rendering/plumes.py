@@ -20,7 +20,7 @@ def plume_map(cells: Cells, palette: Palette) -> Numbers:
     one that shines spreads over a taller area, into a tongue of flame.
     """
     gas = (cells.rank <= cells.top_gas_rank)[..., None]
-    ages = ages_of(palette, Matter.of(cells.material, cells.look, cells.heat))
+    ages = ages_of(palette, Matter.in_window(cells))
     sources = palette.plumes[cells.material, ages].astype(np.int64) * gas
     shines = palette.finishes[cells.material, Finish.SHINES, None] != 0
     mist = _blurred(sources * ~shines, _MIST_WIDE, _MIST_TALL) // _MIST_DIVISOR

@@ -1,7 +1,7 @@
 """All bodies, as the rest of the world sees them. Places count from the window's corner."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,10 @@ from pixelcore.systems.bodies.cycle import Cycle, Edit
 from pixelcore.systems.bodies.table import Pixels
 from pixelcore.systems.bodies.travel import Travel
 from pixelcore.systems.physics.joints import Joints, Loads
-from pixelcore.systems.physics.port import Impact, Limits, Motion
+from pixelcore.systems.physics.port import BodyKind, Impact, Limits, Motion
+
+if TYPE_CHECKING:
+    from pixelcore._native.bodies import BodyArrays
 
 
 class Bodies(Part):
@@ -94,6 +97,11 @@ class Bodies(Part):
     def paused(self) -> Collection[int]:
         return self._table.sparse["paused"].keys()
 
+    @property
+    def arrays(self) -> "BodyArrays":
+        """For a kernel of another system, which must only read them."""
+        return self._table.arrays
+
     def gather(self, column: str, bodies: NDArray[np.int64] | None = None) -> NDArray[Any]:
         """A kernel column of some bodies, or of all. It must not be written to."""
         rows = self._table.rows
@@ -145,6 +153,15 @@ class Bodies(Part):
     def break_up(self, tick: int, bodies: list[int]) -> None:
         """Splits, destroys or reshapes bodies whose pixels were erased."""
         self._cycle.break_up(tick, bodies)
+
+    def keep_awake(self, spots: NDArray[np.int32]) -> None:
+        """For the free bodies that some cells show, which something drives. It lasts a tick."""
+        table = self._table
+        rows = np.unique(table.rows_showing(table.owner[spots[:, 1], spots[:, 0]]))
+        found = table.rows[["id", "kind", "awake", "buried"]][rows]
+        free = (found["kind"] == BodyKind.DYNAMIC) & (found["buried"] == 0)
+        table.rows["calm"][rows[free]] = 0
+        self._dynamics.wake(found["id"][free & (found["awake"] == 0)].tolist())
 
     def impose_groups(self, groups: dict[int, int]) -> None:
         """Overrides the own groups of these bodies, and no others. It is the caller's state."""

@@ -71,10 +71,14 @@ class GroundColliders:
 
 
 def _number_surfaces(materials: Materials) -> tuple[NDArray[np.uint8], Surfaces]:
-    """A number from 1 for each material, which those that feel alike share, and what each means."""
-    numbers: dict[tuple[float, float], int] = {}
-    surface_of = np.ones(_BYTE + 1, np.uint8)
+    """A number from 1 for each material, which those that feel alike share, and what each means.
+
+    The first row is for loose cells and the second for terrain, since rubble conveys nothing.
+    """
+    numbers: dict[tuple[float, float, float], int] = {}
+    surface_of = np.ones((2, _BYTE + 1), np.uint8)
     for material in materials:
-        surface = material.friction, material.bounce
-        surface_of[material.id] = numbers.setdefault(surface, min(len(numbers) + 1, _BYTE))
-    return surface_of, np.array([(0, 0), *numbers], np.float32)
+        for row, speed in enumerate((0.0, material.conveys * (material.state == "solid"))):
+            surface = material.friction, material.bounce, speed
+            surface_of[row, material.id] = numbers.setdefault(surface, min(len(numbers) + 1, _BYTE))
+    return surface_of, np.array([(0, 0, 0), *numbers], np.float32)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from pixelcore.systems.physics.port import Collider, Entries, Physics
 
 _ONE_CHAIN = np.array([0, 4], np.int32)
-_SLIPPERY = np.zeros((4, 2), np.float32)
+_SLIPPERY = np.zeros((4, 3), np.float32)
 # A heavy load would crush a light lid through its floor. So physics takes a lid to be as slow to
 # move as this many rows of water.
 _BALLAST_ROWS = 20

@@ -25,7 +25,7 @@ Vertices: TypeAlias = NDArray[np.float32]
 Starts: TypeAlias = NDArray[np.int32]
 Ids: TypeAlias = Sequence[int] | NDArray[np.int64]
 Entries: TypeAlias = NDArray[np.void]  # of `ENTRY`
-Surfaces: TypeAlias = NDArray[np.float32]  # Rows of friction and bounce.
+Surfaces: TypeAlias = NDArray[np.float32]  # Rows of friction, bounce and speed.
 # Piece i of a body is `vertices[starts[i] : starts[i + 1]]`, in body-local cells. Each is convex,
 # with positive signed area and at most 8 vertices. Slivers that an engine cannot hold are dropped,
 # and a body left with no piece collides as one cell at its centre of mass.
@@ -191,7 +191,8 @@ class Physics(ABC):
         """Sets a tile's open chains, in cells from `corner`. Their end vertices are ghosts.
 
         Row i of `surfaces` is for the edge from vertex i to the next. A contact has the geometric
-        mean of its two frictions, and the greater bounce.
+        mean of its two frictions, and the greater bounce. An edge with a speed, in cells a second,
+        drags what touches it towards its second vertex, but wakes nothing.
 
         Open space lies towards (dy, -dx) of each edge, so a floor runs from left to right. A
         replaced tile wakes the bodies about its chains, but a new one need not. Chains do not

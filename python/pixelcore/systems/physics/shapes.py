@@ -48,8 +48,9 @@ def check_terrain(
 ) -> None:
     check_places(corner)
     _check_outlines(vertices, starts)
-    require(surfaces.shape == vertices.shape, "each vertex needs one surface")
-    for friction, bounce in surfaces.tolist():
+    require(surfaces.shape == (len(vertices), 3), "each vertex needs one surface")
+    check_places(surfaces[:, 2])
+    for friction, bounce, _ in surfaces.tolist():
         _check_surface(friction, bounce)
 
 

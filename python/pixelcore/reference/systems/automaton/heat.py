@@ -39,6 +39,7 @@ class Findings(NamedTuple):
 def spread_heat(cells: Cells, inert: Mask, tick: int) -> Findings:
     """Conducts heat, lights or puts out fuel, and ages what burns or decays.
 
+    A charged heater is held at its own heat.
     Dry fuel with air burns if it is hot enough, or by chance if a neighbour is. Charred fuel
     without air drops to just below its ignition point. Inert cells take no part in any of it.
     """
@@ -51,7 +52,9 @@ def spread_heat(cells: Cells, inert: Mask, tick: int) -> Findings:
 
     before = cells.heat.astype(np.int64)
     around = np.array([cells.shifted("heat", *side) for side in SIDES], np.int64)
-    heat = np.where(inert, before, _conduct(cells, inert, before, around, has(Trait.SOURCE)))
+    conducted = _conduct(cells, inert, before, around, has(Trait.SOURCE))
+    held = cells.column("charged_heat")
+    heat = np.where(inert, before, np.where(cells.charged() & (held <= MAX_HEAT), held, conducted))
 
     # Water underneath puts nothing out, or an oil slick could not burn.
     wet = np.any([has(Trait.QUENCHES, dx, dy) for dx, dy in SIDES if dy <= 0], axis=0)

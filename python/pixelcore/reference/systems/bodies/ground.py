@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.planes import TILE, ground_mask
+from pixelcore.core.grid.planes import TERRAIN, TILE, ground_mask
 from pixelcore.reference.core.cells import Cells
 from pixelcore.reference.systems.bodies.body_arrays import (
     DYNAMIC,
@@ -38,8 +38,10 @@ def watch_ground(
     Gives the tiles whose colliders must be made, those whose colliders can go, and the sleeping
     bodies beside a change. `moved` only lets C++ skip work.
     """
-    inside = surface_of[cells.material] * ground_mask(cells.rank, cells.motion)
-    wall = surface_of[cells.get(-1, -1).material]
+    loose, fixed = surface_of
+    numbers = np.where(cells.rank == TERRAIN, fixed[cells.material], loose[cells.material])
+    inside = numbers * ground_mask(cells.rank, cells.motion)
+    wall = fixed[cells.get(-1, -1).material]
     ground = np.pad(inside, (GROUND_MARGIN, SIDE), constant_values=wall)
     changed, dropped, altered = [], [], []
     for tile, ((row, column), need) in enumerate(np.ndenumerate(_needs(cells, arrays))):

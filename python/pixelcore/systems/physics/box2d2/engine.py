@@ -52,9 +52,13 @@ class _Listener(b2.b2ContactListener):  # type: ignore[misc]
         super().__init__()
         self.ids = ids
         self.hits: list[Hit] = []
+        # The speeds of the edges that have one, by the address of their tile and then their own.
+        self.belts: dict[int, dict[int, float]] = {}
 
     def BeginContact(self, contact: Any) -> None:
         first, second = contact.fixtureA.body, contact.fixtureB.body
+        if self.belts and (speeds := self.belts.get(int(first.this))):
+            contact.tangentSpeed = speeds.get(int(contact.fixtureA.this), 0.0)
         manifold = contact.worldManifold
         normal_x, normal_y = manifold.normal
         for point in manifold.points[: contact.manifold.pointCount]:
@@ -204,11 +208,15 @@ class Engine:
                     _edge.vertex0, _edge.vertex1, _edge.vertex2, _edge.vertex3 = four
                     _edge.hasVertex0 = not _is_hollow(*four[:3])
                     _edge.hasVertex3 = not _is_hollow(*four[1:])
-                    friction, bounce = surfaces[index + 1]
+                    friction, bounce, speed = surfaces[index + 1]
                     _prepare_fixture(_edge, friction, bounce, collides=True)
-                    handle.CreateFixture(_fixture)
+                    fixture = handle.CreateFixture(_fixture)
+                    if speed:  # Box2D's tangent points back along the chain.
+                        speeds = self._listener.belts.setdefault(int(handle.this), {})
+                        speeds[int(fixture.this)] = -float(speed) / CELLS_PER_METRE
 
     def remove_tile(self, key: int) -> None:
+        self._listener.belts.pop(int(self._tiles[key].this), None)
         self.world.DestroyBody(self._tiles.pop(key))
 
     def query(self, box: Box) -> set[int]:

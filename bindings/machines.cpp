@@ -1,0 +1,94 @@
+#include <pybind11/stl.h>
+
+#include "body_arrays.hpp"
+#include "machines/belts.hpp"
+#include "machines/network.hpp"
+#include "module.hpp"
+
+namespace pixelcore::bindings {
+namespace {
+
+using namespace machines;
+
+// What these keep for each tile and cell fits a window of one size alone.
+struct WatchHandle {
+  Watch watch;
+  int width, height;
+
+  const Cells& checked(const CellsHandle& grid) const {
+    require(grid.cells.width == width && grid.cells.height == height,
+            "the watch is of a window of another size");
+    return grid.cells;
+  }
+};
+
+struct NetworkHandle {
+  const WatchHandle& window;
+  Network network;
+};
+
+struct BeltsHandle {
+  const WatchHandle& window;
+  Belts belts;
+};
+
+NetworkHandle* make_network(WatchHandle& window, const Array<std::uint8_t>& roles,
+                            const Array<std::uint8_t>& signals) {
+  require(roles.size() == kMaxMaterials && signals.size() == kMaxMaterials * kMaxMaterials,
+          "expected roles and signals for 256 materials");
+  Roles tables;
+  std::ranges::copy(flat(roles), tables.of.begin());
+  tables.signals.assign(flat(signals).begin(), flat(signals).end());
+  require(!tables.of[kAir], "air cannot conduct");
+  for (int relay = 0; relay < kMaxMaterials; ++relay) {
+    require(!tables.signal(relay, kAir), "air cannot control a relay");
+  }
+  return new NetworkHandle{window, Network(window.watch, std::move(tables))};
+}
+
+bool finds_battery(NetworkHandle& self, const CellsHandle& grid, const ArraysHandle& bodies) {
+  const Cells& cells = self.window.checked(grid);
+  const auto& arrays = checked(grid, bodies);
+  return without_gil([&] { return self.network.finds_battery(cells, arrays); });
+}
+
+ChargedControls update(NetworkHandle& self, const CellsHandle& grid, const ArraysHandle& bodies,
+                       ChargedControls controls) {
+  const Cells& cells = self.window.checked(grid);
+  const auto& arrays = checked(grid, bodies);
+  require(cells.charge, "the cells have no charge plane");
+  for (auto& [body, pixels] : controls) std::ranges::sort(pixels);
+  return without_gil([&] { return self.network.update(cells, arrays, controls); });
+}
+
+BeltsHandle* make_belts(WatchHandle& window, const Belts::Speeds& speeds) {
+  for (const int speed : speeds) {
+    require(speed >= -kFastestBelt && speed <= kFastestBelt, "a belt is too fast");
+  }
+  return new BeltsHandle{window, Belts(window.watch, speeds)};
+}
+
+py::object convey(BeltsHandle& self, const CellsHandle& grid, std::int64_t tick) {
+  const Cells& cells = self.window.checked(grid);
+  const auto riders = without_gil([&] { return self.belts.convey(cells, tick); });
+  return riders.empty() ? py::object(py::none()) : spots_to_array(riders);
+}
+
+const Submodule submodule("machines", [](py::module_& module) {
+  using py::arg;
+  py::class_<WatchHandle>(module, "Watch")
+      .def(py::init([](int width, int height) { return WatchHandle{{}, width, height}; }),
+           arg("width"), arg("height"));
+  py::class_<NetworkHandle>(module, "Network")
+      .def(py::init(&make_network), arg("watch"), arg("roles"), arg("signals"),
+           py::keep_alive<1, 2>())
+      .def("finds_battery", finds_battery, arg("cells"), arg("arrays"))
+      .def("update", update, arg("cells"), arg("arrays"), arg("controls"))
+      .def("forget", [](NetworkHandle& self) { self.network.forget(); });
+  py::class_<BeltsHandle>(module, "Belts")
+      .def(py::init(&make_belts), arg("watch"), arg("speeds"), py::keep_alive<1, 2>())
+      .def("convey", convey, arg("cells"), arg("tick"));
+});
+
+}  // namespace
+}  // namespace pixelcore::bindings

@@ -1,0 +1,13 @@
+"""The twin of cpp/machines. It looks at the whole window in every tick."""
+
+from pixelcore.reference.systems.machines.belts import Belts
+from pixelcore.reference.systems.machines.network import Network
+
+__all__ = ["Belts", "Network", "Watch"]
+
+
+class Watch:
+    """The twins never sleep, so they need not know what has changed."""
+
+    def __init__(self, width: int, height: int) -> None:
+        pass

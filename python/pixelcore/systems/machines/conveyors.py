@@ -1,0 +1,37 @@
+"""Belts move the powder on them, and keep the bodies on them awake for physics to move."""
+
+from typing import TYPE_CHECKING
+
+from pixelcore.core.context import Context
+from pixelcore.core.materials.material import as_applied
+from pixelcore.core.part import Part
+from pixelcore.core.stages import Stage, Work
+from pixelcore.systems.bodies.bodies import Bodies
+
+if TYPE_CHECKING:
+    from pixelcore._native.machines import Belts, Watch
+
+_IDS = 256
+_SPEED_PER_CELL = 256  # The kernel's speeds count 256ths of a cell a second.
+
+
+class Conveyors(Part):
+    """It has no state: how far a belt moves in a tick follows from the tick."""
+
+    name = "conveyors"
+
+    def __init__(self, context: Context, bodies: Bodies, watch: "Watch") -> None:
+        self._grid, self._bodies = context.grid, bodies
+        self._belts: Belts | None = None
+        belts = [as_applied(material) for material in self._grid.materials if material.conveys]
+        if speeds := {belt.id: round(belt.conveys * _SPEED_PER_CELL) for belt in belts}:
+            by_id = [speeds.get(material, 0) for material in range(_IDS)]
+            self._belts = self._grid.kernels.machines.Belts(watch, by_id)
+
+    def work(self) -> Work:
+        return {Stage.MOTION: self._convey} if self._belts else {}
+
+    def _convey(self, tick: int) -> None:
+        assert self._belts
+        if (riders := self._belts.convey(self._grid.cells, tick)) is not None:
+            self._bodies.keep_awake(riders)
