@@ -97,6 +97,16 @@ def test_the_hourglass_loses_no_grain():
     assert grains[112:].sum() == grains[112:204, 118:234].sum() > 300
 
 
+def test_the_half_adder_adds_as_its_wheels_count():
+    world = scenes.load("circuits")
+    lamps = [pc.Rect(x, y, 1, 1) for x, y in ((38, 56), (294, 56), (186, 56), (186, 170))]
+    world.step(30)
+    for number in range(4):
+        a, b, total, carry = (int(world.charged(lamp)[0, 0]) for lamp in lamps)
+        assert (2 * b + a, 2 * carry + total) == (number, a + b)
+        world.step(60)
+
+
 def test_a_misspelt_scene_gets_a_suggestion():
     with pytest.raises(pc.PixelcoreError, match="did you mean 'volcano'"):
         scenes.load("vulcano")

@@ -20,6 +20,7 @@ NAMES = (
     "caves",
     "machines",
     "garden",
+    "circuits",
 )
 
 

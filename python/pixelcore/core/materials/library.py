@@ -17,7 +17,7 @@ from pixelcore.core.materials.rules import Rules, compile_rules
 from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
 
 # Ids follow this order and that within each file, so a new material goes in a new file at the end.
-_EXTENSIONS = ("earth", "life", "chemistry", "weather", "machines")
+_EXTENSIONS = ("earth", "life", "chemistry", "weather", "machines", "circuits")
 
 
 class Materials:
