@@ -227,3 +227,17 @@ def rewinds(scene):
         if scene.chance(0.25):
             scene.world.step(3)
             scene.world.rewind(scene.pick(1, 2, 3))
+
+
+@feature
+def waves(scene):
+    scene.options["fluids"] = "dynamic"
+    scene.pool = scene.pool or scene.pick("water", "oil", "mercury")
+    yield
+    jet = scene.rng.normal(0, 120, 2)
+    scene.world.emit(
+        pc.Circle(*scene.near(25), 2), scene.pick("water", "sand"), rate=300, velocity=jet
+    )
+    while True:
+        scene.world.push(pc.Circle(*scene.near(20), 12), scene.rng.normal(0, 90, 2))
+        yield

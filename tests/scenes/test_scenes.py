@@ -127,3 +127,12 @@ def test_the_garden_grows_and_keeps_the_promises():
     census = world.census()
     assert census["leaf"] > 500 and census["flower"] > 40 and census["coral"] > 100
     assert census["fish"] >= 9 and census["moss"] > 10 and census["cloud"] < 300
+
+
+def test_the_water_turns_the_mill_and_takes_the_box_over_the_fall():
+    world = scenes.load("watermill")
+    (wheel, _, box, _), water = world.bodies, world.count("water")
+    spins = [(world.step(20), wheel.spin)[1] for _ in range(24)]
+    assert max(spins[6:]) < -0.5
+    assert box.position[0] > 232
+    assert world.count("water") == water

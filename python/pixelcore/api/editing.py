@@ -6,6 +6,7 @@ from pixelcore.api.handles.emitter import Emitter
 from pixelcore.core import checks
 from pixelcore.core.grid import blocks
 from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.launching import TOP_SPEED
 from pixelcore.core.grid.planes import AIR
 from pixelcore.core.materials.legend import SOLID_ALPHA, match_colours
 from pixelcore.core.materials.material import MIN_TEMPERATURE
@@ -45,13 +46,25 @@ def explode(session: Session, x: Any, y: Any, radius: Any) -> None:
         session.submit(cells.explode, *sim.grid.in_window(at), radius)
 
 
-def emit(session: Session, region: Any, material: Any, rate: Any) -> Emitter:
+def push(session: Session, region: Any, velocity: Any) -> None:
+    velocity = checks.point("velocity", velocity, TOP_SPEED)
+    with session as sim:
+        x, y, mask = rasterize(region, sim.grid.window)
+        if any(velocity) and mask.size:
+            session.submit(cells.push, x, y, mask, velocity)
+
+
+def emit(session: Session, region: Any, material: Any, rate: Any, velocity: Any) -> Emitter:
+    if velocity is not None:
+        velocity = checks.point("velocity", velocity, TOP_SPEED)
     source, rate = session.materials[material], checks.number("rate", rate, 0, MAX_RATE)
     if source.id == AIR:
         raise BadValueError("air cannot be emitted; use erase")
     with session as sim:
         place = rasterize(region, sim.grid.window)
-        return Emitter(session, session.submit(cells.add_emitter, *place, source.name, rate))
+        return Emitter(
+            session, session.submit(cells.add_emitter, *place, source.name, rate, velocity)
+        )
 
 
 def emitters(session: Session) -> list[Emitter]:

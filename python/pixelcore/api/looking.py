@@ -16,6 +16,7 @@ from pixelcore.core.regions import Rect
 from pixelcore.core.stages import Stage
 from pixelcore.errors import BadTypeError, UnknownNameError
 from pixelcore.runtime.session import Session
+from pixelcore.systems.fluids.flow import read_flow
 
 AnyHandle = TypeVar("AnyHandle", bound=Handle)
 
@@ -101,6 +102,17 @@ def charged(session: Session, rect: Any) -> NDArray[np.bool_]:
         rows, columns = found[part].shape
         found[part] = sim.circuits.charged(np.s_[top : top + rows, left : left + columns])
         return found
+
+
+def flow(session: Session, rect: Any) -> NDArray[np.float32]:
+    with session as sim:
+        x, y, width, height = blocks.whole_cells("rect", rect, sim.grid)
+        velocities = np.zeros((height, width, 2), np.float32)
+        left, top, part = blocks.overlap(sim.grid, x, y, velocities.shape)
+        rows, columns, _ = velocities[part].shape
+        if rows and columns:
+            velocities[part] = read_flow(sim.grid, sim.fluids.tiles, left, top, columns, rows)
+        return velocities
 
 
 def count(session: Session, material: Any) -> int:

@@ -43,6 +43,7 @@ class World:
     Lengths are cells, x runs right and y runs down. `physics` is "box2d3", "box2d2", or None for
     bodies that stay where they are put. `backend="reference"` runs the Python twins of the kernels.
     `history` is how many ticks can be rewound. `threads` and `backend` never change a result.
+    `fluids="dynamic"` gives liquids momentum.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class World:
         physics: str | None = "box2d3",
         backend: str = "native",
         history: int = 0,
+        fluids: str = "simple",
     ) -> None:
         options = Options(
             seed=seed,
@@ -64,6 +66,7 @@ class World:
             physics=physics,
             backend=backend,
             history=history,
+            fluids=fluids,
         )
         self._session = origins.bounded(options, width, height)
 
@@ -116,9 +119,23 @@ class World:
         """Breaks and throws what is within `radius`, unless something hard shields it."""
         editing.explode(self._session, x, y, radius)
 
-    def emit(self, region: Region, material: str | Material, *, rate: float) -> Emitter:
-        """Adds a source of `rate` cells a second, which fills free cells of the region."""
-        return editing.emit(self._session, region, material, rate)
+    def push(self, region: Region, velocity: Point) -> None:
+        """Adds a velocity, in cells a second, to the liquid, powder and particles in the region."""
+        editing.push(self._session, region, velocity)
+
+    def emit(
+        self,
+        region: Region,
+        material: str | Material,
+        *,
+        rate: float,
+        velocity: Point | None = None,
+    ) -> Emitter:
+        """Adds a source of `rate` cells a second, which fills free cells of the region.
+
+        With a `velocity` it is a jet, whose matter leaves those cells as particles.
+        """
+        return editing.emit(self._session, region, material, rate, velocity)
 
     @property
     def emitters(self) -> list[Emitter]:
@@ -155,6 +172,10 @@ class World:
     def charged(self, rect: Rect | None = None) -> NDArray[np.bool_]:
         """Which cells conductors joined to a battery at the end of the last tick, `[y, x]`."""
         return looking.charged(self._session, rect)
+
+    def flow(self, rect: Rect | None = None) -> NDArray[np.float32]:
+        """The liquid's velocity, `[y, x, axis]`, in cells a second. It is 0 in all other cells."""
+        return looking.flow(self._session, rect)
 
     @property
     def cells(self) -> Cells:
@@ -388,6 +409,7 @@ class World:
         backend: str = "native",
         history: int = 0,
         autosave: int | None = None,
+        fluids: str = "simple",
     ) -> Self:
         """An endless world, of which only a window around the `focus` is loaded and runs.
 
@@ -403,6 +425,7 @@ class World:
             physics=physics,
             backend=backend,
             history=history,
+            fluids=fluids,
         )
         return cls._of(origins.endless(options, generator, path, window, autosave))
 
@@ -422,6 +445,7 @@ class World:
         backend: str = "native",
         history: int = 0,
         autosave: int | None = None,
+        fluids: str = origins.AS_SAVED,
     ) -> Self:
         """A world of either kind, as it was last saved.
 
@@ -429,7 +453,12 @@ class World:
         One that was made with a generator of your own needs it again.
         """
         options = Options(
-            materials=materials, threads=threads, physics=physics, backend=backend, history=history
+            materials=materials,
+            threads=threads,
+            physics=physics,
+            backend=backend,
+            history=history,
+            fluids=fluids,
         )
         return cls._of(origins.from_file(options, path, generator, autosave))
 
@@ -453,10 +482,16 @@ class World:
         backend: str = "native",
         history: int = 0,
         autosave: int | None = None,
+        fluids: str = origins.AS_SAVED,
     ) -> Self:
         """As `open`, but the world has no path, and never needs or writes to the file."""
         options = Options(
-            materials=materials, threads=threads, physics=physics, backend=backend, history=history
+            materials=materials,
+            threads=threads,
+            physics=physics,
+            backend=backend,
+            history=history,
+            fluids=fluids,
         )
         return cls._of(origins.from_file(options, path, generator, autosave, as_copy=True))
 

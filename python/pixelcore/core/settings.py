@@ -9,6 +9,7 @@ from pixelcore.core.kernels import BACKENDS
 from pixelcore.core.materials.library import Materials, checked_materials
 
 PHYSICS = ("box2d3", "box2d2")
+FLUIDS = ("simple", "dynamic")
 MAX_THREADS = 256
 
 
@@ -22,6 +23,7 @@ class Options:
     physics: str | None = "box2d3"
     backend: str = "native"
     history: int = 0
+    fluids: str = "simple"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,7 @@ class Settings:
     materials: Materials
     physics: str | None
     streamed: bool = False
+    fluids: str = "simple"
     # These change no result.
     threads: int | None
     backend: str
@@ -55,6 +58,7 @@ class Settings:
             materials=checked_materials("materials", options.materials),
             physics=physics,
             streamed=streamed,
+            fluids=checks.choice("fluids", options.fluids, FLUIDS),
             threads=threads,
             backend=checks.choice("backend", options.backend, BACKENDS),
             history=checks.integer("history", options.history, 0),

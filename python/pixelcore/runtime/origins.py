@@ -80,12 +80,13 @@ def from_file(
 
 def loaded(saved: SavedWorld, options: Options) -> tuple[Simulation, ChunkReader]:
     """A file's window, and the reader of its other chunks. The options replace what it has."""
-    header, physics = saved.header, options.physics
+    header, physics, fluids = saved.header, options.physics, options.fluids
     options = replace(
         options,
         seed=header.seed,
         materials=saved.materials if options.materials is None else options.materials,
         physics=header.physics if isinstance(physics, str) and physics == AS_SAVED else physics,
+        fluids=header.fluids if isinstance(fluids, str) and fluids == AS_SAVED else fluids,
     )
     streamed = header.generator is not None
     sim = Simulation(Settings.checked(options, header.width, header.height, streamed=streamed))

@@ -13,6 +13,7 @@ from pixelcore.systems.artwork.artwork import Artwork
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.emitters.emitters import Emitters
+from pixelcore.systems.fluids.fluids import Fluids
 from pixelcore.systems.hand.hands import Hands
 from pixelcore.systems.hand.stores import Stores
 from pixelcore.systems.joints.joints import Joints
@@ -39,6 +40,7 @@ class Wiring:
         self.artwork = add(Artwork(context))
         self.joints = add(Joints(context, self.bodies))
         self.memory = add(Memory(context, self.bodies))
+        self.fluids = add(Fluids(context, self.automaton, self.bodies))
         watch = watch_of(self.grid)
         self.conveyors = add(Conveyors(context, self.bodies, watch))
         self.circuits = add(Circuits(context, self.bodies, watch))

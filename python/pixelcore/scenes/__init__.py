@@ -21,6 +21,7 @@ NAMES = (
     "machines",
     "garden",
     "circuits",
+    "watermill",
 )
 
 

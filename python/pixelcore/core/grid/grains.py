@@ -53,6 +53,10 @@ class Grains(Part):
         self.reserve, reserve = _parted(self.reserve, x, y, mask)
         return flying, reserve
 
+    def take_flying(self, x: int, y: int, mask: NDArray[np.bool_]) -> GrainArray:
+        self.flying, flying = _parted(self.flying, x, y, mask)
+        return flying
+
     def count(self, census: Census) -> None:
         materials = joined(self.flying, self.reserve)["material"]
         census.matter += np.bincount(materials, minlength=len(census.matter))

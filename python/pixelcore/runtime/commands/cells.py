@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.checks import Point
 from pixelcore.core.grid.planes import AIR
 from pixelcore.core.materials.rules import heat_of
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.systems.bodies.cycle import Edit
 from pixelcore.systems.emitters.emitters import Source
+from pixelcore.systems.fluids import flow
 
 Mask = NDArray[np.bool_]
 _NO_CUTS = np.zeros((0, 2), np.int32)
@@ -60,8 +62,16 @@ def explode(sim: Simulation, x: float, y: float, radius: float) -> None:
     sim.automaton.explode(sim.tick, x, y, radius)
 
 
-def add_emitter(sim: Simulation, x: int, y: int, mask: Mask, material: str, rate: float) -> int:
-    return sim.emitters.add(Source(x + sim.grid.left, y + sim.grid.top, mask, material, rate))
+def push(sim: Simulation, x: int, y: int, mask: Mask, velocity: Point) -> None:
+    flow.push(sim.grid, sim.grains, sim.fluids, x, y, mask, velocity)
+    sim.hooks.cells_changed(sim.tick, _NO_CUTS)
+
+
+def add_emitter(
+    sim: Simulation, x: int, y: int, mask: Mask, material: str, rate: float, velocity: Point | None
+) -> int:
+    x, y = x + sim.grid.left, y + sim.grid.top
+    return sim.emitters.add(Source(x, y, mask, material, rate, velocity=velocity))
 
 
 def remove_emitter(sim: Simulation, emitter_id: int) -> None:

@@ -7,7 +7,7 @@ from pixelcore.core.checks import MAX_CELLS, MAX_SIDE
 from pixelcore.core.forms import TEXT, Form, ListOf, Maybe, Record, one_of, require, whole
 from pixelcore.core.grid.grid import SEED
 from pixelcore.core.grid.moves import CHUNK
-from pixelcore.core.settings import PHYSICS
+from pixelcore.core.settings import FLUIDS, PHYSICS
 from pixelcore.runtime.storage import blobs, trees
 from pixelcore.runtime.storage.database import Database
 
@@ -20,6 +20,7 @@ class Header:
     height: int
     seed: int
     physics: str | None
+    fluids: str
     # None in a bounded world, else the built-in generator's version or USERS_GENERATOR.
     generator: int | None
     # New at each save, so that a writer notices another's.
@@ -45,6 +46,7 @@ _FORM = Record(
     height=whole(1, MAX_SIDE),
     seed=SEED,
     physics=Maybe(one_of(PHYSICS)),
+    fluids=one_of(FLUIDS).by_default("simple"),
     generator=Maybe(whole(0, 2**31)),
     stamp=TEXT,
     parts=ListOf(Form(lambda name: isinstance(name, str) and name.isidentifier())),

@@ -156,6 +156,7 @@ class Saver:
             height=settings.height,
             seed=settings.seed,
             physics=settings.physics,
+            fluids=settings.fluids,
             generator=self._generator,
             stamp=stamp,
             parts=list(parts),

@@ -26,13 +26,16 @@ class Automaton(Part):
         self._kernels, self._hooks = context.grid.kernels.automaton, context.hooks
         book = context.grid.rules.book
         self._recipes = Recipes(context, book) if book else None
+        self._simple_fluids = context.settings.fluids == "simple"
         # Where the reserve has searched in vain. It only saves time, and so is not state.
         self._full_pools: FullPools | None = None
         # Nor is this, which tells pressure the tiles that lie deep in a pool.
         self._depths = np.zeros(context.grid.planes.tiles.shape, np.uint8)
 
     def work(self) -> Work:
-        return {Stage.MOTION: self.move, Stage.PARTICLES: self.fly, Stage.CHEMISTRY: self.react}
+        work: Work = {Stage.PARTICLES: self.fly, Stage.CHEMISTRY: self.react}
+        # Dynamic fluids call `move` themselves, while they hold their surfaces.
+        return work | {Stage.MOTION: self.move} if self._simple_fluids else work
 
     def move(self, tick: int) -> None:
         if self._kernels.awake(self._grid.cells):

@@ -20,6 +20,7 @@ from pixelcore.systems.bodies import state as stored
 from pixelcore.systems.bodies.body import LoadedBody
 from pixelcore.systems.bodies.columns import Column
 from pixelcore.systems.bodies.cycle import Cycle, Edit
+from pixelcore.systems.bodies.drifts import Drifts
 from pixelcore.systems.bodies.table import Pixels
 from pixelcore.systems.bodies.travel import Travel
 from pixelcore.systems.physics.joints import Joints, Loads
@@ -107,6 +108,11 @@ class Bodies(Part):
         rows = self._table.rows
         return rows[column] if bodies is None else rows[column][rows["id"].searchsorted(bodies)]
 
+    @property
+    def owners(self) -> NDArray[np.uint32]:
+        """For each cell, the index of the pixel that it shows, or 0. Rows may be padded."""
+        return self._table.padded_owner
+
     def near(self, box: Box) -> list[int]:
         """All with a collider in the box, and perhaps some close to it."""
         return self._dynamics.query(box)
@@ -177,6 +183,10 @@ class Bodies(Part):
 
     def set_motor(self, joint: int, speed: float, force: float) -> None:
         self._dynamics.set_motor(joint, speed, force)
+
+    def impose_drifts(self, bodies: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
+        """The velocity and spin of the liquid round these bodies. It is the caller's state."""
+        self._dynamics.drifts = Drifts(bodies, motions) if len(bodies) else None
 
     # The protocol of a part
 

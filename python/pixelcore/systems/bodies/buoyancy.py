@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.units import GRAVITY, TIME_STEP
+from pixelcore.systems.bodies.drifts import Drifts
 from pixelcore.systems.bodies.seats import ballasted
 
 # Drag is the displaced mass times the velocity times a rate for each second, which has three parts.
@@ -30,12 +31,14 @@ Floats = NDArray[np.float64]
 
 
 def float_bodies(
-    table: NDArray[np.void], lifted: NDArray[np.int64]
+    table: NDArray[np.void], lifted: NDArray[np.int64], drifts: Drifts | None
 ) -> tuple[NDArray[np.int64], Floats, Floats]:
     """Ids, forces on the centres of mass, and torques. `lifted` is from `measure_lift`."""
     places = lifted[:, 0]
     rows = table[places]
     _moor(rows)
+    if drifts:
+        drifts.subtract_from(rows)
     lids = np.flatnonzero(rows["lid"])
     if len(lids):
         rows["mass"][lids] = ballasted(rows[lids])

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pixelcore.core.checks import Box
 from pixelcore.core.context import Context
 from pixelcore.systems.bodies.buoyancy import float_bodies
+from pixelcore.systems.bodies.drifts import Drifts
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
 from pixelcore.systems.bodies.heaps import GRACE_TICKS, LULL_TICKS, lull_heaps, startled
 from pixelcore.systems.bodies.powder import powder_forces
@@ -73,6 +74,7 @@ class Dynamics:
         # Physics only compares groups, so which number a name gets changes nothing.
         self._group_numbers: dict[int | str, int] = {}
         self.joint_loads = NO_LOADS  # Of the latest step.
+        self.drifts: Drifts | None = None
         self.built = False
         # False only if every body sleeps. Setting it needlessly costs time, and changes nothing.
         self.active = False
@@ -221,6 +223,8 @@ class Dynamics:
         if not self.simulated:
             return ()
         rows = self._table.rows
+        if self.drifts:
+            self._wake(self.drifts.sleepers(rows))
         if self.active:
             self._free_or_hold()
         resisted = self._tread_powder(tick) if self.active else ()
@@ -235,7 +239,7 @@ class Dynamics:
             if moved:
                 self.watch_ground()
             if len(lifted):
-                self.port.apply_forces(*float_bodies(rows, lifted))
+                self.port.apply_forces(*float_bodies(rows, lifted, self.drifts))
             if len(resisted):
                 self._drag(np.asarray(resisted))
             if self.built:

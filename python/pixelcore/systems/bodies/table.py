@@ -79,6 +79,10 @@ class Table:
             self._arrays = self._grid.kernels.bodies.BodyArrays(*arrays, self._grid.width)
         return self._arrays
 
+    @property
+    def padded_owner(self) -> NDArray[np.uint32]:
+        return self._padded_owner
+
     def add_column(self, column: Column) -> Mapping[int, Any]:
         self._columns[column.name], self.sparse[column.name] = column, {}
         return self.sparse[column.name]

@@ -5,8 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.checks import Point
 from pixelcore.core.context import Context
-from pixelcore.core.forms import CELL, COUNT, NEXT_ID, Array, ById, MaterialName, Record, number
+from pixelcore.core.forms import (
+    CELL,
+    COUNT,
+    NEXT_ID,
+    Array,
+    ById,
+    MaterialName,
+    Maybe,
+    Record,
+    TupleOf,
+    number,
+)
+from pixelcore.core.grid.launching import TOP_SPEED, sped_up
 from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.ids import Ids
 from pixelcore.core.part import Part, upgraded_ids
@@ -28,8 +41,10 @@ class Source:
     material: str
     rate: float
     ticks: int = 0
+    velocity: Point | None = None
 
 
+_SPEED = number(-TOP_SPEED, TOP_SPEED)
 _SOURCE = Record(
     Source,
     x=CELL,
@@ -38,6 +53,7 @@ _SOURCE = Record(
     material=MaterialName(),
     rate=number(0, MAX_RATE),
     ticks=COUNT.by_default(0),
+    velocity=Maybe(TupleOf(_SPEED, _SPEED)),
 )
 
 
@@ -47,7 +63,7 @@ class Emitters(Part):
     ids: Ids
 
     def __init__(self, context: Context) -> None:
-        self._grid, self.ids = context.grid, Ids()
+        self._grid, self._grains, self.ids = context.grid, context.grains, Ids()
         self.sources: dict[int, Source] = {}
         self._outlets: dict[int, Outlet] = {}
 
@@ -86,7 +102,11 @@ class Emitters(Part):
             if due := _made(source.rate, source.ticks) - _made(source.rate, before):
                 if emitter not in self._outlets:
                     self._outlets[emitter] = Outlet(grid, source.x, source.y, source.mask)
-                self._outlets[emitter].sprinkle(tick, grid.materials[source.material].id, due)
+                outlet, material = self._outlets[emitter], grid.materials[source.material].id
+                if source.velocity is None:
+                    outlet.sprinkle(tick, material, due)
+                else:
+                    self._grains.throw(sped_up(outlet.spray(tick, material, due), source.velocity))
 
 
 def _made(rate: float, ticks: int) -> int:

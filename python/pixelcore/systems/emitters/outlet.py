@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.blocks import overlap
+from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.grid import Grid
+from pixelcore.core.grid.launching import launch
 from pixelcore.core.grid.watch import tiles_under
 
 _UNCOUNTED = -1
@@ -38,3 +40,12 @@ class Outlet:
         grid.kernels.emitters.sprinkle(
             grid.cells, tick, self._x, self._y, mask, room, material, count
         )
+
+    def spray(self, tick: int, material: int, count: int) -> GrainArray:
+        """As `sprinkle`, but gives the new matter as particles, at rest."""
+        height, width = self._mask.shape
+        part = np.s_[self._y : self._y + height, self._x : self._x + width]
+        ids = self._grid.planes.window("material")[part]
+        before = ids.copy()
+        self.sprinkle(tick, material, count)
+        return launch(self._grid, self._x, self._y, ids != before)

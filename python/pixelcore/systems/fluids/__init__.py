@@ -1,0 +1,1 @@
+"""Liquids with momentum, and the calls that read and change how matter moves."""
