@@ -35,12 +35,14 @@ def sand_box(scene, size=1024, *, threads=1, **options):
     )
 
 
-def forest_fire(size=1024):
+def forest_fire(size=1024, **options):
     """Thin trunks on a tenth of the cells, all alight, of a wood that neither ends nor chokes."""
     materials = pc.Materials.default().add("wood", burn_time=60, needs_air=False)
     y, x = np.indices((size, size))
     trunks = ((x + y // 64 * 3) % 8 == 0) & (y % 64 >= 11)
-    world = from_names(("air", "wood"), trunks.astype(np.uint8), materials=materials, threads=1)
+    world = from_names(
+        ("air", "wood"), trunks.astype(np.uint8), materials=materials, threads=1, **options
+    )
     world.ignite(world.window)
     return world
 

@@ -96,6 +96,12 @@ void discount_voids(const Cells& cells, const BodyArrays& arrays, const Body& bo
     while (y >= box.top && !body.owns(arrays.owner.at(x, y))) --y;
     if (y < box.top || !lines[y - box.top].density) continue;
     ++columns;
+    // Gas between the body's own walls, as in a bell, is no void. What lies under it decides.
+    while (y + 1 < box.bottom && cells.is_gas(cells.index(x, y + 1))) {
+      const Line& line = lines[y + 1 - box.top];
+      if (line.left >= x || line.right <= x || !body.owns(arrays.owner.at(line.left, y + 1))) break;
+      ++y;
+    }
     wet += !is_over_a_void(cells, x, y);
   }
   if (2 * wet >= columns || is_inside_another(arrays, body)) return;

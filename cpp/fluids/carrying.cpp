@@ -117,8 +117,10 @@ void sink_through(const Patch& patch, std::int64_t tick, std::vector<Spot>& skin
     const auto upper = cells.index(x, y), lower = upper + cells.stride;
     if (cells.is_fixed(upper) || cells.rank[upper] <= cells.rank[lower]) return false;
     if (!((cells.motion[upper] | cells.motion[lower]) & kFluid)) return false;
+    // A gas's own `flow` is cut down for the wind's sake, and says nothing of a bubble.
+    const int own = cells.rules[cells.material[upper]].flow;
     const int chance =
-        std::min(cells.rules[cells.material[upper]].flow, cells.rules[cells.material[lower]].flow);
+        cells.is_gas(lower) ? own / 2 : std::min(own, cells.rules[cells.material[lower]].flow);
     if (dice.byte(x, y) >= chance) return false;
     swap_cells(cells, {x, y}, {x, y + 1});
     return true;

@@ -96,6 +96,18 @@ def backgrounds() -> None:
     Image.fromarray(np.hstack(stills)[..., :3]).save(HERE / "backgrounds.png", optimize=True)
 
 
+def smoke():
+    rows = []
+    for fluids in ("simple", "dynamic"):
+        world = pc.World(170, 220, fluids=fluids)
+        world.fill(pc.Rect(0, 216, 170, 4), "bedrock")
+        world.emit(pc.Rect(73, 210, 24, 6), "fire", rate=1500)
+        world.emit(pc.Rect(77, 196, 16, 4), "smoke", rate=700)
+        frames = [(world.step(ticks), world.render())[1] for ticks in (60, 70, 70, 200, 200)]
+        rows.append(np.hstack(frames)[..., :3])
+    Image.fromarray(np.vstack(rows)).quantize(96).save(HERE / "smoke.png", optimize=True)
+
+
 def viewer() -> None:
     sys.path.insert(0, str(HERE.parent.parent / "tests"))
     from viewer.desktop import User, x_server
@@ -125,6 +137,7 @@ if __name__ == "__main__":
     contact_sheet()
     light()
     backgrounds()
+    smoke()
     viewer()
     total = sum(path.stat().st_size for path in HERE.iterdir() if path.suffix in (".gif", ".png"))
     if total > MAX_BYTES:

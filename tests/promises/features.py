@@ -241,3 +241,18 @@ def waves(scene):
     while True:
         scene.world.push(pc.Circle(*scene.near(20), 12), scene.rng.normal(0, 90, 2))
         yield
+
+
+@feature
+def air(scene):
+    """Gusts, and a sealed vessel of steam that stands in whatever pool there is."""
+    scene.options["fluids"] = "dynamic"
+    yield
+    x, y = map(int, scene.near(25))
+    scene.world.fill(pc.Rect(x, y, 10, 12), "bedrock")
+    scene.world.erase(pc.Rect(x + 1, y + 1, 8, scene.pick(10, 11)))
+    scene.world.fill(pc.Rect(x + 1, y + 1, 8, 2), "steam")
+    scene.world.emit(pc.Circle(*scene.near(), 3), scene.pick("smoke", "snow", "fog"), rate=200)
+    while True:
+        scene.world.push(pc.Circle(*scene.near(20), 16), scene.rng.normal(0, 150, 2))
+        yield

@@ -136,3 +136,16 @@ def test_the_water_turns_the_mill_and_takes_the_box_over_the_fall():
     assert max(spins[6:]) < -0.5
     assert box.position[0] > 232
     assert world.count("water") == water
+
+
+def test_steam_turns_the_engine_and_nothing_else_does():
+    def turns(lit):
+        world = scenes.load("steam_engine")
+        if not lit:
+            world.emitters[0].remove()
+        wheel = world.bodies[0]
+        world.step(600 * lit)
+        return abs(sum((world.step(10), wheel.spin / 6)[1] for _ in range(60))) / 6.28
+
+    assert turns(lit=True) > 2
+    assert turns(lit=False) < 0.5

@@ -168,7 +168,7 @@ def test_each_overlay_adds_to_the_frame_and_changes_nothing():
     def drawn():
         return sum(len(shape.corners) for shape in app.frame(0))
 
-    for key in ("f2", "f3", "f4", "f5", "f6", "h"):
+    for key in ("f2", "f3", "f4", "f5", "f6", "f7", "h"):
         without = drawn()
         tap(app, key)
         assert drawn() > without

@@ -1,5 +1,6 @@
 """The C++ kernels: one submodule for each folder of cpp/."""
 
+from . import air as air
 from . import artwork as artwork
 from . import automaton as automaton
 from . import bodies as bodies

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from pixelcore.api.world import World
 from pixelcore.core.checks import Point
-from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.grid.air import ATMOSPHERE
+from pixelcore.core.grid.planes import TILE
 from pixelcore.core.regions import Rect
 from pixelcore.rendering.canvas import Canvas
 
@@ -55,10 +56,16 @@ class Inspector:
             heat: NDArray[np.int32] = bias + grid.planes.window("heat")[part]
             return heat
 
+    def pressure(self, view: Rect) -> NDArray[np.floating]:
+        """Of the gas in each cell, in atmospheres above the open air's."""
+        with self._session as sim:
+            x, y = map(int, sim.grid.in_window((view.x, view.y)))
+            return sim.air.pressures(x, y, int(view.width), int(view.height)) / ATMOSPHERE
+
     def awake_tiles(self) -> NDArray[np.intp]:
         """The x and y of each one's corner."""
         with self._session as sim:
-            tiles = np.argwhere(sim.grid.planes.tiles & Mark.AWAKE)[:, ::-1]
+            tiles = np.argwhere(sim.air.awake_tiles())[:, ::-1]
             corners: NDArray[np.intp] = tiles * TILE + (sim.grid.left, sim.grid.top)
             return corners
 

@@ -65,7 +65,7 @@ def stats(session: Session) -> Stats:
         seconds = [end - start for start, end in pairwise(session.clock_readings)]
         stages = dict(zip(map(str, Stage), seconds or [0.0] * len(Stage), strict=True))
         awake_bodies = int(np.count_nonzero(sim.bodies.gather("awake")))
-        return Stats(sim.grid.awake_tiles(), awake_bodies, stages)
+        return Stats(int(np.count_nonzero(sim.air.awake_tiles())), awake_bodies, stages)
 
 
 def window(session: Session) -> Rect:
@@ -112,6 +112,8 @@ def flow(session: Session, rect: Any) -> NDArray[np.float32]:
         rows, columns, _ = velocities[part].shape
         if rows and columns:
             velocities[part] = read_flow(sim.grid, sim.fluids.tiles, left, top, columns, rows)
+            if sim.air.dynamic:
+                sim.air.wind.read(left, top, velocities[part])
         return velocities
 
 

@@ -43,7 +43,7 @@ class World:
     Lengths are cells, x runs right and y runs down. `physics` is "box2d3", "box2d2", or None for
     bodies that stay where they are put. `backend="reference"` runs the Python twins of the kernels.
     `history` is how many ticks can be rewound. `threads` and `backend` never change a result.
-    `fluids="dynamic"` gives liquids momentum.
+    `fluids="dynamic"` gives liquids momentum, and air wind and pressure.
     """
 
     def __init__(
@@ -120,7 +120,10 @@ class World:
         editing.explode(self._session, x, y, radius)
 
     def push(self, region: Region, velocity: Point) -> None:
-        """Adds a velocity, in cells a second, to the liquid, powder and particles in the region."""
+        """Adds a velocity, in cells a second, to the liquid, powder and particles in the region.
+
+        With dynamic fluids it adds to the wind there too.
+        """
         editing.push(self._session, region, velocity)
 
     def emit(
@@ -174,7 +177,7 @@ class World:
         return looking.charged(self._session, rect)
 
     def flow(self, rect: Rect | None = None) -> NDArray[np.float32]:
-        """The liquid's velocity, `[y, x, axis]`, in cells a second. It is 0 in all other cells."""
+        """The velocity of liquid and wind, `[y, x, axis]`, in cells a second. Elsewhere it is 0."""
         return looking.flow(self._session, rect)
 
     @property

@@ -11,6 +11,7 @@ BACKENDS = ("native", "reference")
 VECTORS_VARIABLE = "PIXELCORE_VECTORS"
 # Where in `reference` each module of kernels has its twin.
 _TWINS = {
+    "air": "systems.air",
     "artwork": "systems.artwork",
     "automaton": "systems.automaton",
     "bodies": "systems.bodies",
@@ -31,6 +32,7 @@ class Kernels:
 
     if TYPE_CHECKING:
         from pixelcore._native import (
+            air,
             artwork,
             automaton,
             bodies,

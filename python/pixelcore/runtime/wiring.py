@@ -9,6 +9,7 @@ from pixelcore.core.parts import Parts
 from pixelcore.core.settings import Settings
 from pixelcore.rendering.painter import Painter
 from pixelcore.runtime.streaming.outside import Outside
+from pixelcore.systems.air.air import Air
 from pixelcore.systems.artwork.artwork import Artwork
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
@@ -41,6 +42,7 @@ class Wiring:
         self.joints = add(Joints(context, self.bodies))
         self.memory = add(Memory(context, self.bodies))
         self.fluids = add(Fluids(context, self.automaton, self.bodies))
+        self.air = add(Air(context, self.fluids, self.bodies))
         watch = watch_of(self.grid)
         self.conveyors = add(Conveyors(context, self.bodies, watch))
         self.circuits = add(Circuits(context, self.bodies, watch))

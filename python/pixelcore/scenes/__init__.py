@@ -22,6 +22,7 @@ NAMES = (
     "garden",
     "circuits",
     "watermill",
+    "steam_engine",
 )
 
 

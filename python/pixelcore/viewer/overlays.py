@@ -18,7 +18,7 @@ from pixelcore.viewer.camera import Camera
 from pixelcore.viewer.drawing import ACCENT, FAINT, TEXT, Picture, Shape, boxes, faded, strokes
 from pixelcore.viewer.mode import Stage
 
-NAMES = ("colliders", "awake", "heat", "chunks", "timings")
+NAMES = ("colliders", "awake", "heat", "chunks", "timings", "flow")
 _AWAKE, _ASLEEP, _GROUND = (110, 255, 150, 255), (120, 160, 255, 255), (255, 120, 220, 255)
 _JOINT, _JOINT_MARK = (255, 225, 70, 255), 6
 _THERMAL = {
@@ -31,6 +31,10 @@ _THERMAL = {
     1500: (255, 245, 150),
     3000: (255, 255, 255),
 }
+_HIGH_PRESSURE, _LOW_PRESSURE, _STREAK = (255, 90, 60), (60, 140, 255), (235, 245, 255, 200)
+_FULL_TINT = 0.25  # In atmospheres.
+# A streak shows where the flow goes in this many seconds. They start this many pixels apart.
+_STREAK_SECONDS, _STREAK_SPACING = 0.1, 20
 _FRAMES_PER_READING = 20
 
 
@@ -48,6 +52,7 @@ class Overlays:
     def shapes(self, view: Rect) -> list[Shape]:
         drawers = {
             "heat": self._heat,
+            "flow": self._flow,
             "awake": self._awake,
             "chunks": self._chunks,
             "colliders": self._colliders,
@@ -64,6 +69,25 @@ class Overlays:
         colours = _thermal_ramp().take(heat + MAX_HEAT, axis=0, mode="clip")
         corner = self._camera.on_screen(view.x, view.y)
         return [Picture(colours).at(*corner, self._camera.zoom * every, 0.8)]
+
+    def _flow(self, view: Rect) -> list[Shape]:
+        camera = self._camera
+        every = max(round(1 / camera.zoom), 1)
+        pressure = self._inspector.pressure(view)[::every, ::every]
+        tints = np.empty((*pressure.shape, 4), np.uint8)
+        tints[..., :3] = np.where(pressure[..., None] > 0, _HIGH_PRESSURE, _LOW_PRESSURE)
+        tints[..., 3] = 255 * np.sqrt(np.minimum(abs(pressure) / _FULL_TINT, 1))
+        apart = max(round(_STREAK_SPACING * self._stage.scale / camera.zoom), 1)
+        flow = self._world.flow(view)[::apart, ::apart]
+        moving = flow.any(axis=2)
+        starts = np.argwhere(moving)[:, ::-1] * apart + (view.x + 0.5, view.y + 0.5)
+        ends = starts + flow[moving] * _STREAK_SECONDS
+        tails = camera.all_on_screen(starts)
+        return [
+            Picture(tints).at(*camera.on_screen(view.x, view.y), camera.zoom * every, 0.6),
+            strokes(tails, camera.all_on_screen(ends), self._stage.scale, _STREAK),
+            boxes(tails - self._stage.scale, 2 * self._stage.scale, _STREAK),
+        ]
 
     def _awake(self, _: Rect) -> list[Shape]:
         corners = self._camera.all_on_screen(self._inspector.awake_tiles())

@@ -33,7 +33,8 @@ class Grid(Part):
     def __init__(self, settings: Settings) -> None:
         self.width, self.height = settings.width, settings.height
         self.materials = settings.materials
-        self.rules = settings.materials._rules
+        windy = settings.fluids == "dynamic"
+        self.rules = self.materials._rules_in_wind if windy else self.materials._rules
         self.kernels = Kernels(settings.backend)
         # The seed of the dice. That of an endless world's landscape is a setting, and not state.
         self.seed = settings.seed
@@ -89,9 +90,6 @@ class Grid(Part):
         heat = bias[self.planes.window("material")[part]] + self.planes.window("heat")[part]
         celsius: NDArray[np.float32] = heat / HEAT_PER_DEGREE + ROOM_TEMPERATURE
         return celsius
-
-    def awake_tiles(self) -> int:
-        return int(np.count_nonzero(self.planes.tiles & Mark.AWAKE))
 
     def count(self, census: Census) -> None:
         census.matter += self.kernels.grid.census(self.cells)

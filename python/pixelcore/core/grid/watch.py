@@ -24,11 +24,16 @@ class ChangeLog:
         self._tiles = planes.tiles
         self._counts: NDArray[np.uint32] | None = None
 
-    def counts(self, part: Any) -> NDArray[np.uint32]:
-        """For some tiles, numbers that differ from any given before wherever a cell has changed."""
+    @property
+    def tally(self) -> NDArray[np.uint32]:
+        """The counts themselves, for a kernel that brings them up to date as `counts` does."""
         if self._counts is None:
             self._counts = np.zeros(self._tiles.shape, np.uint32)
-        marks, counts = self._tiles[part], self._counts[part]
+        return self._counts
+
+    def counts(self, part: Any) -> NDArray[np.uint32]:
+        """For some tiles, numbers that differ from any given before wherever a cell has changed."""
+        marks, counts = self._tiles[part], self.tally[part]
         counts += marks & Mark.FOR_CHANGE_LOG != 0
         marks &= Mark.ALL ^ Mark.FOR_CHANGE_LOG
         copy: NDArray[np.uint32] = counts.copy()

@@ -6,8 +6,12 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pixelcore.core import checks
 from pixelcore.core.materials import keys
+from pixelcore.core.materials.airborne import airborne_table, in_wind
 from pixelcore.core.materials.files import read_toml
 from pixelcore.core.materials.material import Material, entry_of
 from pixelcore.core.materials.merging import merge
@@ -125,6 +129,14 @@ class Materials:
     @cached_property
     def _rules(self) -> Rules:
         return compile_rules(self._by_id, self._reactions, self._pairs)
+
+    @cached_property
+    def _airborne(self) -> NDArray[np.void]:
+        return airborne_table(self._by_id)
+
+    @cached_property
+    def _rules_in_wind(self) -> Rules:
+        return in_wind(self._rules, self._airborne)
 
     @cached_property
     def _document(self) -> dict[str, Any]:

@@ -7,9 +7,10 @@ later. So a default can never change, and a new key goes last, with a default th
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from pixelcore.core.checks import flag
+from pixelcore.core.checks import flag, point
 from pixelcore.core.materials import keys
 from pixelcore.core.materials.keys import STATES as STATES
 from pixelcore.core.materials.keys import (
@@ -33,6 +34,7 @@ TEXTURES = ("grains", "smooth", "rock", "layers", "fibres", "bricks", "crystal",
 # The changes of phase. Each has the two keys `*_at` and `*_into`.
 WARMING, COOLING = ("melts", "boils"), ("freezes", "condenses")
 
+_FASTEST_FAN = 360  # In cells a second.
 _celsius = within(MIN_TEMPERATURE, MAX_TEMPERATURE)
 _seconds = within(0.01, 3600)
 
@@ -105,6 +107,13 @@ class Material:
     closed_by: str | None = key(or_false(keys.word), None)
     opened_by: str | None = key(or_false(keys.word), None)
     conveys: float = key(within(-MAX_BELT_SPEED, MAX_BELT_SPEED), 0.0, states=("solid",))
+
+    # For dynamic fluids. `None` stands for what follows from the other keys: see airborne.py.
+    blows: tuple[float, float] = key(
+        partial(point, limit=_FASTEST_FAN), (0.0, 0.0), states=("solid",)
+    )
+    drag: float | None = key(or_false(share), None)
+    expands: float | None = key(or_false(within(1, 100)), None, states=("gas",))
 
 
 def all_tags(material: Material) -> set[str]:

@@ -64,6 +64,8 @@ def explode(sim: Simulation, x: float, y: float, radius: float) -> None:
 
 def push(sim: Simulation, x: int, y: int, mask: Mask, velocity: Point) -> None:
     flow.push(sim.grid, sim.grains, sim.fluids, x, y, mask, velocity)
+    if sim.air.dynamic:
+        sim.air.wind.push(x, y, mask, velocity)
     sim.hooks.cells_changed(sim.tick, _NO_CUTS)
 
 

@@ -184,6 +184,13 @@ class Bodies(Part):
     def set_motor(self, joint: int, speed: float, force: float) -> None:
         self._dynamics.set_motor(joint, speed, force)
 
+    def wake(self, bodies: list[int]) -> None:
+        self._dynamics.wake(bodies)
+
+    def impose_forces(self, bodies: NDArray[np.int64], forces: NDArray[np.float64]) -> None:
+        """A force and a torque on each of these, while it is awake. It is the caller's state."""
+        self._dynamics.forces = (bodies, forces) if len(bodies) else None
+
     def impose_drifts(self, bodies: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
         """The velocity and spin of the liquid round these bodies. It is the caller's state."""
         self._dynamics.drifts = Drifts(bodies, motions) if len(bodies) else None

@@ -75,6 +75,7 @@ class Dynamics:
         self._group_numbers: dict[int | str, int] = {}
         self.joint_loads = NO_LOADS  # Of the latest step.
         self.drifts: Drifts | None = None
+        self.forces: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
         self.built = False
         # False only if every body sleeps. Setting it needlessly costs time, and changes nothing.
         self.active = False
@@ -242,6 +243,8 @@ class Dynamics:
                 self.port.apply_forces(*float_bodies(rows, lifted, self.drifts))
             if len(resisted):
                 self._drag(np.asarray(resisted))
+            if self.forces and self.active:
+                self._apply(*self.forces)
             if self.built:
                 self._seats.send(self.port, rows, self._grid.top)
         if not self.built:
@@ -266,6 +269,13 @@ class Dynamics:
     def _drag(self, resisted: NDArray[np.int64]) -> None:
         rows = self._table.rows[resisted[:, 0]]
         self.port.apply_forces(rows["id"], *powder_forces(rows, resisted[:, 1:]))
+
+    def _apply(self, bodies: NDArray[np.int64], forces: NDArray[np.float64]) -> None:
+        rows = self._table.rows
+        places = rows["id"].searchsorted(bodies).clip(max=len(rows) - 1)
+        awake = (rows["id"][places] == bodies) & (rows["awake"][places] != 0)
+        awake &= np.fromiter(map(self._sent.__contains__, bodies.tolist()), np.bool_)
+        self.port.apply_forces(bodies[awake], forces[awake, :2], forces[awake, 2])
 
     def _measure_lift(self) -> NDArray[np.int64]:
         """A body that becomes a lid, or stops being one, is sent again for its ballast."""

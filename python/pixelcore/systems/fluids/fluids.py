@@ -11,7 +11,6 @@ from pixelcore.core.grid.field import Records
 from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.grid.planes import AIR, BORDER_COLUMNS, BORDER_ROWS, SPEED, TERRAIN, Mark
 from pixelcore.core.part import Part
-from pixelcore.core.stages import Stage, Work
 from pixelcore.core.state import State
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
@@ -37,14 +36,12 @@ class Fluids(Part):
         self.dynamic = context.settings.fluids == "dynamic"
         self.tiles, self.fractions, self.drifts = NO_TILES, NO_FRACTIONS, NO_DRIFTS
 
-    def work(self) -> Work:
-        return {Stage.MOTION: self._move} if self.dynamic else {}
-
     def wake(self, places: NDArray[np.integer]) -> None:
         """Takes over some tiles, by their columns and rows, and those round them."""
         self.tiles = woken(self.tiles, places, self._grid.planes.tiles.shape)
 
-    def _move(self, tick: int) -> None:
+    def move(self, tick: int) -> None:
+        """The air calls it, while it holds the gas that liquid must not push aside."""
         grid, grains, bodies = self._grid, self._grains, self._bodies
         kernels = grid.kernels.fluids
         moving = bodies.maybe_awake if bodies.simulated else bodies.gather("awake").any()

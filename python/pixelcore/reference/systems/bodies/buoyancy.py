@@ -147,7 +147,20 @@ def _discount_puddles(
 def _discount_voids(cells: Cells, arrays: BodyArrays, body: Any, lines: dict[int, Line]) -> None:
     """With a void under half of a body or more, the liquid beside it lifts less and less."""
     lowest = {x: y for x, y, _ in arrays.owned(body)}
-    wet = [not is_over_a_void(cells, x, y) for x, y in lowest.items() if lines[y].density]
+
+    def past_own_gas(x: int, y: int) -> int:
+        """Gas between the body's own walls, as in a bell, is no void. What is under it decides."""
+        while (line := lines.get(y + 1)) and cells.rank_at(x, y + 1) <= cells.top_gas_rank:
+            if not (line.left < x < line.right and arrays.owns(body, line.left, y + 1)):
+                break
+            y += 1
+        return y
+
+    wet = [
+        not is_over_a_void(cells, x, past_own_gas(x, y))
+        for x, y in lowest.items()
+        if lines[y].density
+    ]
     if 2 * sum(wet) < len(wet) and not is_inside_another(arrays, body):
         for line in lines.values():
             line.density = line.density * 2 * sum(wet) // len(wet)

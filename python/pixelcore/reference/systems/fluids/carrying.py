@@ -94,6 +94,9 @@ def sink_through(patch: Patch, tick: int, skin: list[Spot]) -> list[Spot]:
     def sinks(x: int, y: int) -> bool:
         upper, lower = cells.get(x, y), cells.get(x, y + 1)
         chance = min(cells.rule[cell.material].flow for cell in (upper, lower))
+        # A gas's own `flow` is cut down for the wind's sake, and says nothing of a bubble.
+        if lower.rank <= cells.top_gas_rank:
+            chance = cells.rule[upper.material].flow // 2
         able = lower.rank < upper.rank < TERRAIN and (upper.motion | lower.motion) >= FLUID
         if goes := able and dice.byte(x, y) < chance:
             cells.swap((x, y), (x, y + 1))

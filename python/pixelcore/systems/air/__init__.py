@@ -1,0 +1,1 @@
+"""Wind, and the pressure of sealed gas, in a world with dynamic fluids."""
