@@ -43,7 +43,6 @@ enum Mark : std::uint16_t {
   kWakePressure = 1 << 2,
   kWakeHeat = 1 << 3,
   kWakeReactions = 1 << 4,
-  kForReserve = 1 << 5,
   kForReadback = 1 << 6,
   kForColliders = 1 << 7,
   kForBuoyancy = 1 << 8,
