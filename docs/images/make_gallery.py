@@ -26,6 +26,10 @@ MOMENTS = {
     "hourglass": 6,
     "throwing_range": 2,
     "caves": 1,
+    "machines": 6,
+    "watermill": 7,
+    "garden": 6,
+    "circuits": 3.8,
 }
 
 
@@ -52,8 +56,9 @@ def contact_sheet() -> None:
         world.step(round(second * 60))
         corner = (-176, -70) if name == "caves" else (0, 0)
         stills.append(np.pad(world.render(pc.Rect(*corner, 352, 224)), ((2,), (2,), (0,))))
-    sheet = np.vstack([np.hstack(stills[:4]), np.hstack(stills[4:])])
-    Image.fromarray(sheet).save(HERE / "scenes.png", optimize=True)
+    sheet = np.vstack([np.hstack(stills[n : n + 4]) for n in range(0, len(stills), 4)])
+    # Six bits for each colour look the same, and keep the file small.
+    Image.fromarray(sheet[..., :3] & 0xFC).save(HERE / "scenes.png", optimize=True)
 
 
 def hollow(*caverns: tuple[int, int, int]) -> pc.World:
