@@ -6,7 +6,6 @@
 namespace pixelcore::air {
 namespace {
 
-constexpr int kChangeLogMark = 1 << 11;
 constexpr int kLeastFall = 2;  // a lower speed only marks a cell that sinks
 
 // Wind passes gas, and goes round what falls through it.
@@ -58,10 +57,10 @@ std::vector<Spot> find_changes(const Cells& cells, View2D<std::uint32_t> counts,
   for (int row = 0; row < counts.height; ++row) {
     std::uint16_t* const marks = cells.tiles.row(row);
     std::uint32_t *const count = counts.row(row), *const known = seen.row(row), any = 0;
-    for (int n = 0; n < columns; ++n) any |= (marks[n] & kChangeLogMark) | (count[n] ^ known[n]);
+    for (int n = 0; n < columns; ++n) any |= (marks[n] & kForChangeLog) | (count[n] ^ known[n]);
     for (int n = 0; any && n < columns; ++n) {
-      count[n] += (marks[n] & kChangeLogMark) != 0;
-      marks[n] &= ~kChangeLogMark;
+      count[n] += (marks[n] & kForChangeLog) != 0;
+      marks[n] &= ~kForChangeLog;
       if (count[n] != known[n]) changed.push_back({n, row});
       known[n] = count[n];
     }
