@@ -15,7 +15,7 @@ from pixelcore.viewer.launch import open_window
 
 HERE = Path(__file__).parent
 FPS = 20
-MAX_BYTES = 4_500_000
+MAX_BYTES = 4_600_000
 # The second at which each scene looks its best.
 MOMENTS = {
     "campfire": 5,
