@@ -23,8 +23,8 @@ def build(**options: Any) -> pc.World:
     world = pc.World(*SIZE, **{"fluids": "dynamic", **options})
     land(world, [(0, 96), (70, 112), (226, 112), (232, 218), (352, 218)], dirt=4)
     world.fill(pc.Rect(84, 112, 142, 4), "brick")
-    world.fill(pc.Rect(104, 24, 6, 80), "brick")
-    world.fill(pc.Rect(0, 20, 110, 4), "wood")
+    # The gate hangs from above. A beam across the pond would seal its air, and hold the water up.
+    world.fill(pc.Rect(104, 0, 6, 104), "brick")
     flood(world, 0, 104, 32, "water")
     flood(world, 104, 200, 104, "water")
     flood(world, 232, 352, 200, "water")
