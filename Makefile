@@ -41,19 +41,24 @@ test-installs: test-wheel
 	.ci/check-install sdist
 	.ci/check-install git
 
+# The parity scenes that are left out spend their time in the twins, and not in the kernels.
+SANITIZED := api/test_world.py diorama/test_parity.py diorama/test_bindings.py rendering \
+	runtime/streaming/test_landscape.py $(addprefix systems/, \
+	air/test_air_state.py automaton/test_chemistry.py automaton/test_deep_pools.py automaton/test_parity.py \
+	automaton/test_parity_of_invented_materials.py bodies/test_chemistry.py bodies/test_cycle.py \
+	bodies/test_kernel_checks.py fluids/test_calls.py fluids/test_field_state.py \
+	geometry/test_geometry_parity.py hand/test_hand_parity.py joints/test_bad_input.py \
+	machines/test_machines_parity.py physics/test_real_outlines.py recipes/test_recipe_parity.py)
+
 test-asan: build
-	.ci/sanitize address,undefined tests/systems/automaton/test_chemistry.py tests/api/test_world.py \
-		tests/systems/automaton/test_parity.py tests/systems/bodies/test_cycle.py tests/systems/bodies/test_kernel_checks.py \
-		tests/systems/bodies/test_chemistry.py tests/systems/geometry/test_geometry_parity.py \
-		tests/diorama/test_parity.py tests/diorama/test_bindings.py tests/rendering \
-		tests/systems/hand/test_hand_parity.py tests/runtime/streaming/test_landscape.py \
-		tests/systems/automaton/test_parity_of_invented_materials.py tests/systems/physics/test_real_outlines.py \
-		-k 'not (sleeping_changes or fluids or fires or everything or quiet)'
+	.ci/sanitize address,undefined $(SANITIZED:%=tests/%) \
+		-k 'not (sleeping_changes or test_parity.py and (fluids or fires or everything or quiet))'
 
 test-tsan: build
 	.ci/sanitize thread tests/systems/automaton/test_parity.py tests/runtime/test_processes.py \
 		tests/systems/automaton/test_parity_of_invented_materials.py tests/rendering/test_light.py \
-		-k 'sleeping or threads_share or take_turns or invented or twin_lights'
+		tests/systems/fluids/test_fluid_parity.py tests/systems/air/test_air_state.py \
+		-k 'sleeping or threads_share or threads_and or take_turns or invented or twin_lights'
 
 # Powderworld's own requirements are a training stack that its simulation does not use.
 bench: build $(VENV)/.group-bench
