@@ -41,6 +41,8 @@ def has_pixel(body: LoadedBody, column: int, row: int) -> bool:
 def lost_terrain(links: Links, grid: Grid) -> NDArray[np.int64]:
     """The joints that held a cell of the window which is terrain no more."""
     rows = np.flatnonzero(links["on_terrain"])
+    if not len(rows):
+        return rows
     x, y = (links["pixel_b"][rows] - (grid.left, grid.top)).T
     inside = (x >= 0) & (x < grid.width) & (y >= 0) & (y < grid.height)
     gone = grid.planes.window("rank")[y[inside], x[inside]] != TERRAIN
