@@ -13,23 +13,19 @@ from pixelcore.core.grid.planes import TERRAIN, Plane
 from pixelcore.core.grid.watch import tiles_under
 from pixelcore.core.part import Part
 from pixelcore.core.state import State
+from pixelcore.core.words import Words
 
 # Its four bytes are red, green, blue and the material. It is zero where a cell has no colour.
 PLANE = Plane("artwork", np.uint32)
 
 
-class Artwork(Part):
+class Artwork(Words, Part):
     """All its state is in the plane."""
 
     name = "artwork"
 
     def __init__(self, context: Context) -> None:
-        self._grid, self._hooks = context.grid, context.hooks
-        self._grid.add_plane(PLANE)
-        # The tiles that may hold a colour. It is None until the world has had any.
-        self._tiles: NDArray[np.bool_] | None = None
-        # For each tile, its count of changes when it was last pruned.
-        self._seen: NDArray[np.uint32]
+        super().__init__(context, PLANE, context.grid.kernels.artwork.prune)
 
     def lay(self, x: int, y: int, mask: NDArray[np.bool_], rgba: NDArray[np.uint8]) -> None:
         """Colours the terrain in a mask, which an edit has just placed."""
@@ -42,46 +38,16 @@ class Artwork(Part):
             np.copyto(grid.writable(PLANE.name)[box], words.view(np.uint32)[..., 0], where=solid)
             self._in_use()[tiles_under(x, y, width, height)] = True
 
-    def strip(self, x: int, y: int, mask: NDArray[np.bool_]) -> None:
-        """For cells that an edit has just replaced, perhaps with the same material."""
-        if self._tiles is not None:
-            height, width = mask.shape
-            self._grid.writable(PLANE.name)[y : y + height, x : x + width][mask] = 0
-
     def restore(self, state: State) -> None:
-        self._take_stock()
+        self.take_stock()
 
     def enter(self, move: Move, returning: list[Parcel]) -> None:
-        self._take_stock()
+        self.take_stock()
 
-    def _take_stock(self) -> None:
-        """The words adopt their cells' materials, since a file may have had other ids for them."""
-        grid = self._grid
-        if PLANE in grid.planes.in_use:
-            tiles = self._in_use()
-            tiles[:] = True
-            grid.kernels.artwork.prune(grid.cells, grid.planes[PLANE.name], tiles, True)
-
-    def _in_use(self) -> NDArray[np.bool_]:
-        """Gives the tiles. It listens only from the first call, so other worlds pay nothing.
-
-        That also puts it after the bodies among the listeners, so it sees what they break off.
-        """
-        if self._tiles is None:
-            self._tiles = np.zeros(self._grid.planes.tiles.shape, np.bool_)
-            self._seen = self._grid.changes.counts(...)
-            self._hooks.cells_changed.add(self._prune)
-            self._hooks.paint_colors.add(self._show)
-            self._hooks.terrain_colors.add(self._show)
-        return self._tiles
-
-    def _prune(self, tick: int, cuts: NDArray[np.int32]) -> None:
-        grid, tiles, counts = self._grid, self._in_use(), self._grid.changes.counts(...)
-        changed, self._seen = tiles & (counts != self._seen), counts
-        if changed.any():
-            tiles ^= changed
-            grid.kernels.artwork.prune(grid.cells, grid.planes[PLANE.name], changed, False)
-            tiles |= changed
+    def _listen(self) -> None:
+        super()._listen()
+        self._hooks.paint_colors.add(self._show)
+        self._hooks.terrain_colors.add(self._show)
 
     def _show(self, layer: NDArray[np.uint8], x: int, y: int) -> None:
         grid = self._grid
