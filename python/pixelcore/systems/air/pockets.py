@@ -1,7 +1,6 @@
 """The gas that is sealed in, and the liquid that it holds up or down."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.air import MASKS, MOST_GAS, POCKET, RUN, pressure_of
 from pixelcore.core.grid.field import Records
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.planes import AIR, SPEED, TERRAIN, TILE, Mark
+from pixelcore.core.grid.planes import TILE, Mark
 from pixelcore.core.hooks import Blast
 from pixelcore.core.materials.airborne import CELL_OF_GAS
 from pixelcore.systems.air.changes import Changes
@@ -88,20 +87,9 @@ class Pockets:
     def holds_liquid(self) -> bool:
         return bool(len(self._film))
 
-    @contextmanager
-    def holding(self) -> Iterator[None]:
-        """Shows the rules of liquids a wall in place of the gas that a pool must not push aside.
-
-        The wall has a speed, since powder would otherwise take it for ground and come to rest.
-        """
-        at = self._film[:, 1], self._film[:, 0]
-        ids, ranks, motions = map(self._grid.planes.window, ("material", "rank", "motion"))
-        held = ids[at], ranks[at], motions[at]
-        ids[at], ranks[at], motions[at] = AIR, TERRAIN, SPEED
-        try:
-            yield
-        finally:
-            ids[at], ranks[at], motions[at] = held
+    def holding(self) -> AbstractContextManager[None]:
+        """Shows the rules of liquids a wall in place of the gas that a pool must not push aside."""
+        return self._grid.planes.walled(self._film)
 
     def paint_pressures(self, x: int, y: int, cells: NDArray[np.float32]) -> None:
         """Adds each pocket's pressure to its cells, in a part of the window."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pixelcore.core.context import Context
 from pixelcore.core.grid.field import Records
 from pixelcore.core.grid.moves import Move, Parcel
-from pixelcore.core.grid.planes import AIR, BORDER_COLUMNS, BORDER_ROWS, SPEED, TERRAIN, Mark
+from pixelcore.core.grid.planes import Mark
 from pixelcore.core.part import Part
 from pixelcore.core.state import State
 from pixelcore.systems.automaton.automaton import Automaton
@@ -88,22 +88,13 @@ class Fluids(Part):
 
     @contextmanager
     def _holding(self, skin: NDArray[np.int32]) -> Iterator[None]:
-        """Shows the simple rules a wall in place of the surface, so they work only inside it.
-
-        The wall has a speed, since powder would otherwise take it for ground and come to rest.
-        """
-        planes = self._grid.planes
-        columns, rows = skin.T.astype(np.intp)
-        at = (rows + BORDER_ROWS) * planes.rank.shape[1] + (columns + BORDER_COLUMNS)
-        tiles = self.tiles["row"], self.tiles["column"]
-        ids, ranks, motions = (planes[name].ravel() for name in ("material", "rank", "motion"))
-        held = ids[at], ranks[at], motions[at]
-        ids[at], ranks[at], motions[at] = AIR, TERRAIN, SPEED
+        """Shows the simple rules a wall in place of the surface, so they work only inside it."""
+        planes, tiles = self._grid.planes, (self.tiles["row"], self.tiles["column"])
         planes.tiles[tiles] |= _REVIEWED
         try:
-            yield
+            with planes.walled(skin):
+                yield
         finally:
-            ids[at], ranks[at], motions[at] = held
             planes.tiles[tiles] |= _REVIEWED
 
     def _set_drifts(self, drifts: Records) -> None:
