@@ -20,9 +20,11 @@ from pixelcore.media.film import Recording
 from pixelcore.rendering.looks import Light
 from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
+from pixelcore.runtime.streaming.ungiven import Arrival
 from pixelcore.viewer import view
 
 __all__ = [
+    "Arrival",
     "Body",
     "Circle",
     "Emitter",

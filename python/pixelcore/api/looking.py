@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.api.handles.handle import Handle
-from pixelcore.core import checks, state
+from pixelcore.core import checks
 from pixelcore.core.grid import blocks
 from pixelcore.core.grid.planes import AIR, BODY
 from pixelcore.core.regions import Rect
@@ -134,4 +134,4 @@ def census(session: Session) -> dict[str, int]:
 
 def checksum(session: Session) -> str:
     with session as sim:
-        return state.checksum(sim.capture())
+        return sim.checksum()

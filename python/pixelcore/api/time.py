@@ -26,8 +26,7 @@ def reach(session: Session) -> range:
 
 
 def moment(session: Session) -> Moment:
-    with session:
-        return session.timeline.now
+    return session.moment()
 
 
 def rewind(session: Session, ticks: Any) -> None:

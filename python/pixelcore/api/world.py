@@ -33,6 +33,7 @@ from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.runtime.session import Session
 from pixelcore.runtime.streaming.generators import Generator
+from pixelcore.runtime.streaming.ungiven import Arrival
 
 __all__ = ["World"]
 
@@ -432,9 +433,12 @@ class World:
         )
         return cls._of(origins.endless(options, generator, path, window, autosave))
 
-    def focus(self, x: float, y: float) -> None:
-        """Keeps a streamed world's window about a point. It does nothing to a bounded world."""
-        self._session.focus(checks.coordinate("x", x), checks.coordinate("y", y))
+    def focus(self, x: float, y: float) -> list[Arrival]:
+        """Keeps a streamed world's window about a point, and gives the chunks that came in.
+
+        The first call gives those that were in it already too. A bounded world has none.
+        """
+        return self._session.focus(checks.coordinate("x", x), checks.coordinate("y", y))
 
     @classmethod
     def open(

@@ -34,6 +34,8 @@ class Part:
     parcel_form = Record()
     # The count of its things, if users have handles on them.
     ids: Ids | None = None
+    # False for a part that is saved, copied and rewound, but decides nothing in the world.
+    checksummed: ClassVar[bool] = True
 
     def work(self) -> Work:
         return {}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 from typing import Concatenate, ParamSpec, TypeVar
@@ -16,6 +17,7 @@ from pixelcore.runtime.history.timeline import Timeline
 from pixelcore.runtime.interrupts import DeferredInterrupt
 from pixelcore.runtime.schedule import run_tick
 from pixelcore.runtime.simulation import Simulation
+from pixelcore.runtime.streaming.ungiven import Arrival, FirstCall
 from pixelcore.runtime.streaming.window import following
 
 Arguments = ParamSpec("Arguments")
@@ -35,6 +37,7 @@ class Session:
         # Events of a step that ended in an error, which come with the next.
         self._undelivered: list[tuple[int, Happening]] = []
         self.timeline = Timeline(sim, sim.settings.history, _replay_tick, beginning)
+        self._first_call = FirstCall(sim.ungiven)
         self.clock_readings: list[float] = []
 
     def __enter__(self) -> Simulation:
@@ -77,27 +80,43 @@ class Session:
             self._undelivered = []
         return events
 
+    def moment(self) -> Moment:
+        with self:
+            return replace(self.timeline.now, _focused=self._first_call.is_made)
+
     def seek(self, target: int | Moment) -> None:
-        with self, DeferredInterrupt():
+        with self as sim, DeferredInterrupt():
             self._require_open()
+            self._first_call.before_seek(has_future=self.timeline.has_future)
             self.timeline.seek(target)
+            made = target._focused if isinstance(target, Moment) else None
+            self._first_call.after_seek(sim.tick, made=made)
             self._undelivered = []
 
-    def focus(self, x: float, y: float) -> None:
+    def focus(self, x: float, y: float) -> list[Arrival]:
         with self as sim:
             self._require_open()
-            streamer = self.backing.streamer
-            if not streamer or (window := following(sim.grid.window, x, y)) == sim.grid.window:
+            streamer, old = self.backing.streamer, sim.grid.window
+            if not streamer or (window := following(old, x, y)) == old:
                 if self.backing.lookahead:
-                    self.backing.lookahead.prepare(sim.grid.window, x, y)
-                return
+                    self.backing.lookahead.prepare(old, x, y)
+                given = [] if self._first_call.is_made else sim.ungiven.arrivals(old, old, ())
+                self._first_call.note(sim.tick)
+                return given
             arrivals = streamer.fetch(window)
+            generated = [corner for corner, got in arrivals.items() if not isinstance(got, tuple)]
+            given = sim.ungiven.arrivals(old, window, generated)
+            left_behind = sim.ungiven.left_after(old, window)
             with DeferredInterrupt():
                 streamer.prepare()
                 self.timeline.settle()
                 streamer.move(sim.tick, window, arrivals)
                 sim.checkpoint()
+                sim.ungiven.left_behind = left_behind
+                self._first_call.note(sim.tick)
                 self.timeline.restart("the window last moved then", hurried=True)
+                self._first_call = FirstCall(sim.ungiven)
+            return given
 
     def snapshot(self) -> Snapshot:
         with self as sim:
@@ -116,6 +135,7 @@ class Session:
                 )
             sim.resume(snapshot)
             self.timeline.restart("a snapshot was restored then")
+            self._first_call = FirstCall(sim.ungiven)
             self._undelivered = []
 
     def save(self, path: Path | None) -> None:

@@ -3,7 +3,7 @@
 from pixelcore.core.ids import Ids
 from pixelcore.core.part import Census
 from pixelcore.core.settings import Settings
-from pixelcore.core.state import VERSION, State, detached
+from pixelcore.core.state import VERSION, State, checksum, detached
 from pixelcore.errors import BadValueError, UnknownStateError
 from pixelcore.rendering.renderer import Renderer
 from pixelcore.runtime.history.snapshot import Snapshot
@@ -23,6 +23,12 @@ class Simulation(Wiring):
     def restore(self, tree: State) -> None:
         self.parts.restore(tree)
         self.tick = tree["tick"]
+
+    def checksum(self) -> str:
+        left_out = {part.name for part in self.parts if not part.checksummed}
+        return checksum(
+            {name: part for name, part in self.capture().items() if name not in left_out}
+        )
 
     def snapshot(self) -> Snapshot:
         branches = {name: ids.branches for name, ids in self.counters().items()}

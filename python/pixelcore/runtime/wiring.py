@@ -9,6 +9,7 @@ from pixelcore.core.parts import Parts
 from pixelcore.core.settings import Settings
 from pixelcore.rendering.painter import Painter
 from pixelcore.runtime.streaming.outside import Outside
+from pixelcore.runtime.streaming.ungiven import Ungiven
 from pixelcore.systems.air.air import Air
 from pixelcore.systems.artwork.artwork import Artwork
 from pixelcore.systems.automaton.automaton import Automaton
@@ -32,6 +33,7 @@ class Wiring:
         self.grains = add(Grains())
         self.events = add(EventQueue())
         self.outside = add(Outside(self.parts))
+        self.ungiven = add(Ungiven(streamed=settings.streamed))
         self.context = context = Context(settings, self.grid, self.grains, self.events, self.hooks)
         self.painter = Painter(context)
 

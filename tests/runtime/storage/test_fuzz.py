@@ -11,7 +11,6 @@ from hypothesis.extra import numpy as arrays
 
 import pixelcore as pc
 from pixelcore.core.grid.grains import GRAIN
-from pixelcore.core.state import checksum
 from pixelcore.errors import DamageError
 from pixelcore.runtime.storage import blobs, trees
 from runtime.history.scenes import CRATE, commotion, flat
@@ -163,7 +162,7 @@ def test_a_tampered_file_is_refused_or_runs(sound, tmp_path):
             world.render()
             world.erase(pc.Rect(-96, -64, 192, 60))
             world.census()
-            assert checksum(world.snapshot()._state) == world.copy().checksum(), seed
+            assert world.copy().checksum() == world.checksum(), seed
             ran += 1
         world = None
     assert min(refused, ran) > 30

@@ -33,6 +33,8 @@ class Moment:
     _inputs: int = field(default=0, repr=False)
     # No two inputs share a serial, so that of the latest tells one timeline from another.
     _serial: int = field(default_factory=lambda: next(_serials), repr=False)
+    # Whether `focus` had been called, which is no input unless it moves the window.
+    _focused: bool = field(default=True, repr=False, compare=False)
 
     def _at(self, tick: int) -> "Moment":
         return Moment(tick, self._inputs, self._serial)

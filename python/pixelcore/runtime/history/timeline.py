@@ -69,6 +69,10 @@ class Timeline(Generic[Subject]):
         return self._latest._at(self._sim.tick)
 
     @property
+    def has_future(self) -> bool:
+        return self._end is not None
+
+    @property
     def reach(self) -> range:
         last = self._end.tick if self._end else self._sim.tick
         first = self._record.keyframes[0].moment.tick if self._record.keyframes else last
