@@ -55,7 +55,7 @@ def sensible(name, things):
         (9, 9): "at start end aim point impulse center position velocity",
         "sand": "material resource",
         3: "x y z radius amount rate celsius angle spin max_active_items",
-        1: "ticks tick id",
+        1: "ticks tick id seed",
         0.1: "seconds",
         "out.gif": "path",
         things["body"]: "body a",

@@ -256,3 +256,16 @@ def air(scene):
     while True:
         scene.world.push(pc.Circle(*scene.near(20), 16), scene.rng.normal(0, 150, 2))
         yield
+
+
+@feature
+def reseeded_and_standing(scene):
+    """The dice change at each beat, and a shelf is cut where terrain never breaks loose."""
+    scene.collapse = False
+    yield
+    x, y = map(int, scene.near(20))
+    scene.world.fill(pc.Rect(x, y - 20, 16, 3), "wood")
+    while True:
+        scene.world.erase(pc.Rect(x + scene.rng.integers(16), y - 20, 1, 3))
+        scene.world.reseed(scene.rng.integers(2**63))
+        yield

@@ -39,13 +39,14 @@ class Scene:
         self._folder, self._adopt = folder, adopt
         # The plan, which features change before `build`.
         self.options = {"threads": 1, **options}
-        self.endless = False
+        self.endless, self.collapse = False, True
         self.pool = None
         self.mask = block(*self.rng.integers(6, 20, 2))
         self.spawning = {"material": "wood"}
 
     def build(self):
         options = self.options | {"seed": int(self.rng.integers(2**32)), "materials": MATERIALS}
+        options["collapse"] = self.collapse
         if self.endless:
             world = pc.World.infinite(flat, window=(128, 128), **options)
         else:

@@ -4,9 +4,13 @@ from typing import Any
 
 from pixelcore.api.events import Event, event_of
 from pixelcore.core import checks
-from pixelcore.errors import BadTypeError
+from pixelcore.core.grid import blocks
+from pixelcore.core.settings import checked_seed
+from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.runtime.commands import cells
 from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
+from pixelcore.runtime.interrupts import DeferredInterrupt
 from pixelcore.runtime.session import Session
 
 
@@ -44,3 +48,21 @@ def restore(session: Session, snapshot: Any) -> None:
     if not isinstance(snapshot, Snapshot):
         raise BadTypeError(f"expected what snapshot() gives, not {checks.shown(snapshot)}")
     session.restore(snapshot)
+
+
+def reset(session: Session, ids: Any, seed: Any) -> None:
+    block = None if ids is None else blocks.checked_ids("ids", ids, session.materials)
+    with session as sim, DeferredInterrupt():
+        if sim.settings.streamed:
+            raise BadValueError(
+                "an endless world cannot be reset; make another with World.infinite"
+            )
+        if block is not None and block.shape != (shape := (sim.grid.height, sim.grid.width)):
+            raise BadValueError(f"ids must have the world's shape, {shape}, not {block.shape}")
+        session.clear(sim.grid.seed if seed is None else checked_seed(seed))
+        if block is not None:
+            session.submit(cells.write, 0, 0, block)
+
+
+def reseed(session: Session, seed: Any) -> None:
+    session.submit(cells.reseed, checked_seed(seed))

@@ -44,7 +44,8 @@ class World:
     Lengths are cells, x runs right and y runs down. `physics` is "box2d3", "box2d2", or None for
     bodies that stay where they are put. `backend="reference"` runs the Python twins of the kernels.
     `history` is how many ticks can be rewound. `threads` and `backend` never change a result.
-    `fluids="dynamic"` gives liquids momentum, and air wind and pressure.
+    `fluids="dynamic"` gives liquids momentum, and air wind and pressure. With `collapse=False`,
+    terrain never breaks loose.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class World:
         backend: str = "native",
         history: int = 0,
         fluids: str = "simple",
+        collapse: bool = True,
     ) -> None:
         options = Options(
             seed=seed,
@@ -68,6 +70,7 @@ class World:
             backend=backend,
             history=history,
             fluids=fluids,
+            collapse=collapse,
         )
         self._session = origins.bounded(options, width, height)
 
@@ -414,6 +417,7 @@ class World:
         history: int = 0,
         autosave: int | None = None,
         fluids: str = "simple",
+        collapse: bool = True,
     ) -> Self:
         """An endless world, of which only a window around the `focus` is loaded and runs.
 
@@ -430,6 +434,7 @@ class World:
             backend=backend,
             history=history,
             fluids=fluids,
+            collapse=collapse,
         )
         return cls._of(origins.endless(options, generator, path, window, autosave))
 
@@ -522,8 +527,19 @@ class World:
         return self._session.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Returns to a snapshot. History starts afresh from there."""
+        """Returns to a snapshot, and adopts its seed. History starts afresh from there."""
         time.restore(self._session, snapshot)
+
+    def reset(self, *, ids: ArrayLike | None = None, seed: int | None = None) -> None:
+        """Becomes a new bounded world of the same size and options, with `ids` written.
+
+        With no `seed` it keeps its present one. Its history, its path and all its handles go.
+        """
+        time.reset(self._session, ids, seed)
+
+    def reseed(self, seed: int) -> None:
+        """Changes all later randomness, but not an endless world's landscape. It is an input."""
+        time.reseed(self._session, seed)
 
     def copy(self) -> "World":
         """A separate world that goes on exactly as this one does. It has no path."""

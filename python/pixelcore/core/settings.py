@@ -13,6 +13,10 @@ FLUIDS = ("simple", "dynamic")
 MAX_THREADS = 256
 
 
+def checked_seed(seed: Any) -> int:
+    return checks.integer("seed", seed) % 2**64
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """What a user asks of a world of any kind, not yet checked."""
@@ -24,6 +28,7 @@ class Options:
     backend: str = "native"
     history: int = 0
     fluids: str = "simple"
+    collapse: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,11 +37,13 @@ class Settings:
 
     width: int
     height: int
+    # That of an endless world's landscape. The dice start with it too, but theirs is state.
     seed: int
     materials: Materials
     physics: str | None
     streamed: bool = False
     fluids: str = "simple"
+    collapse: bool = True
     # These change no result.
     threads: int | None
     backend: str
@@ -54,11 +61,12 @@ class Settings:
         return Settings(
             width=width,
             height=height,
-            seed=checks.integer("seed", options.seed) % 2**64,
+            seed=checked_seed(options.seed),
             materials=checked_materials("materials", options.materials),
             physics=physics,
             streamed=streamed,
             fluids=checks.choice("fluids", options.fluids, FLUIDS),
+            collapse=checks.flag("collapse", options.collapse),
             threads=threads,
             backend=checks.choice("backend", options.backend, BACKENDS),
             history=checks.integer("history", options.history, 0),

@@ -1,5 +1,6 @@
 """What stands behind a simulation and is no part of its state: its file, archive and generator."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from pixelcore.core.material_map import MaterialMap
@@ -12,6 +13,7 @@ from pixelcore.runtime.storage.saving import Saver
 from pixelcore.runtime.streaming.ahead import Lookahead
 from pixelcore.runtime.streaming.generators import (
     BUILT_IN_VERSION,
+    ChunkSource,
     Generator,
     chunk_source,
 )
@@ -35,15 +37,18 @@ class Backing:
         version = None
         if settings.streamed:
             version = BUILT_IN_VERSION if generator is None else USERS_GENERATOR
-            source = chunk_source(generator, sim.grid, settings.seed)
-            if generator is None:
-                source = self.lookahead = Lookahead(source)
-            self.streamer = Streamer(sim.grid, sim.outside, sim.parts, self.archive, source)
+            self.streamer = Streamer(sim.grid, sim.outside, sim.parts, self.archive, self._source())
         self.saver = Saver(settings, sim.grid, self.archive, version)
         if autosave is None:
             autosave = DEFAULT_AUTOSAVE if settings.streamed else 0
         # Only at a checkpoint does a save change nothing.
         self.autosave = -(-autosave // CHECKPOINT_TICKS) * CHECKPOINT_TICKS
+
+    def adopt_landscape(self, seed: int) -> None:
+        """The chunks that an endless world has yet to make will come from this seed."""
+        if self.streamer and seed != self._sim.settings.seed:
+            self._sim.settings = replace(self._sim.settings, seed=seed)
+            self.streamer.source, self.saver.landscape = self._source(), seed
 
     def save(self, path: Path | None) -> None:
         """The simulation must be at a checkpoint."""
@@ -52,3 +57,9 @@ class Backing:
     def after_tick(self) -> None:
         if self.autosave and self._sim.tick % self.autosave == 0 and self.saver.path:
             self.save(None)
+
+    def _source(self) -> ChunkSource:
+        source = chunk_source(self.generator, self._sim.grid, self._sim.settings.seed)
+        if self.generator is None:
+            source = self.lookahead = Lookahead(source)
+        return source

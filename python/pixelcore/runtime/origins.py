@@ -87,6 +87,7 @@ def loaded(saved: SavedWorld, options: Options) -> tuple[Simulation, ChunkReader
         materials=saved.materials if options.materials is None else options.materials,
         physics=header.physics if isinstance(physics, str) and physics == AS_SAVED else physics,
         fluids=header.fluids if isinstance(fluids, str) and fluids == AS_SAVED else fluids,
+        collapse=header.collapse,
     )
     streamed = header.generator is not None
     sim = Simulation(Settings.checked(options, header.width, header.height, streamed=streamed))

@@ -134,9 +134,19 @@ class Session:
                     " back further"
                 )
             sim.resume(snapshot)
+            self.backing.adopt_landscape(snapshot._settings.seed)
             self.timeline.restart("a snapshot was restored then")
             self._first_call = FirstCall(sim.ungiven)
             self._undelivered = []
+
+    def clear(self, seed: int) -> None:
+        """Empties a bounded world. It loses its path, so that no autosave replaces the old one."""
+        with self as sim:
+            self._require_open()
+            sim.clear(seed)
+            self.backing.saver.forget_path()
+            self.timeline.restart("the world was reset then")
+            self._undelivered, self.clock_readings = [], []
 
     def save(self, path: Path | None) -> None:
         with self, DeferredInterrupt():

@@ -46,6 +46,12 @@ class Simulation(Wiring):
             ids.branches = snapshot._branches.get(name, ())
             ids.branch_at(ids.next if ids.branches else 1)
 
+    def clear(self, seed: int) -> None:
+        """Becomes new, since a part that a tree leaves out is restored to its default."""
+        self.restore({"tick": 0, self.grid.name: self.grid.blank(seed)})
+        for ids in self.counters().values():
+            ids.branch_at(1)
+
     def counters(self) -> dict[str, Ids]:
         """The count of ids of each part that gives them out."""
         return {part.name: part.ids for part in self.parts if part.ids}

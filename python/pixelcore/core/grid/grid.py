@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.forms import Array, Form, Maybe, Record, whole
-from pixelcore.core.grid.planes import PLANES, TILE, Mark, Plane, Planes
+from pixelcore.core.grid.planes import AIR, FLUID, PLANES, TILE, Mark, Plane, Planes
 from pixelcore.core.grid.watch import ChangeLog
 from pixelcore.core.kernels import Kernels, chosen_vectors
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
@@ -51,6 +51,11 @@ class Grid(Part):
         self.cells = self.kernels.grid.Cells(
             self.planes, self.rules, self.seed, left, top, self._threads, self._vectors
         )
+
+    def reseed(self, seed: int) -> None:
+        """No tile need wake, since one sleeps only if no roll of the dice could change it."""
+        self.seed = seed
+        self.place(self.left, self.top)
 
     def add_plane(self, plane: Plane) -> None:
         """It takes no memory until `writable` is asked for it, and no room in a file while zero."""
@@ -97,6 +102,11 @@ class Grid(Part):
     def capture(self) -> State:
         place = {"left": self.left, "top": self.top, "seed": self.seed}
         return place | dict.fromkeys(self.added_planes) | self.read()
+
+    def blank(self, seed: int) -> State:
+        """The plain state of a new grid. One number stands for all the cells of a plane."""
+        air = {"rank": self.rules.materials["rank"][AIR], "motion": FLUID}
+        return {"seed": seed} | {plane.name: air.get(plane.name, 0) for plane in PLANES}
 
     def restore(self, state: State) -> None:
         self.write(..., state)

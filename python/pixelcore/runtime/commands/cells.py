@@ -69,6 +69,10 @@ def push(sim: Simulation, x: int, y: int, mask: Mask, velocity: Point) -> None:
     sim.hooks.cells_changed(sim.tick, _NO_CUTS)
 
 
+def reseed(sim: Simulation, seed: int) -> None:
+    sim.grid.reseed(seed)
+
+
 def add_emitter(
     sim: Simulation, x: int, y: int, mask: Mask, material: str, rate: float, velocity: Point | None
 ) -> int:

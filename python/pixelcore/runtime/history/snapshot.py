@@ -22,6 +22,6 @@ class Snapshot:
     def _check_fits(self, settings: Settings) -> None:
         if self._settings.streamed != settings.streamed:
             raise BadValueError("the snapshot is of another kind of world: one of them is streamed")
-        for name in ("width", "height", "seed", "materials", "physics", "fluids"):
+        for name in ("width", "height", "materials", "physics", "fluids", "collapse"):
             if getattr(self._settings, name) != getattr(settings, name):
                 raise BadValueError(f"the snapshot is of a world with a different {name}")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pixelcore.core.checks import MAX_CELLS, MAX_SIDE
-from pixelcore.core.forms import TEXT, Form, ListOf, Maybe, Record, one_of, require, whole
+from pixelcore.core.forms import FLAG, TEXT, Form, ListOf, Maybe, Record, one_of, require, whole
 from pixelcore.core.grid.grid import SEED
 from pixelcore.core.grid.moves import CHUNK
 from pixelcore.core.settings import FLUIDS, PHYSICS
@@ -21,6 +21,7 @@ class Header:
     seed: int
     physics: str | None
     fluids: str
+    collapse: bool
     # None in a bounded world, else the built-in generator's version or USERS_GENERATOR.
     generator: int | None
     # New at each save, so that a writer notices another's.
@@ -47,6 +48,7 @@ _FORM = Record(
     seed=SEED,
     physics=Maybe(one_of(PHYSICS)),
     fluids=one_of(FLUIDS).by_default("simple"),
+    collapse=FLAG.by_default(True),
     generator=Maybe(whole(0, 2**31)),
     stamp=TEXT,
     parts=ListOf(Form(lambda name: isinstance(name, str) and name.isidentifier())),

@@ -44,6 +44,7 @@ class Saver:
             archive,
             generator,
         )
+        self.landscape = settings.seed
         self._path: Path | None = None
         self._process = os.getpid()
         self._stamp = ""
@@ -53,6 +54,9 @@ class Saver:
     def path(self) -> Path | None:
         """A forked child has none, so neither an autosave nor `close` writes to its parent's."""
         return self._path if os.getpid() == self._process else None
+
+    def forget_path(self) -> None:
+        self._path = None
 
     def destination(self, path: Path | None) -> Path:
         target = path or self.path
@@ -154,9 +158,10 @@ class Saver:
         Header(
             width=settings.width,
             height=settings.height,
-            seed=settings.seed,
+            seed=self.landscape if settings.streamed else grid.seed,
             physics=settings.physics,
             fluids=settings.fluids,
+            collapse=settings.collapse,
             generator=self._generator,
             stamp=stamp,
             parts=list(parts),

@@ -40,19 +40,19 @@ class Streamer:
         source: ChunkSource,
     ) -> None:
         self._grid, self._outside, self._parts = grid, outside, parts
-        self._archive, self._source = archive, source
+        self._archive, self.source = archive, source
 
     def begin(self) -> None:
         """Fills a new world's window, around the origin."""
         grid = self._grid
         slide(grid, Rect(-grid.width // 2, -grid.height // 2, grid.width, grid.height))
         for corner in corners(grid.window):
-            self._paint(corner, self._source(corner))
+            self._paint(corner, self.source(corner))
 
     def fetch(self, new: Rect) -> Arrivals:
         self._archive.spill()
         return {
-            corner: self._archive.get(corner) or self._source(corner)
+            corner: self._archive.get(corner) or self.source(corner)
             for corner in corners(new, apart_from=self._grid.window)
         }
 

@@ -15,7 +15,7 @@ from pixelcore.core.checks import Point
 from pixelcore.core.context import Context
 from pixelcore.core.events import Happening
 from pixelcore.core.grid.grains import GrainArray
-from pixelcore.core.grid.planes import Mark
+from pixelcore.core.grid.planes import TERRAIN, Mark
 from pixelcore.core.hooks import Blast, Loosened, Loss, Split
 from pixelcore.core.ids import Ids
 from pixelcore.core.state import State
@@ -49,6 +49,7 @@ class Cycle:
     def __init__(self, context: Context, ids: Ids) -> None:
         self._grid, self._grains, self._events = context.grid, context.grains, context.events
         self._hooks, self._ids = context.hooks, ids
+        self._collapses = context.settings.collapse
         self.table = Table(context.grid)
         self.dynamics = Dynamics(context, self.table)
         self.impacts: tuple[Impact, ...] = ()  # Of the latest step.
@@ -103,6 +104,8 @@ class Cycle:
     def after_change(self, tick: int, cuts: NDArray[np.int32]) -> None:
         if self.table.ids:
             self.read_back(tick)
+        if len(cuts) and not self._collapses:
+            cuts = self._newly_set(cuts) if self.table.ids else _NO_CELLS
         if len(cuts):
             self._break_terrain(tick, cuts)
         if self.table.ids and not self._in_tick:
@@ -321,6 +324,13 @@ class Cycle:
         corners = {fragment: (piece.left, piece.top) for fragment, piece in fragments.items()}
         self._hooks.body_split(Split(body, corners))
         return list(fragments)
+
+    def _newly_set(self, cuts: NDArray[np.int32]) -> NDArray[np.int32]:
+        """What sets inside a body must still join it, or ice would pin a bucket in mid-air."""
+        terrain: NDArray[np.int32] = cuts[
+            self._grid.planes.window("rank")[cuts[:, 1], cuts[:, 0]] == TERRAIN
+        ]
+        return terrain
 
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
         grid, loose = self._grid, []
