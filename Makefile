@@ -6,7 +6,7 @@ CPP := $(shell find cpp bindings -name '*.cpp' -o -name '*.hpp')
 BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
-.PHONY: build demo gallery bench parity lint format
+.PHONY: build demo gallery bench figures parity lint format
 .PHONY: test test-pairs test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
 
 build: $(VENV)/.built
@@ -60,13 +60,18 @@ test-tsan: build
 		tests/systems/fluids/test_fluid_parity.py tests/systems/air/test_air_state.py \
 		-k 'sleeping or threads_share or threads_and or take_turns or invented or twin_lights'
 
-# Powderworld's own requirements are a training stack that its simulation does not use.
+BENCHMARKS = $(or $(ONLY:%=bench/test_%.py),bench)
+
 bench: build $(VENV)/.group-bench
-	$(PIP) install --no-deps powderworld==1.0.0
-	$(BIN)/pytest bench --quiet --benchmark-quiet --benchmark-max-time=0.3 $(ONLY:%=-k %)
+	$(BIN)/pytest --quiet $(BENCHMARKS)
+
+# The same, and each table replaces its old self in the README or the docs.
+figures: build $(VENV)/.group-bench
+	$(BIN)/pytest --quiet --write-docs $(BENCHMARKS)
 
 gallery: build
 	$(BIN)/python docs/images/make_gallery.py
+	PYTHONPATH=tests $(BIN)/python docs/images/make_column_plot.py
 
 parity: build
 	$(BIN)/pytest -n auto -m parity

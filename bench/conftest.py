@@ -1,49 +1,57 @@
-"""Prints the results as the Markdown tables that docs/performance.md holds.
+"""Each `test_NAME.py` here fills one table, which is printed at the end of the run.
 
-A benchmark names its work with `benchmark.group` and who did it with `extra_info["side"]`.
-`extra_info["calls"]` is how many times one round does that work. `extra_info["seconds"]` replaces
-the time of a round, for a benchmark that times only a part of it. Other keys become notes.
+    def test_a_lake(table):
+        sides = {"simple": lambda: lake("simple").step, "dynamic": lambda: lake("dynamic").step}
+        table.time("a tick of a lake", sides, calls=200, notes={"dynamic": "It has waves too"})
+
+`tables.Table` has the rest. With `--write-docs` the table also replaces what stands between these
+two lines, in the README or a page of the docs:
+
+    <!-- figures: NAME -->
+    <!-- end of figures -->
 """
 
 import sys
-from itertools import groupby
 from pathlib import Path
+
+import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+from pages import ROOT, machine, write_table
+from tables import Table
 
-def duration(seconds):
-    for unit, size in (("s", 1), ("ms", 1e-3)):
-        if seconds >= size:
-            return f"{number(seconds / size)} {unit}"
-    return f"{number(seconds * 1e6)} µs"
+TABLES = {}
 
 
-def number(value):
-    if isinstance(value, str):
-        return value
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+def name_of(path):
+    return Path(path).stem.removeprefix("test_")
 
 
-def table(results):
-    yield "| Work | Side | Time | Ratio | Notes |"
-    yield "|---|---|---|---|---|"
-    for work in dict.fromkeys(result.group for result in results):
-        first = None
-        for result in (result for result in results if result.group == work):
-            notes = dict(result.extra_info)
-            side, seconds = notes.pop("side"), notes.pop("seconds", result.stats.median)
-            seconds /= notes.pop("calls", 1)
-            title, ratio = ("", f"{number(seconds / first)}×") if first else (work, "")
-            first = first or seconds
-            remarks = "; ".join(
-                f"{key.replace('_', ' ')}: {number(note)}" for key, note in notes.items()
-            )
-            yield f"| {title} | {side} | {duration(seconds)} | {ratio} | {remarks} |"
+def pytest_addoption(parser):
+    parser.addoption("--write-docs", action="store_true", help="put the tables into the docs")
+    parser.addoption("--rounds", type=int, help="at most this many rounds, for a quick look")
 
 
-def pytest_terminal_summary(terminalreporter, config):
-    results = [result for result in config._benchmarksession.benchmarks if result]
-    for path, same_file in groupby(results, lambda result: result.fullname.split("::")[0]):
-        heading = Path(path).stem.removeprefix("test_").capitalize()
-        terminalreporter.write_line("\n".join(["", f"### {heading}", "", *table(list(same_file))]))
+def pytest_configure(config):
+    picks_tests = config.option.keyword or any("::" in argument for argument in config.args)
+    if config.option.write_docs and picks_tests:
+        raise pytest.UsageError("--write-docs replaces whole tables, so give it whole files")
+
+
+@pytest.fixture
+def table(request):
+    return TABLES.setdefault(name_of(request.path), Table(request.config.option.rounds))
+
+
+def pytest_terminal_summary(terminalreporter, exitstatus, config):
+    reports = terminalreporter.getreports("failed") + terminalreporter.getreports("error")
+    failed = {name_of(report.fspath) for report in reports}
+    finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+    measured_on = machine() if TABLES else None
+    for name, table in TABLES.items():
+        text = f"{table.markdown()}\n\nFrom `make bench ONLY={name}`, on {measured_on}."
+        terminalreporter.write_line(f"\n### {name.capitalize()}\n\n{text}")
+        if config.option.write_docs and finished and name not in failed:
+            page = write_table(name, text).relative_to(ROOT)
+            terminalreporter.write_line(f"Written to {page}.")

@@ -1,4 +1,4 @@
-"""Prints the memory in use before a big world exists, after 5,000 ticks, and 100,000 later."""
+"""Prints the memory in use before a big world exists, after 2,000 ticks, and 10,000 later."""
 
 import numpy as np
 import psutil
@@ -21,5 +21,5 @@ big = pc.World(4096, 4096, threads=1)
 big.fill(big.window, "bedrock")
 with big._session as sim:
     sim.bodies._table.owner[:] = 0  # Pages that were never written would not count.
-churn(big, 5000)
-churn(big, 100_000)
+churn(big, 2000)
+churn(big, 10_000)

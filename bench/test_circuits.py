@@ -1,7 +1,6 @@
 """What circuits cost a world that has none, and what a change to one costs."""
 
-import pytest
-from workloads import TICKS, sand_box, seconds_in_turns
+from workloads import sand_box
 
 import pixelcore as pc
 
@@ -15,19 +14,12 @@ MATERIALS = (
 )
 
 
-@pytest.fixture(scope="module")
-def mix_seconds():
-    return seconds_in_turns(
-        lambda: [sand_box("mix")], lambda: [sand_box("mix", materials=MATERIALS)], rounds=1
-    )
-
-
-@pytest.mark.parametrize("side", [0, 1])
-def test_looking_for_machines(benchmark, mix_seconds, side):
-    benchmark.group = "tick: mix, 1024², with no machine in it"
-    name = ("the default set", "a set with a battery and a belt")[side]
-    benchmark.extra_info.update(side=name, seconds=mix_seconds[side], calls=TICKS)
-    benchmark.pedantic(lambda: None, rounds=1)
+def test_looking_for_machines(table):
+    sides = {
+        "the built-in set": lambda: sand_box("mix", 512).step,
+        "a set with a battery and a belt": lambda: sand_box("mix", 512, materials=MATERIALS).step,
+    }
+    table.time("A tick of sand and water, 512², with no machine in it", sides)
 
 
 def clock_and_steady_wires(size):
@@ -46,8 +38,6 @@ def clock_and_steady_wires(size):
     return world
 
 
-@pytest.mark.parametrize("size", [256, 1024, 4096])
-def test_a_clock_beside_a_steady_circuit(benchmark, size):
-    benchmark.group = "tick: a small clock, in a world that is half charged wire"
-    benchmark.extra_info.update(side=f"{size}²", calls=TICKS)
-    benchmark.pedantic(clock_and_steady_wires(size).step, (TICKS,), rounds=3)
+def test_a_clock_beside_a_steady_circuit(table):
+    sides = {f"{n}²": lambda n=n: clock_and_steady_wires(n).step for n in (256, 2048)}
+    table.time("A tick of a small clock, in a world that is half charged wire", sides)

@@ -1,29 +1,21 @@
-"""The geometry kernels beside their twins and peers, on masks like burnt blobs."""
+"""What a body's new shape costs, beside the libraries that one might use in its place."""
 
-import cc3d
+from functools import partial
+
 import cv2
 import mapbox_earcut
 import numpy as np
 import pytest
-from geometry.masks import burnt_blob
 
-from pixelcore._native import geometry as native
-from pixelcore.reference.systems import geometry as reference
+from pixelcore._native import geometry
+from systems.geometry.masks import burnt_blob
 
-SIZES = (64, 256, 1024)
+MASKS = {
+    "a burnt blob": burnt_blob(np.random.default_rng(1), 256),
+    "noise": (np.random.default_rng(1).random((256, 256)) < 0.5).astype(np.uint8),
+}
 
 cv2.setNumThreads(1)
-
-
-def opencv_components(mask):
-    """Labels, boxes, counts and centroids."""
-    return cv2.connectedComponentsWithStats(mask, connectivity=4)
-
-
-def cc3d_components(mask):
-    """Labels, boxes, counts and centroids."""
-    labels = cc3d.connected_components(mask, connectivity=4, binary_image=True)
-    return labels, cc3d.statistics(labels, no_slice_conversion=True)
 
 
 def opencv_earcut_triangles(mask):
@@ -47,33 +39,27 @@ def opencv_earcut_triangles(mask):
     return triangles
 
 
-PEERS = {
-    "components": {"OpenCV": opencv_components, "cc3d": cc3d_components},
-    "triangles": {"OpenCV + earcut": opencv_earcut_triangles},
-    "convex_pieces": {},
-}
+def on(mask, kernel):
+    return lambda: partial(kernel, MASKS[mask])
 
 
-def cases():
-    for work, peers in PEERS.items():
-        for size in SIZES:
-            twin = {"twin": getattr(reference, work)} if size == SIZES[0] else {}
-            for side, kernel in {"native": getattr(native, work), **twin, **peers}.items():
-                yield pytest.param(work, size, side, kernel, id=f"{work}-{size}-{side}")
+@pytest.mark.parametrize("mask", MASKS)
+def test_components(table, mask):
+    opencv = partial(cv2.connectedComponentsWithStats, connectivity=4)
+    assert geometry.components(MASKS[mask])[0].max() == opencv(MASKS[mask])[0] - 1
+    sides = {"pixelcore": on(mask, geometry.components), "OpenCV": on(mask, opencv)}
+    notes = {"pixelcore": "Labels, boxes and counts", "OpenCV": "Centroids too"}
+    table.time(f"The parts of {mask}, 256²", sides, calls=60, notes=notes)
 
 
-@pytest.mark.parametrize(("work", "size", "side", "kernel"), list(cases()))
-def test_mask_kernel(benchmark, work, size, side, kernel):
-    benchmark.group = f"{work} {size}²"
-    benchmark.extra_info["side"] = side
-    assert np.any(benchmark(kernel, burnt_blob(np.random.default_rng(1), size))[0])
-
-
-@pytest.mark.parametrize(("side", "backend"), [("native", native), ("twin", reference)])
-def test_terrain_chains(benchmark, side, backend):
-    benchmark.group = "terrain_chains 32²"
-    benchmark.extra_info["side"] = side
-    margin = backend.TERRAIN_MARGIN
-    y, x = np.indices((32 + 2 * margin,) * 2)
-    hill = (y > 18 + 6 * np.sin(x / 7)).astype(np.uint8)
-    assert len(benchmark(backend.terrain_chains, hill, margin)[0]) >= 4
+def test_outlines(table):
+    sides = {
+        "pixelcore, convex pieces": on("a burnt blob", geometry.convex_pieces),
+        "pixelcore, triangles": on("a burnt blob", geometry.triangles),
+        "OpenCV and earcut": on("a burnt blob", opencv_earcut_triangles),
+    }
+    notes = {
+        "pixelcore, convex pieces": "What a body's collider is made of",
+        "OpenCV and earcut": "Triangles, which may be invalid",
+    }
+    table.time("The outline of a burnt blob, 256²", sides, calls=60, notes=notes)

@@ -1,9 +1,11 @@
 """What terrain in its own colours costs, where water keeps changing the tiles that hold it."""
 
 import numpy as np
-import pytest
+from pictures import picture
 
 import pixelcore as pc
+
+KEEP_COLORS = {"plain": False, "in its own colours": True}
 
 
 def rained_on(keep_colors):
@@ -18,9 +20,14 @@ def rained_on(keep_colors):
     return world
 
 
-@pytest.mark.parametrize("keep_colors", [False, True])
-@pytest.mark.parametrize("work", ["step", "render"])
-def test_a_level_in_the_rain(benchmark, work, keep_colors):
-    benchmark.group = f"{work} a 1280×720 level in the rain"
-    benchmark.extra_info["side"] = "in its own colours" if keep_colors else "plain"
-    benchmark.pedantic(getattr(rained_on(keep_colors), work), rounds=60)
+def test_a_tick(table):
+    sides = {side: lambda keep=keep: rained_on(keep).step for side, keep in KEEP_COLORS.items()}
+    table.time("A tick of a 1280×720 level in the rain", sides, calls=60)
+
+
+def test_a_picture(table):
+    sides = {
+        side: lambda keep=keep: picture(rained_on(keep), pc.World.step)
+        for side, keep in KEEP_COLORS.items()
+    }
+    table.time("Its picture, after each tick", sides, calls=60)

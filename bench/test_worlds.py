@@ -1,118 +1,56 @@
-"""Streaming, saving and rewinding."""
+"""Streaming and saving."""
 
-import itertools
 import subprocess
 import sys
-from time import perf_counter, process_time
+from functools import partial
 
 import numpy as np
-import pytest
+from timing import Timed
+from workloads import travel
 
 import pixelcore as pc
 
-FRAME_MS = 16
-CRATE = np.ones((14, 14), bool)
-
-
-@pytest.mark.parametrize(
-    ("side", "depth", "heading", "options"),
-    [
-        ("along the surface", 0, (10, 0), {}),
-        ("underground", 2000, (10, 0), {}),
-        ("diagonally down", 0, (7.07, 7.07), {}),
-        ("with a file and autosaves", 0, (10, 0), {"path": "a.pxw", "autosave": 600}),
-        ("with history", 0, (10, 0), {"history": 600}),
-    ],
-)
-def test_a_tick_at_ten_cells_a_tick(
-    benchmark, tmp_path, monkeypatch, side, depth, heading, options
-):
-    monkeypatch.chdir(tmp_path)
-    world = pc.World.infinite(**options)
-    world.focus(0, depth)
-    world.step(2)
-    milliseconds, cpu_milliseconds = [], []
-
-    def tick():
-        x, y = heading[0] * world.tick, depth + heading[1] * world.tick
-        started, cpu_started = perf_counter(), process_time()
-        world.focus(x, y)
-        world.step()
-        milliseconds.append((perf_counter() - started) * 1000)
-        cpu_milliseconds.append((process_time() - cpu_started) * 1000)
-        if world.tick % 30 == 0:
-            world.spawn(CRATE, (x + 300, y - 300))
-
-    benchmark.group = "focus and step, default window, 10 cells a tick"
-    benchmark.pedantic(tick, rounds=2000)
-    benchmark.extra_info.update(
-        side=side,
-        p99_ms=round(float(np.percentile(milliseconds, 99)), 2),
-        p99_cpu_ms=round(float(np.percentile(cpu_milliseconds, 99)), 2),
-        share_within_a_frame=float(np.mean(np.array(milliseconds) < FRAME_MS)),
-    )
-
-
 # `ru_maxrss` would not do: a child starts with its parent's.
-TRAVEL = """
+JOURNEY = """
 import psutil, pixelcore as pc
 world = pc.World.infinite()
-for x in range(0, 100_001, 10):
+for x in range(0, 50_001, 50):
     world.focus(x, 0)
     world.step()
-    if x in (10_000, 100_000):
+    if x in (10_000, 50_000):
         print(psutil.Process().memory_info().rss)
 """
 
 
-def test_memory_over_a_long_journey(benchmark):
-    benchmark.group = "travel 100,000 cells"
-    command = [sys.executable, "-c", TRAVEL]
-    printed = benchmark.pedantic(subprocess.check_output, (command,), rounds=1)
-    early, late = map(int, printed.split())
-    benchmark.extra_info.update(
-        side="pixelcore", megabytes=late >> 20, over_that_at_10000=round(late / early, 3)
-    )
+def test_travel(table, tmp_path_factory):
+    """Going diagonally brings in the most chunks."""
+    go = partial(travel, (7.07, 7.07))
+    sides = {
+        "with no file": go,
+        "with autosaves": lambda: go(path=tmp_path_factory.mktemp("w") / "a.pxw", autosave=300),
+        "with `history=600`": lambda: go(history=600),
+    }
+    table.time("`focus` and `step`, at 10 cells a tick diagonally down", sides, calls=650)
 
 
-@pytest.mark.parametrize("size", [1024, 4096])
-@pytest.mark.parametrize("edit", [8, 256, 1024, None])
-def test_a_save_after_an_edit(benchmark, tmp_path, size, edit):
-    world = pc.World(size, size)
-    world.fill(world.window, "stone")
-    world.save(tmp_path / "a.pxw")
-    materials = itertools.cycle(["brick", "stone"])
-
-    def change():
-        world.fill(pc.Rect(0, 0, edit or size, edit or size), next(materials))
-
-    benchmark.group = f"save a {size}² world"
-    benchmark.extra_info["side"] = f"after an edit of {edit}²" if edit else "after an edit of all"
-    benchmark.pedantic(world.save, setup=change, rounds=9 if edit else 3)
+def test_memory_over_a_long_journey(table):
+    early, late = map(int, subprocess.check_output([sys.executable, "-c", JOURNEY]).split())
+    note = f"{early >> 20} MiB after 10,000 cells, and {late >> 20} after 50,000"
+    table.add("The memory of a process that travels", note=note)
 
 
-def busy(history):
-    world = pc.World(960, 540, history=history)
-    world.fill(pc.Rect(0, 520, 960, 20), "stone")
-    world.emit(pc.Rect(100, 10, 60, 10), "sand", rate=3000)
-    world.emit(pc.Rect(700, 10, 60, 10), "water", rate=3000)
-    for n in range(30):
-        world.spawn(CRATE, (300 + n * 10, 480 - n * 15), material="rubber", spin=3)
-    return world
+def test_a_save_after_an_edit(table, tmp_path_factory):
+    def make(edit):
+        world, rng = pc.World(2048, 2048, threads=1), np.random.default_rng(0)
+        ids = np.array([world.materials[name].id for name in ("stone", "brick")], np.uint8)
 
+        def scramble(side):
+            world.write(rng.choice(ids, (side, side)))
 
-@pytest.mark.parametrize("history", [0, 600])
-def test_what_history_adds(benchmark, history):
-    benchmark.group = "900 ticks of 960×540 with sand, water and 30 bodies"
-    benchmark.extra_info["side"] = f"history={history}"
-    benchmark.pedantic(
-        lambda world: world.step(900), setup=lambda: ((busy(history),), {}), rounds=3
-    )
+        scramble(2048)
+        world.save(tmp_path_factory.mktemp("w") / "a.pxw")
+        return Timed(world.save, before=partial(scramble, edit))
 
-
-def test_holding_the_rewind_key(benchmark):
-    world = busy(600)
-    world.step(590)
-    benchmark.group = "rewind one tick of 960×540 with sand, water and 30 bodies"
-    benchmark.extra_info["side"] = "pixelcore"
-    benchmark.pedantic(world.rewind, (1,), rounds=500)
+    sides = {f"after an edit of {edit}²": partial(make, edit) for edit in (8, 512, 2048)}
+    note = "Stone and brick at random, which packs badly"
+    table.time("`save` of 2048²", sides, calls=3, turn=1, notes=note)
