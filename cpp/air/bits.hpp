@@ -6,6 +6,7 @@
 #include <cstring>
 #include <optional>
 
+#include "grid/neon.hpp"
 #include "grid/vectors.hpp"
 
 #ifdef PIXELCORE_X86
@@ -22,6 +23,9 @@ inline std::uint32_t packed(const std::uint8_t* flags) {
     const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(flags + n));
     bits |= static_cast<std::uint32_t>(_mm_movemask_epi8(_mm_slli_epi16(bytes, 7))) << n;
   }
+#elif defined(PIXELCORE_NEON)
+  const uint8x16_t first = vld1q_u8(flags), second = vld1q_u8(flags + 16);
+  bits = neon::bits_of(vtstq_u8(first, first), vtstq_u8(second, second));
 #else
   for (int n = 0; n < 4; ++n) {
     std::uint64_t word;

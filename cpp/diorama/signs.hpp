@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "grid/neon.hpp"
+
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 #endif
@@ -31,6 +33,15 @@ inline void pack_signs(const float* values, [[maybe_unused]] const float* next, 
     };
     const auto bits = std::uint16_t(_mm_movemask_epi8(
         _mm_packs_epi16(_mm_packs_epi32(four(0), four(4)), _mm_packs_epi32(four(8), four(12)))));
+    std::memcpy(signs + at / 8, &bits, sizeof bits);
+  }
+#elif defined(PIXELCORE_NEON)
+  for (; at + 16 <= count; at += 16) {
+    __builtin_prefetch(next + at);
+    const auto eight = [&](const float* first) {
+      return neon::narrowed(vcltzq_f32(vld1q_f32(first)), vcltzq_f32(vld1q_f32(first + 4)));
+    };
+    const auto bits = neon::bits_of(neon::narrowed(eight(values + at), eight(values + at + 8)));
     std::memcpy(signs + at / 8, &bits, sizeof bits);
   }
 #endif

@@ -1,5 +1,7 @@
 #include "geometry/bit_rows.hpp"
 
+#include "grid/neon.hpp"
+
 #if defined(__SSE2__) || defined(_M_X64)
 #define PIXELCORE_MOVEMASK
 #include <emmintrin.h>
@@ -17,6 +19,15 @@ std::uint64_t pack_8(const std::uint8_t* cells) {
   return high_bits * 0x0002040810204081 >> 56;
 }
 
+#ifdef PIXELCORE_NEON
+std::uint64_t pack_64(const std::uint8_t* cells) {
+  const auto set = [&](int first) {
+    const uint8x16_t bytes = vld1q_u8(cells + first);
+    return vtstq_u8(bytes, bytes);
+  };
+  return neon::bits_of(set(0), set(16), set(32), set(48));
+}
+#else
 std::uint64_t pack_16(const std::uint8_t* cells) {
 #ifdef PIXELCORE_MOVEMASK
   const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(cells));
@@ -30,6 +41,7 @@ std::uint64_t pack_64(const std::uint8_t* cells) {
   return pack_16(cells) | pack_16(cells + 16) << 16 | pack_16(cells + 32) << 32 |
          pack_16(cells + 48) << 48;
 }
+#endif
 
 std::uint64_t pack_few(const std::uint8_t* cells, int count) {
   std::uint64_t bits = 0;

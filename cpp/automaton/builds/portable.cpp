@@ -1,11 +1,11 @@
 #include "automaton/builds/shared.hpp"
 
 #define PIXELCORE_BUILD portable
-#ifdef __GNUC__
-#include "automaton/lanes/portable.hpp"
-#else
-// MSVC has no generic vectors, so it builds for x86-64 only.
+#ifdef PIXELCORE_X86
+// SSE2 is part of x86-64, and compilers make slower code of it from generic vectors.
 #include "automaton/lanes/sse2.hpp"
+#else
+#include "automaton/lanes/portable.hpp"
 #endif
 // The sweeps are written in terms of the registers, so they must be included after them.
 #include "automaton/builds/sweeps.hpp"

@@ -5,6 +5,7 @@ namespace pixelcore::automaton::PIXELCORE_BUILD::reg {
 
 using Reg = __m256i;
 constexpr int kWidth = 32;
+constexpr bool kQuickSigns = true;
 
 inline Reg load(const void* from) { return _mm256_loadu_si256(static_cast<const Reg*>(from)); }
 inline void store(void* to, Reg a) { _mm256_storeu_si256(static_cast<Reg*>(to), a); }
@@ -28,8 +29,11 @@ inline Reg add8(Reg a, Reg b) { return _mm256_adds_epu8(a, b); }
 inline Reg sub8(Reg a, Reg b) { return _mm256_subs_epu8(a, b); }
 inline Reg wrap8(Reg a, Reg b) { return _mm256_sub_epi8(a, b); }
 inline std::uint32_t signs(Reg a) { return static_cast<std::uint32_t>(_mm256_movemask_epi8(a)); }
+inline std::uint32_t signs(const Reg (&row)[1]) { return signs(row[0]); }
+inline bool any_sign(Reg a) { return signs(a) != 0; }
+inline bool all_zero(Reg a) { return signs(equal8(a, _mm256_setzero_si256())) == ~0u; }
 
-inline Reg spread(std::uint32_t bits) {
+inline Reg spread(std::uint32_t bits, std::size_t) {
   const Reg byte_of_lane =
       _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
   const Reg bit_of_lane = _mm256_set1_epi64x(static_cast<long long>(0x8040201008040201u));
@@ -70,30 +74,6 @@ inline Reg narrow(Reg first, Reg second) { return deal(_mm256_packs_epi16(first,
 inline Reg shuffle(const std::uint8_t* group, Reg ids) {
   const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(group));
   return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), ids);
-}
-
-inline Reg look_up_few(const Table& table, Reg ids) { return shuffle(table.entries.data(), ids); }
-
-// A shuffle reads 16 entries and gives zero for a negative index. So with the id lowered by 16 each
-// time, the shuffles add up, by exclusive or, just the differences that lead to its entry.
-inline Reg look_up(const Table& table, Reg ids) {
-  // Ids from 128 on are negative from the start. Even in a large set, few rows hold any.
-  if (table.groups > 8 && _mm256_movemask_epi8(ids)) {
-    alignas(32) std::uint8_t bytes[kWidth];
-    store(bytes, ids);
-    for (std::uint8_t& byte : bytes) byte = table.entries[byte];
-    return load(bytes);
-  }
-  Reg result = _mm256_setzero_si256();
-  const auto add_group = [&](int group) {
-    result = differ(result, shuffle(&table.differences[group * kGroup], ids));
-    ids = _mm256_sub_epi8(ids, splat8(kGroup));
-  };
-  add_group(0);
-  add_group(1);
-  add_group(2);
-  for (int group = 3; group < std::min(table.groups, 8); ++group) add_group(group);
-  return result;
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD::reg

@@ -85,19 +85,21 @@ inline void store(T* to, Lanes<kCount> a) {
 }
 
 // The top bit of each lane, and the mask that such bits stand for.
-inline std::uint32_t bits(Bytes mask) {
-  std::uint32_t result = 0;
-  for (int n = 0; n < kRegs; ++n) result |= reg::signs(mask.part[n]) << (n * reg::kWidth);
-  return result;
-}
-inline bool any_negative(Words a) {
+inline std::uint32_t bits(Bytes mask) { return reg::signs(mask.part); }
+inline Bytes mask_of(std::uint32_t lanes) { PIXELCORE_EACH_PART(Bytes, reg::spread(lanes, n)); }
+
+// The bitwise or of a row's registers, so that a test of the whole row leaves the vectors once.
+template <int kCount>
+inline reg::Reg folded(Lanes<kCount> a) {
   reg::Reg all = a.part[0];
-  for (int n = 1; n < 2 * kRegs; ++n) all = reg::either(all, a.part[n]);
-  return reg::signs(all) & 0xAAAAAAAAu;
+  for (int n = 1; n < kCount; ++n) all = reg::either(all, a.part[n]);
+  return all;
 }
-inline Bytes mask_of(std::uint32_t lanes) {
-  PIXELCORE_EACH_PART(Bytes, reg::spread(lanes >> (n * reg::kWidth)));
-}
+// Like `bits`, this reads only the top bit of each lane.
+inline bool any(Bytes mask) { return reg::any_sign(folded(mask)); }
+inline bool any_negative(Words a) { return reg::any_sign(reg::right16(folded(a), 8)); }
+inline bool all_zero(Bytes a) { return reg::all_zero(folded(a)); }
+inline bool all_zero(Words a) { return reg::all_zero(folded(a)); }
 
 inline Bytes look_up(const Table& table, Bytes ids) {
   PIXELCORE_EACH_PART(Bytes, reg::look_up(table, ids.part[n]));
@@ -133,14 +135,23 @@ inline Words widen(Bytes mask) { return zip(deal(mask), deal(mask)); }
 
 inline Bytes is_zero(Bytes a) { return equal(a, bytes(0)); }
 inline Bytes has(Bytes a, int flags) { return equal(a & bytes(flags), bytes(flags)); }
-inline bool any(Bytes mask) { return bits(mask) != 0; }
-inline bool all_zero(Bytes a) { return bits(is_zero(a)) == ~0u; }
-inline bool all_zero(Words a) { return all_zero(narrow(a)); }
 
 // A mask with one bit for each lane takes the same operations, so a rule can be written for both.
 inline std::uint32_t unless(std::uint32_t a, std::uint32_t b) { return a & ~b; }
 inline std::uint32_t bits(std::uint32_t mask) { return mask; }
 inline bool any(std::uint32_t mask) { return mask != 0; }
+
+// The top bits of a row, in the form that is quickest to combine and to test many times. That is
+// an integer where one instruction gathers them, and elsewhere the vectors themselves.
+template <bool kAsBits = reg::kQuickSigns>
+inline auto quick_mask(Bytes lanes) {
+  if constexpr (kAsBits) {
+    return bits(lanes);
+  } else {
+    return lanes;
+  }
+}
+using QuickMask = decltype(quick_mask(Bytes{}));
 
 inline Bytes roll(const Dice& dice, int x, int y) {
   const auto [first, second] = dice.runs(x, y);

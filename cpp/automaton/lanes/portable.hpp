@@ -1,5 +1,5 @@
-// Sixteen bytes as the generic vectors of GCC and Clang, which become NEON or whatever else there
-// is. See lanes.hpp for what each operation means.
+// Sixteen bytes as the generic vectors of GCC and Clang, for a processor that has no lanes of
+// its own here. See lanes.hpp for what each operation means.
 #pragma once
 
 namespace pixelcore::automaton::PIXELCORE_BUILD::reg {
@@ -7,6 +7,7 @@ namespace pixelcore::automaton::PIXELCORE_BUILD::reg {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr int kWidth = 16;
+constexpr bool kQuickSigns = false;
 using Reg = std::uint8_t __attribute__((vector_size(kWidth)));
 using Signed = std::int8_t __attribute__((vector_size(kWidth)));
 using Shorts = std::int16_t __attribute__((vector_size(kWidth)));
@@ -45,7 +46,12 @@ inline std::uint32_t signs(Reg a) {
   return gather(Halves(a)[0]) | gather(Halves(a)[1]) << 8;
 }
 
-inline Reg spread(std::uint32_t bits) {
+inline std::uint32_t signs(const Reg (&row)[2]) { return signs(row[0]) | signs(row[1]) << kWidth; }
+inline bool any_sign(Reg a) { return (Halves(a)[0] | Halves(a)[1]) & 0x8080808080808080u; }
+inline bool all_zero(Reg a) { return !(Halves(a)[0] | Halves(a)[1]); }
+
+inline Reg spread(std::uint32_t bits, std::size_t part) {
+  bits >>= part * kWidth;
   constexpr std::uint64_t kEachByte = 0x0101010101010101u, kOwnBit = 0x8040201008040201u;
   const Reg bit_of_lane = Reg(Halves{kOwnBit, kOwnBit});
   const Reg bytes = Reg(Halves{(bits & 255) * kEachByte, (bits >> 8 & 255) * kEachByte});

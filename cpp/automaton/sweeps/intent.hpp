@@ -73,7 +73,7 @@ class Decider {
       open = (this->*decide_rows)(corner, std::countr_zero(gas_rows), std::bit_width(gas_rows),
                                   draughts, ahead, intents);
     }
-    std::uint32_t open_lanes = 0;
+    QuickMask open_lanes{};
     for_each_lane(heavy_rows, 0, [&](int row) {
       const std::ptrdiff_t soon = ahead[row];
       prefetch(planes_.material + soon, planes_.look + soon, planes_.rank + soon,
@@ -82,7 +82,7 @@ class Decider {
       intents.set(row, decide_row(AnyRow{*this, x, y}, planes_, planes_.index(x, y),
                                   draught(draughts[row], x), open_lanes));
     });
-    return open || open_lanes;
+    return open || any(open_lanes);
   }
 
  private:
@@ -111,9 +111,8 @@ class Decider {
   // Rolls and table entries for a row that may hold anything. Each is worked out only if asked for.
   struct AnyRow {
     static constexpr Matter kMatter = Matter::kAny;
-    // Its lanes are combined as bits, which makes the many early exits cheap.
-    using Mask = std::uint32_t;
-    static Mask mask(Bytes lanes) { return bits(lanes); }
+    using Mask = QuickMask;
+    static Mask mask(Bytes lanes) { return quick_mask(lanes); }
 
     Bytes flow_roll() const { return roll(decider.flow_dice_, x, y); }
     Bytes side_roll() const { return roll(decider.side_dice_, x, y); }
@@ -183,18 +182,19 @@ class Decider {
     Mask right = (beside_right & yields(down + 1)) | coasts_right;
     if constexpr (kHeavy) {
       // In some rows, a steep powder needs a drop of two cells, and a flat one looks two ahead.
-      if (const Mask powders = bits(powder); powders & (beside_left | beside_right)) {
+      if (const Mask powders = Row::mask(powder); any(powders & (beside_left | beside_right))) {
         const int threshold = slope_threshold(row.decider.cells_, row.y);
         const Bytes slope = row.slope(rank, materials);
-        const Mask steep = powders & bits(greater(slope, bytes(threshold)));
-        const Mask flat = powders & bits(greater(bytes(-threshold), slope)) & ~(left | right);
-        if (steep) {
-          left &= ~steep | yields(2 * down - 1);
-          right &= ~steep | yields(2 * down + 1);
+        const Mask steep = powders & Row::mask(greater(slope, bytes(threshold)));
+        const Mask flat =
+            unless(powders & Row::mask(greater(bytes(-threshold), slope)), left | right);
+        if (any(steep)) {
+          left = unless(left, unless(steep, yields(2 * down - 1)));
+          right = unless(right, unless(steep, yields(2 * down + 1)));
         }
-        if (flat) {
-          left |= flat & beside_left & yields(-2) & yields(down - 2);
-          right |= flat & beside_right & yields(2) & yields(down + 2);
+        if (any(flat)) {
+          left = left | (flat & beside_left & yields(-2) & yields(down - 2));
+          right = right | (flat & beside_right & yields(2) & yields(down + 2));
         }
       }
     }
@@ -213,8 +213,9 @@ class Decider {
     const Bytes odds = kHeavy ? choose(gas, load(gas_odds), bytes(kEvenOdds)) : load(gas_odds);
     Mask leftward = Row::mask(loses(row.side_roll(), odds));
     if constexpr (kHeavy) {
-      if (const Mask headed = bits(unless(liquid, still))) {
-        leftward = (leftward | headed) ^ (headed & bits(has(load(planes.look + i), kHeadsRight)));
+      if (const Mask headed = Row::mask(unless(liquid, still)); any(headed)) {
+        const Mask heads_right = Row::mask(has(load(planes.look + i), kHeadsRight));
+        leftward = (leftward | headed) ^ (headed & heads_right);
       }
     }
     const Mask drawn_left = going & left & leftward, drawn_right = unless(going & right, leftward);
