@@ -115,3 +115,19 @@ def test_kernels_take_columns_by_name_and_refuse_a_table_with_others():
     assert np.array_equal(world_with(reverse), world_with(lambda table: table))
     with pytest.raises(ValueError, match="columns of rules"):
         world_with(lambda table: recfunctions.drop_fields(table, "slope"))
+
+
+def test_a_description_is_one_line_that_like_does_not_copy_and_no_checksum_sees():
+    plain = pc.Materials.default().add("goo", like="water")
+    told = plain.add("goo", description=" Sticks\n to  Wood ", group="Slimes")
+    told = pickle.loads(pickle.dumps(told.add("goo", density=1000).add("ooze", like="goo")))
+    assert (told["goo"].description, told["goo"].group) == ("Sticks to Wood", "Slimes")
+    assert (told["ooze"].description, told["ooze"].group) == ("", "Slimes")
+    worlds = [pc.World(16, 16, materials=materials) for materials in (plain, told)]
+    for world in worlds:
+        world.fill(pc.Rect(4, 0, 8, 4), "goo")
+        world.step(20)
+    assert worlds[0].checksum() == worlds[1].checksum()
+    for mistake in ("x" * 201, 7, "\0"):
+        with pytest.raises(pc.PixelcoreError, match="description must be"):
+            plain.add("goo", description=mistake)

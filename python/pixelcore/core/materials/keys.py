@@ -83,6 +83,22 @@ def tags(where: str, value: Any) -> tuple[str, ...]:
     return tuple(word(where, word(where, tag).lstrip("#")) for tag in value)
 
 
+def line_of(longest: int) -> Check:
+    """Text that keeps its letter case. Any run of spaces and line breaks becomes one space."""
+
+    def check(where: str, value: Any) -> str:
+        if not isinstance(value, str):
+            raise BadTypeError(f"{where} must be text, not {shown(value)}")
+        line = " ".join(value.split())
+        if len(line) > longest or not line.isprintable():
+            raise BadValueError(
+                f"{where} must be up to {longest} printable characters, not {shown(value)}"
+            )
+        return line
+
+    return check
+
+
 def within(low: float, high: float) -> Check:
     return partial(checks.number, low=low, high=high)
 

@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -150,6 +151,16 @@ class Materials:
     def _from_document(document: Any, source: str) -> "Materials":
         """Pickles name this method, so it keeps its name and its arguments."""
         return Materials._of(*merge({}, document, source), source)
+
+    def _numbered_like(self, other: "Materials") -> "Materials":
+        """The same set, in which as many materials as can have the ids that `other` gives them."""
+        kept = {m.id: m.name for m in other if m.name in self._by_name and m.id < len(self)}
+        rest = (name for name in self._by_name if name not in kept.values())
+        names = [kept.get(id_) or next(rest) for id_ in range(len(self))]
+        if names == list(self._by_name):
+            return self
+        materials = {name: replace(self[name], id=id_) for id_, name in enumerate(names)}
+        return Materials._of(materials, self._reactions, "the renumbered materials")
 
     def _extended(self, document: Any, source: str) -> "Materials":
         materials, reactions = merge(self._by_name, document, source)

@@ -29,6 +29,7 @@ MIN_TEMPERATURE = -273.15
 MAX_TEMPERATURE = 3800.0
 MAX_MEMORY = 255
 MAX_BELT_SPEED = 480
+MAX_DESCRIPTION = 200
 FIRM_STATES, FLUID_STATES = ("solid", "powder"), ("liquid", "gas")
 TEXTURES = ("grains", "smooth", "rock", "layers", "fibres", "bricks", "crystal", "plates")
 # The changes of phase. Each has the two keys `*_at` and `*_into`.
@@ -114,6 +115,10 @@ class Material:
     )
     drag: float | None = key(or_false(share), None)
     expands: float | None = key(or_false(within(1, 100)), None, states=("gas",))
+
+    # For the viewer's picker. No rule reads them.
+    description: str = key(keys.line_of(MAX_DESCRIPTION), "")
+    group: str = key(keys.line_of(keys.MAX_NAME_LENGTH), "")
 
 
 def all_tags(material: Material) -> set[str]:

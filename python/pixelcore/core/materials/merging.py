@@ -90,6 +90,8 @@ def _derive(
     fields: dict[str, Any] = {"id": material_id, "name": name}
     if "color" in entry:
         fields["accent"] = None  # An inherited accent would not suit the new colour.
+    if entry.get("like", name) != name:
+        fields["description"] = ""  # The parent's describes another material.
     # A material has one change when warmed and one when cooled, so a new one replaces the parent's.
     for changes in (WARMING, COOLING):
         for change, other in (changes, changes[::-1]):
