@@ -46,6 +46,12 @@ def paint(
     sim.hooks.cells_changed(sim.tick, cuts)
 
 
+def loosen(sim: Simulation, x: int, y: int, mask: Mask) -> None:
+    """The mask holds only terrain, and fits in a body."""
+    sim.bodies.loosen(sim.tick, (np.argwhere(mask)[:, ::-1] + np.array((x, y))).astype(np.int32))
+    sim.hooks.cells_changed(sim.tick, _NO_CUTS)
+
+
 def heat(sim: Simulation, x: int, y: int, mask: Mask, celsius: float) -> None:
     sim.bodies.edit(x, y, mask, Edit.HEAT, heat_of(celsius))
     sim.grid.kernels.grid.set_heat(sim.grid.cells, x, y, mask, heat_of(celsius))

@@ -147,6 +147,10 @@ class Bodies(Part):
     def spawn(self, tick: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
         return self._cycle.spawn(tick, pixels, motion, columns)
 
+    def loosen(self, tick: int, spots: NDArray[np.int32]) -> None:
+        """Makes a body of the terrain at some x and y, as if it had broken loose."""
+        self._cycle.loosen(tick, spots)
+
     def edit(
         self, x: int, y: int, mask: NDArray[np.bool_], action: Edit, heat: int = 0
     ) -> list[int]:

@@ -333,9 +333,17 @@ class Cycle:
         return terrain
 
     def _break_terrain(self, tick: int, cuts: NDArray[np.int32]) -> None:
-        grid, loose = self._grid, []
+        grid = self._grid
         pieces, grown = grid.kernels.bodies.find_unsupported(grid.cells, self.table.arrays, cuts)
-        hosts = [self.table.ids[row] for row in sorted(set(grown))]
+        self._make_bodies(tick, pieces, [self.table.ids[row] for row in sorted(set(grown))])
+
+    def loosen(self, tick: int, spots: NDArray[np.int32]) -> None:
+        self.dynamics.port.claim()
+        self._make_bodies(tick, [spots], [])
+
+    def _make_bodies(self, tick: int, pieces: list[NDArray[np.int32]], hosts: list[int]) -> None:
+        """Of pieces of terrain. `hosts` are the bodies that have just gained pixels."""
+        grid, loose = self._grid, []
         for spots in pieces:
             piece, body = cut_terrain(grid, self._hooks, spots, tick), self._ids.take()
             self.add(body, piece.pixels, Motion(*piece.middle), {})
