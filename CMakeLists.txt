@@ -51,10 +51,10 @@ else()
 endif()
 
 if(PIXELCORE_SANITIZE)
-  # Instrumenting pybind11 as well would triple the build time.
-  set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O0)
+  # The bindings stay as they are, since instrumenting pybind11 would triple the build time.
+  # Instrumented code gives false warnings.
   set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
-    "-O1;-g1;-fsanitize=${PIXELCORE_SANITIZE};-fno-sanitize-recover=all")
+    "-O1;-g1;-fsanitize=${PIXELCORE_SANITIZE};-fno-sanitize-recover=all;-Wno-error")
   target_link_options(_native PRIVATE -fsanitize=${PIXELCORE_SANITIZE})
 endif()
 

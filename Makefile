@@ -2,21 +2,29 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+# Compiling all of a package is much of its install, so Python compiles and keeps what it imports.
+INSTALL := $(PIP) install --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 CPP := $(shell find cpp bindings -name '*.cpp' -o -name '*.hpp')
 BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
-.PHONY: build demo gallery bench figures parity lint format
+.PHONY: dependencies tools build demo gallery bench figures parity lint format
 .PHONY: test test-pairs test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
 
 build: $(VENV)/.built
+
+dependencies: $(VENV)/.dependencies
+
+# All else that the checks of .ci/run install. It needs no build, so it can run beside one.
+tools: $(BOX2D_PY)/Box2D $(addprefix $(VENV)/.group-,lint examples wheel)
 
 demo: build
 	$(BIN)/pixelcore run campfire -o campfire.gif
 
 test: build
 	$(BIN)/python -c 'import Box2D' 2>/dev/null || $(MAKE) $(BOX2D_PY)/Box2D
-	$(BIN)/python -c 'import Box2D' 2>/dev/null || export PYTHONPATH=$(BOX2D_PY); $(BIN)/pytest -n auto
+	$(BIN)/python -c 'import Box2D' 2>/dev/null || export PYTHONPATH=$(BOX2D_PY); $(BIN)/pytest -n auto --dist worksteal
 
 # Every pair of features again, on other seeds, for longer and with every check on every tick.
 test-pairs: build
@@ -94,14 +102,14 @@ $(VENV)/.created:
 	touch $@
 
 $(VENV)/.group-%: pyproject.toml $(VENV)/.created
-	$(PIP) install --group $*
+	$(INSTALL) --group $*
 	touch $@
 
 # Apart from our own build, so that one with no wheel can be built in isolation.
 $(VENV)/.dependencies: pyproject.toml $(VENV)/.created
 	$(BIN)/python -c 'import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
 		< pyproject.toml > $@.txt
-	$(PIP) install --requirement $@.txt --group build --group test
+	$(INSTALL) --requirement $@.txt --group build --group test
 	touch $@
 
 $(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.dependencies
