@@ -19,3 +19,9 @@ def run_tick(sim: Simulation) -> list[float]:
     if sim.tick % CHECKPOINT_TICKS == 0:
         sim.checkpoint()
     return readings
+
+
+def replay_tick(sim: Simulation) -> None:
+    """A tick whose events nobody is given."""
+    run_tick(sim)
+    sim.events.take()

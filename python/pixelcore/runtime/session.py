@@ -7,16 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 from pixelcore.core.events import Happening
+from pixelcore.core.grid.grid import Grid
+from pixelcore.core.regions import Rect
 from pixelcore.errors import BadValueError
 from pixelcore.runtime.backing import Backing
 from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.runtime.history.timeline import Timeline
 from pixelcore.runtime.interrupts import DeferredInterrupt
-from pixelcore.runtime.schedule import run_tick
+from pixelcore.runtime.schedule import replay_tick, run_tick
 from pixelcore.runtime.simulation import Simulation
+from pixelcore.runtime.storage.bookmarks import Bookmark
+from pixelcore.runtime.streaming.streamer import Fetched, recorded
 from pixelcore.runtime.streaming.ungiven import Arrival, FirstCall
 from pixelcore.runtime.streaming.window import following
 
@@ -36,7 +41,8 @@ class Session:
         self._closed = False
         # Events of a step that ended in an error, which come with the next.
         self._undelivered: list[tuple[int, Happening]] = []
-        self.timeline = Timeline(sim, sim.settings.history, _replay_tick, beginning)
+        self.timeline = Timeline(sim, backing.bookmarks, sim.settings.history, beginning)
+        self._bookmarks: WeakKeyDictionary[Snapshot, Bookmark] = WeakKeyDictionary()
         self._first_call = FirstCall(sim.ungiven)
         self.clock_readings: list[float] = []
 
@@ -97,43 +103,28 @@ class Session:
         with self as sim:
             self._require_open()
             streamer, old = self.backing.streamer, sim.grid.window
-            if not streamer or (window := following(old, x, y)) == old:
-                if self.backing.lookahead:
-                    self.backing.lookahead.prepare(old, x, y)
-                given = [] if self._first_call.is_made else sim.ungiven.arrivals(old, old, ())
-                self._first_call.note(sim.tick)
-                return given
-            arrivals = streamer.fetch(window)
-            generated = [corner for corner, got in arrivals.items() if not isinstance(got, tuple)]
-            given = sim.ungiven.arrivals(old, window, generated)
-            left_behind = sim.ungiven.left_after(old, window)
-            with DeferredInterrupt():
-                streamer.prepare()
-                self.timeline.settle()
-                streamer.move(sim.tick, window, arrivals)
-                sim.checkpoint()
-                sim.ungiven.left_behind = left_behind
-                self._first_call.note(sim.tick)
-                self.timeline.restart("the window last moved then", hurried=True)
-                self._first_call = FirstCall(sim.ungiven)
+            if streamer and (window := following(old, x, y)) != old:
+                return self._move(window, streamer.fetch(window))
+            if self.backing.lookahead:
+                self.backing.lookahead.prepare(old, x, y)
+            given = [] if self._first_call.is_made else sim.ungiven.arrivals(old, old, ())
+            self._first_call.note(sim.tick)
             return given
 
     def snapshot(self) -> Snapshot:
         with self as sim:
             self.submit(Simulation.checkpoint)
-            return sim.snapshot()
+            snapshot = sim.snapshot()
+            if self.backing.streamer:
+                self._bookmarks[snapshot] = self.backing.bookmarks.present()
+            return snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
         with self as sim, DeferredInterrupt():
             self._require_open()
             snapshot._check_fits(sim.settings)
-            if not sim.outside.is_as_in(snapshot._state):
-                raise BadValueError(
-                    f"the window has moved since the snapshot of tick {snapshot.tick}, and a"
-                    " streamed world reaches back only to its last move; use copy or save to go"
-                    " back further"
-                )
-            sim.resume(snapshot)
+            with self.backing.bookmarks.returning_to(self._bookmark_of(snapshot)):
+                sim.resume(snapshot)
             self.backing.adopt_landscape(snapshot._settings.seed)
             self.timeline.restart("a snapshot was restored then")
             self._first_call = FirstCall(sim.ungiven)
@@ -167,7 +158,38 @@ class Session:
             self._closed = True
             self.backing.archive.saved_to(None)
             self._sim.close()
-            self.timeline = Timeline(self._sim, 0, _replay_tick, "the world was closed then")
+            self.timeline = Timeline(
+                self._sim, self.backing.bookmarks, 0, "the world was closed then"
+            )
+
+    def _move(self, window: Rect, fetched: Fetched) -> list[Arrival]:
+        """An input, which is recorded with the chunks that it brought in."""
+        ungiven, old = self._sim.ungiven, self._sim.grid.window
+        generated = [corner for corner, got in fetched.items() if not isinstance(got, tuple)]
+        given = ungiven.arrivals(old, window, generated)
+        left_behind = ungiven.left_after(old, window)
+        with DeferredInterrupt():
+            next_ids, started = self.timeline.before_input(), perf_counter()
+            self.backing.move(window, fetched, left_behind)
+            self._first_call.note(self._sim.tick)
+            arguments: object = (window, recorded(fetched), left_behind), {}
+            seconds = perf_counter() - started
+            self.timeline.after_input(next_ids, self.backing.move_again, arguments, seconds)
+        return given
+
+    def _bookmark_of(self, snapshot: Snapshot) -> Bookmark:
+        if snapshot in self._bookmarks:
+            return self._bookmarks[snapshot]
+        if not self._sim.outside.is_as_in(snapshot._state):
+            raise BadValueError(
+                f"the window has moved since the snapshot of tick {snapshot.tick}, and only the"
+                " world that took a snapshot keeps what lay outside its window; use copy, pickle"
+                " or save_copy to take all of a world elsewhere"
+            )
+        place, window = snapshot._state[Grid.name], self._sim.grid.window
+        return self.backing.bookmarks.alike(
+            Rect(place.get("left", 0), place.get("top", 0), window.width, window.height)
+        )
 
     def _rehearse(self, ticks: int, interrupt: DeferredInterrupt) -> None:
         """Runs a copy first, so that a step which would be refused half way changes nothing."""
@@ -176,15 +198,10 @@ class Session:
             for _ in range(ticks):
                 if not copy.may_refuse_ticks():
                     break
-                _replay_tick(copy)
+                replay_tick(copy)
                 if interrupt.pending:
                     interrupt.deliver()
 
     def _require_open(self) -> None:
         if self._closed:
             raise BadValueError("the world is closed: it can be looked at, but not changed")
-
-
-def _replay_tick(sim: Simulation) -> None:
-    run_tick(sim)
-    sim.events.take()

@@ -106,24 +106,6 @@ def test_a_twin_takes_the_whole_world_along(tmp_path, twin_of):
         assert (twin.count("wax"), twin.checksum()) == (9, world.checksum())
 
 
-def test_time_reaches_back_to_the_last_move_and_says_so():
-    world = small(history=100)
-    early = world.snapshot()
-    world.step(10)
-    world.focus(200, 0)
-    moved, late = world.checksum(), world.snapshot()
-    world.step(10)
-    world.focus(205, 0)
-    with pytest.raises(ValueError, match="10 to 20, since the window last moved"):
-        world.rewind(11)
-    world.rewind(10)
-    assert world.checksum() == moved
-    world.restore(late)
-    world.focus(0, 0)
-    with pytest.raises(ValueError, match="the window has moved since"):
-        world.restore(early)
-
-
 def broken(rect, materials, seed):
     return 1 / 0
 

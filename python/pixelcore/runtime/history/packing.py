@@ -32,58 +32,54 @@ class _Tally:
 
 
 class _Band:
-    """Some rows of a big array. Its size is in `tally` for as long as it lives."""
+    """A piece of a packed state. Its size is in `tally` for as long as it lives."""
 
-    def __init__(self, data: bytes | NDArray[np.uint8], tally: _Tally) -> None:
+    def __init__(self, data: bytes, tally: _Tally) -> None:
         self.data, self._tally = data, tally
         tally.size += len(data)
 
     def __del__(self) -> None:
         self._tally.size -= len(self.data)
 
-    def unpacked(self) -> Any:
-        return lz4.block.decompress(self.data) if isinstance(self.data, bytes) else self.data
+    def unpacked(self) -> bytes:
+        raw: bytes = lz4.block.decompress(self.data)
+        return raw
 
 
 @dataclass(frozen=True)
 class PackedState:
-    skeleton: bytes
+    skeleton: _Band
     bands: list[_Band]
 
     def unpacked(self) -> Any:
         buffers = (band.unpacked() for band in self.bands)
-        return pickle.loads(lz4.block.decompress(self.skeleton), buffers=buffers)
+        return pickle.loads(self.skeleton.unpacked(), buffers=buffers)
 
 
 class Shelf:
     """Packs states so that all of them share the bands in which they do not differ."""
 
-    def __init__(self, uncompressed: int = 0) -> None:
-        """The first `uncompressed` bytes are kept as they are, which is several times quicker."""
-        self._uncompressed = uncompressed
+    def __init__(self) -> None:
         self._tally = _Tally()
         self._bands: WeakValueDictionary[bytes, _Band] = WeakValueDictionary()
 
     def pack(self, state: Any) -> PackedState:
         bands: list[_Band] = []
         file = io.BytesIO()
-        _BandPickler(file, 5, buffer_callback=lambda rows: bands.append(self._band(rows))).dump(
-            state
-        )
-        return PackedState(lz4.block.compress(file.getbuffer()), bands)
+        _BandPickler(
+            file, 5, buffer_callback=lambda rows: bands.append(self.band(rows.raw()))
+        ).dump(state)
+        return PackedState(self.band(file.getbuffer()), bands)
 
     def size(self) -> int:
         """The bytes of all bands that a packed state still uses."""
         return self._tally.size
 
-    def _band(self, rows: pickle.PickleBuffer) -> _Band:
-        digest = xxhash.xxh3_128_digest(rows.raw())
+    def band(self, raw: bytes | memoryview) -> _Band:
+        digest = xxhash.xxh3_128_digest(raw)
         band = self._bands.get(digest)
         if band is None:
-            data = np.frombuffer(rows.raw(), np.uint8)
-            self._uncompressed -= len(data)
-            band = _Band(data if self._uncompressed >= 0 else lz4.block.compress(data), self._tally)
-            self._bands[digest] = band
+            band = self._bands[digest] = _Band(lz4.block.compress(raw), self._tally)
         return band
 
 

@@ -11,14 +11,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pixelcore.core.state import State
-from pixelcore.runtime.history.packing import PackedState, Shelf
+from pixelcore.runtime.history.frames import Frame
 
 LOG_BYTES = 64 * 2**20
 KEYFRAME_BYTES = 128 * 2**20
 MAX_KEYFRAMES = 256
-# A record that starts within a frame, and may not outlast many, leaves this much uncompressed.
-HURRIED_BYTES = 16 * 2**20
 # What Python needs to hold an input, apart from its arguments.
 _INPUT_OVERHEAD = 320
 
@@ -52,17 +49,17 @@ class Input(NamedTuple):
 
 class Keyframe(NamedTuple):
     moment: Moment
-    state: PackedState
+    frame: Frame
 
 
 class Record:
     """It is empty while a flood of inputs has pushed out the last keyframe."""
 
-    def __init__(self, *, hurried: bool) -> None:
+    def __init__(self, keyframe_bytes: Callable[[], int]) -> None:
         self.keyframes: list[Keyframe] = []
         self.log: list[Input] = []
         self.log_bytes = 0
-        self._shelf = Shelf(uncompressed=HURRIED_BYTES if hurried else 0)
+        self._keyframe_bytes = keyframe_bytes
 
     def add_input(self, entry: Input) -> None:
         if self.keyframes:
@@ -71,9 +68,9 @@ class Record:
         while self.log_bytes > LOG_BYTES:
             self._forget_oldest()
 
-    def add_keyframe(self, moment: Moment, state: State, first_tick: int) -> None:
+    def add_keyframe(self, moment: Moment, frame: Frame, first_tick: int) -> None:
         """`first_tick` is the earliest that must stay in reach."""
-        self.keyframes.append(Keyframe(moment, self._shelf.pack(state)))
+        self.keyframes.append(Keyframe(moment, frame))
         while len(self.keyframes) > 1 and self.keyframes[1].moment.tick < first_tick:
             self._forget_oldest()
         while len(self.keyframes) > 2 and self._too_many_keyframes():
@@ -120,8 +117,7 @@ class Record:
         self.keyframes = later
 
     def _too_many_keyframes(self) -> bool:
-        size = self._shelf.size() + sum(len(frame.state.skeleton) for frame in self.keyframes)
-        return size > KEYFRAME_BYTES or len(self.keyframes) > MAX_KEYFRAMES
+        return self._keyframe_bytes() > KEYFRAME_BYTES or len(self.keyframes) > MAX_KEYFRAMES
 
     def _usefulness(self, index: int) -> float:
         """The gap that a keyframe's loss would leave, which matters less the longer ago it is."""

@@ -6,14 +6,16 @@ did, and taking one changes nothing. So when they are taken may follow the clock
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any
 
-from pixelcore.core.ids import Ids
-from pixelcore.core.state import State
 from pixelcore.errors import BadValueError
+from pixelcore.runtime.history.frames import Frames
 from pixelcore.runtime.history.packing import packed, unpacked
 from pixelcore.runtime.history.record import LOG_BYTES, Input, Moment, Record
 from pixelcore.runtime.history.stills import MAX_STILLS, Stills
+from pixelcore.runtime.schedule import replay_tick
+from pixelcore.runtime.simulation import Simulation
+from pixelcore.runtime.storage.bookmarks import Bookmarks
 
 # A keyframe is due after this much work, and after this many times the cost of the last one.
 KEYFRAME_SECONDS = 0.03
@@ -24,37 +26,21 @@ SHORT_REWIND = 8
 STILLS_SHARE = 0.25
 
 
-class Recordable(Protocol):
-    tick: int
-
-    def capture(self) -> State: ...
-
-    def restore(self, tree: State) -> None: ...
-
-    def at_checkpoint(self) -> bool: ...
-
-    def counters(self) -> dict[str, Ids]: ...
-
-
-Subject = TypeVar("Subject", bound=Recordable)
-
-
-class Timeline(Generic[Subject]):
-    """`length` is how many ticks stay in reach, and `replay_tick` runs one with no outside effect.
+class Timeline:
+    """`length` is how many ticks stay in reach.
 
     Call `before_input` or `before_tick`, make the change, then `after_input` or `after_tick`.
     """
 
-    def __init__(
-        self, sim: Subject, length: int, replay_tick: Callable[[Subject], None], reason: str
-    ) -> None:
-        self._sim, self._length, self._replay_tick = sim, length, replay_tick
+    def __init__(self, sim: Simulation, bookmarks: Bookmarks, length: int, reason: str) -> None:
+        self._sim, self._length = sim, length
+        self._frames = Frames(sim, bookmarks)
         self._keyframe_seconds = 0.0
         self.restart(reason)
 
-    def restart(self, reason: str, *, hurried: bool = False) -> None:
+    def restart(self, reason: str) -> None:
         """Forgets everything. `reason` tells users why they cannot go back any further."""
-        self._record, self._stills = Record(hurried=hurried), Stills()
+        self._record, self._stills = Record(self._frames.size), Stills(self._frames)
         self._start, self._reason = self._sim.tick, reason
         self._latest = Moment(self._sim.tick)
         # The end of the record, while the present is before it.
@@ -95,11 +81,6 @@ class Timeline(Generic[Subject]):
             self._work_bytes += entry.size
             self._keep_up(seconds)
 
-    def settle(self) -> None:
-        """Makes the present the end of the record, before a change that cannot be recorded."""
-        if self._end:
-            self._drop_future(self.before_input())
-
     def before_tick(self) -> None:
         """Running on keeps the future for as long as that is what happened in it."""
         if self._end:
@@ -112,7 +93,7 @@ class Timeline(Generic[Subject]):
         if not self._end:
             self._keep_up(seconds)
         elif self.now == self._end:
-            self._end, self._stills = None, Stills()
+            self._end, self._stills = None, Stills(self._frames)
 
     def seek(self, target: int | Moment) -> None:
         if target in (self.now, self._sim.tick) and not self._end:
@@ -123,12 +104,12 @@ class Timeline(Generic[Subject]):
         is_repeat, self._rewound_to = self._rewound_to == self.now, moment if is_short else None
         still = self._stills.by_tick.get(moment.tick)
         if still and moment != self._end and moment == self._record.end_of(moment.tick):
-            self._sim.restore(still.unpacked())
+            self._frames.put_back(still)
             self._latest, self._showing_still = moment, True
         else:
             self._replay(moment, keep_stills=is_short and is_repeat)
         if moment == self._end:
-            self._end, self._stills = None, Stills()
+            self._end, self._stills = None, Stills(self._frames)
 
     def _checked(self, target: int | Moment) -> Moment:
         tick, reach = target.tick if isinstance(target, Moment) else target, self.reach
@@ -158,16 +139,16 @@ class Timeline(Generic[Subject]):
         sim, keyframe = self._sim, self._record.keyframe_before(target)
         start, began = self.now, perf_counter()
         if self._showing_still or not keyframe.moment <= start <= target:
-            sim.restore(keyframe.state.unpacked())
+            self._frames.put_back(keyframe.frame)
             start = keyframe.moment
         if keep_stills:
-            self._stills = Stills()
+            self._stills = Stills(self._frames)
 
         def run_until(tick: int) -> None:
             while sim.tick < tick:
                 if keep_stills:
                     self._keep_still(target.tick - sim.tick, perf_counter() - began)
-                self._replay_tick(sim)
+                replay_tick(sim)
 
         for entry in self._record.inputs_between(start, target):
             run_until(entry.after.tick)
@@ -182,18 +163,20 @@ class Timeline(Generic[Subject]):
         each = self._stills.seconds_for_each or self._keyframe_seconds
         affordable = self._stills.seconds + ticks_left * each <= STILLS_SHARE * replaying
         if ticks_left <= MAX_STILLS and affordable:
-            self._stills.add(self._sim.tick, self._sim.capture)
+            self._stills.add(self._sim.tick)
 
     def _leave_still(self) -> None:
         if self._showing_still:
+            owed = self._sim.ungiven.window  # No input records a change of it.
             self._replay(self.now, keep_stills=False)
+            self._sim.ungiven.window = owed
 
     def _next_ids(self) -> dict[str, int]:
         return {name: ids.next for name, ids in self._sim.counters().items()}
 
     def _drop_future(self, next_ids: dict[str, int]) -> None:
         self._record.drop_after(self.now)
-        self._end, self._stills = None, Stills()
+        self._end, self._stills = None, Stills(self._frames)
         for name, ids in self._sim.counters().items():
             ids.branch_at(next_ids[name])
 
@@ -209,6 +192,6 @@ class Timeline(Generic[Subject]):
         )
         if due and self._sim.at_checkpoint():
             started = perf_counter()
-            self._record.add_keyframe(self.now, self._sim.capture(), self._sim.tick - self._length)
+            self._record.add_keyframe(self.now, self._frames.take(), self._sim.tick - self._length)
             self._keyframe_seconds = perf_counter() - started
             self._work_seconds, self._work_bytes = 0.0, 0

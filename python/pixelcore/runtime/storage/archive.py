@@ -2,10 +2,11 @@
 
 The newest form of a chunk is in the first of three places that has it: memory, a temporary file,
 and the world's file. Only a save writes to the last, so a crash loses all since then, and never
-just a part of it.
+just a part of it. A rewind can take a chunk's generation back, and then none of the three counts.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from itertools import chain
 
 from pixelcore.core.grid.moves import Corner
@@ -24,22 +25,32 @@ class ChunkArchive:
         self.file: Database | None = None
         self._scratch: Database | None = None
         self._recent: dict[Corner, Blob] = {}
-        self._reader = reader
+        # The chunks that were taken back since the last save.
+        self.erased: set[Corner] = set()
+        self.reader = reader
 
-    def get(self, corner: Corner) -> tuple[Chunk, int] | None:
-        """The chunk and its digest, if it was ever put away."""
-        if blob := self._recent.get(corner):
-            return self._reader.outside(corner, blob), blob.digest
-        for database in (self._scratch, self.file):
-            if database and (blob := database.chunk(corner)):
-                with database.errors("read"):
-                    return self._reader.outside(corner, blob), blob.digest
-        return None
+    def get(self, corner: Corner) -> tuple[Chunk, Blob] | None:
+        """The chunk in both forms, if it was ever put away."""
+        blob, database = self._find(corner)
+        with database.errors("read") if database else nullcontext():
+            return (self.reader.outside(corner, blob), blob) if blob else None
+
+    def blob(self, corner: Corner) -> Blob | None:
+        return self._find(corner)[0]
 
     def put(self, corner: Corner, chunk: Chunk) -> int:
         """Gives the digest. It touches no disk, so a move of the window cannot fail half done."""
-        blob = self._recent[corner] = chunks.pack(corner, chunk)
+        self.replace(corner, blob := chunks.pack(corner, chunk))
         return blob.digest
+
+    def replace(self, corner: Corner, blob: Blob | None) -> None:
+        """With `None`, the chunk was never generated. It touches no disk either."""
+        if blob:
+            self._recent[corner] = blob
+            self.erased.discard(corner)
+        else:
+            self._recent.pop(corner, None)
+            self.erased.add(corner)
 
     def spill(self) -> None:
         if self._recent:
@@ -56,13 +67,13 @@ class ChunkArchive:
     def unsaved(self) -> Iterator[tuple[Corner, Blob]]:
         """A corner may come twice, its newer form last."""
         if self._scratch:
-            yield from self._scratch.chunks()
+            yield from self._rows_of(self._scratch)
         yield from self._recent.items()
 
     def everything(self) -> Iterator[tuple[Corner, Blob]]:
         """A corner may come more than once, its newest form last."""
         if self.file:
-            yield from self.file.chunks()
+            yield from self._rows_of(self.file)
         yield from self.unsaved()
 
     def saved_to(self, file: Database | None) -> None:
@@ -70,4 +81,15 @@ class ChunkArchive:
         for database in (self._scratch, self.file):
             if database and database is not file:
                 database.close()
-        self.file, self._scratch, self._recent = file, None, {}
+        self.file, self._scratch, self._recent, self.erased = file, None, {}, set()
+
+    def _find(self, corner: Corner) -> tuple[Blob | None, Database | None]:
+        if corner in self._recent or corner in self.erased:
+            return self._recent.get(corner), None
+        for database in (self._scratch, self.file):
+            if database and (blob := database.chunk(corner)):
+                return blob, database
+        return None, None
+
+    def _rows_of(self, database: Database) -> Rows:
+        return (row for row in database.chunks() if row[0] not in self.erased)

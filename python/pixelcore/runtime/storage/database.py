@@ -185,6 +185,9 @@ class Database:
             elif old[0] != blob.digest:
                 run("UPDATE chunks SET digest = ?, data = ? WHERE rowid = ?", (*blob, old[1]))
 
+    def drop_chunks(self, corners: Iterable[Corner]) -> None:
+        self._db.executemany("DELETE FROM chunks WHERE x = ? AND y = ?", corners)
+
     @contextmanager
     def errors(self, action: str) -> Iterator[None]:
         self._require_own_process()

@@ -105,6 +105,8 @@ class Saver:
             with file.writing():
                 if Header.read(file).stamp != self._stamp:
                     return self._superseded(path, insist=insist)
+                erased = sorted(self._archive.erased)
+                file.drop_chunks(at for at in erased if not holds(self._grid.window, at))
                 self._write(file, state, stamp, self._archive.unsaved(), self._unsaved_corners())
                 if not self._materials_saved:
                     write_tree(file, "materials", self._settings.materials._document)

@@ -18,14 +18,17 @@ from pixelcore.core.regions import Rect
 from pixelcore.core.state import State
 from pixelcore.runtime.storage import chunks
 from pixelcore.runtime.storage.archive import ChunkArchive
-from pixelcore.runtime.storage.blobs import DIGESTS
+from pixelcore.runtime.storage.blobs import DIGESTS, Blob
+from pixelcore.runtime.storage.bookmarks import Bookmarks
 from pixelcore.runtime.storage.chunks import Chunk
 from pixelcore.runtime.streaming.generators import ChunkSource
 from pixelcore.runtime.streaming.outside import Outside
 from pixelcore.runtime.streaming.window import slide
 
-# A stored chunk and its digest, or the ids of a new one.
-Arrivals = dict[Corner, tuple[Chunk, int] | NDArray[np.uint8]]
+# Each is a stored chunk in both of its forms, or the ids of a new one.
+Fetched = dict[Corner, tuple[Chunk, Blob] | NDArray[np.uint8]]
+# What history keeps of them, so that a replay needs neither the disk nor the generator.
+Recorded = dict[Corner, Blob | NDArray[np.uint8]]
 
 _WHOLE_CHUNK = np.ones((CHUNK, CHUNK), np.bool_)
 
@@ -37,9 +40,11 @@ class Streamer:
         outside: Outside,
         parts: Parts,
         archive: ChunkArchive,
+        bookmarks: Bookmarks,
         source: ChunkSource,
     ) -> None:
         self._grid, self._outside, self._parts = grid, outside, parts
+        self._bookmarks = bookmarks
         self._archive, self.source = archive, source
 
     def begin(self) -> None:
@@ -49,11 +54,18 @@ class Streamer:
         for corner in corners(grid.window):
             self._paint(corner, self.source(corner))
 
-    def fetch(self, new: Rect) -> Arrivals:
+    def fetch(self, new: Rect) -> Fetched:
         self._archive.spill()
         return {
             corner: self._archive.get(corner) or self.source(corner)
             for corner in corners(new, apart_from=self._grid.window)
+        }
+
+    def refetch(self, recorded: Recorded) -> Fetched:
+        read = self._archive.reader.outside
+        return {
+            corner: (read(corner, kept), kept) if isinstance(kept, Blob) else kept
+            for corner, kept in recorded.items()
         }
 
     def prepare(self) -> None:
@@ -61,7 +73,10 @@ class Streamer:
         for name in self._outside.away:
             self._parts[name].prepare_enter()
 
-    def move(self, tick: int, new: Rect, arrivals: Arrivals) -> None:
+    def move(self, tick: int, new: Rect, arrivals: Fetched) -> None:
+        self._bookmarks.before_move(
+            {at: got[1] if isinstance(got, tuple) else None for at, got in arrivals.items()}
+        )
         old, outside = self._grid.window, self._outside
         move, parts = Move(tick, old, new, outside.has), self._parts
         # A part leaves before those that it builds on, and enters after them.
@@ -92,16 +107,16 @@ class Streamer:
             self._count(self._archive.put(corner, chunk))
         return [entry for entries in by_home.values() for entry in entries]
 
-    def _bring_in(self, arrivals: Arrivals) -> list[State]:
+    def _bring_in(self, arrivals: Fetched) -> list[State]:
         parcels = []
         for corner, arrival in arrivals.items():
             if isinstance(arrival, np.ndarray):
                 self._paint(corner, arrival)
                 continue
-            chunk, digest = arrival
+            chunk, blob = arrival
             self._grid.write(chunks.area(self._grid, corner), chunk.planes)
             parcels += chunk.parcels
-            self._count(-digest)
+            self._count(-blob.digest)
         return parcels
 
     def _paint(self, corner: Corner, ids: NDArray[np.uint8]) -> None:
@@ -114,6 +129,10 @@ class Streamer:
 
     def _count(self, digest: int) -> None:
         self._outside.digest = (self._outside.digest + digest) % DIGESTS
+
+
+def recorded(fetched: Fetched) -> Recorded:
+    return {corner: got[1] if isinstance(got, tuple) else got for corner, got in fetched.items()}
 
 
 def _home(box: list[int], window: Rect) -> Corner:
