@@ -93,6 +93,13 @@ py::tuple edit(const CellsHandle& grid, const ArraysHandle& arrays, int x, int y
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
 }
 
+py::tuple take(const CellsHandle& grid, const ArraysHandle& arrays, int x, int y,
+               const Array<bool>& mask, const Array<bool>& chosen) {
+  const auto changes = without_gil(bodies::take, grid.cells, checked(grid, arrays), Spot{x, y},
+                                   checked_mask(grid.cells, x, y, mask), flat(chosen));
+  return py::make_tuple(to_list(changes.rows), to_array(changes.held));
+}
+
 py::tuple weigh(const CellsHandle& grid, const ArraysHandle& arrays, int row) {
   const auto sums =
       without_gil(bodies::weigh, grid.cells, arrays.arrays, checked_body(arrays.arrays, row));
@@ -175,6 +182,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   module.def("find_in", find_in, cells, arrays, arg("x"), arg("y"), arg("mask"));
   module.def("edit", edit, cells, arrays, arg("x"), arg("y"), arg("mask"), arg("action"),
              arg("heat"));
+  module.def("take", take, cells, arrays, arg("x"), arg("y"), arg("mask"), arg("chosen"));
   module.def("weigh", weigh, cells, arrays, arg("row"));
   module.def("collider", collider, arrays, arg("row"));
   module.def("paint_colors", paint_colors, arrays, arg("x"), arg("y"), arg("image").noconvert());

@@ -144,11 +144,6 @@ void ignite(const CellsHandle& handle, py::handle bodies, int x, int y, const Ma
               checked_mask(handle.cells, x, y, mask));
 }
 
-Array<std::int64_t> census(const CellsHandle& handle) {
-  const auto counts = without_gil(grid::census, handle.cells);
-  return Array<std::int64_t>(handle.cells.rules.count, counts.data());
-}
-
 const Submodule submodule("grid", [](py::module_& module) {
   using py::arg;
   PYBIND11_NUMPY_DTYPE(Grain, x, y, vx, vy, heat, material, look);
@@ -160,7 +155,6 @@ const Submodule submodule("grid", [](py::module_& module) {
              arg("ids"));
   module.def("set_heat", set_heat, arg("cells"), arg("x"), arg("y"), arg("mask"), arg("heat"));
   module.def("ignite", ignite, arg("cells"), arg("bodies"), arg("x"), arg("y"), arg("mask"));
-  module.def("census", census, arg("cells"));
 });
 
 }  // namespace

@@ -50,6 +50,11 @@ enum class Edit { kErase, kHeat, kIgnite, kShatter };
 Changes edit(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const bool> mask,
              Edit action, int heat);
 
+// Removes the pixels in a mask whose material is `chosen`, and gives them as `held`. The pixels of
+// an inert body are no matter, and stay.
+Changes take(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const bool> mask,
+             std::span<const bool> chosen);
+
 // The number of pixels and the commonest material, then sums of density times 1, x, y and x² + y²,
 // where x and y count half cells from the centre of the body's grid.
 std::array<std::int64_t, 6> weigh(const Cells& cells, const BodyArrays& arrays, const Body& body);

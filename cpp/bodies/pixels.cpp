@@ -196,6 +196,27 @@ Changes edit(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const
   return changes;
 }
 
+Changes take(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const bool> mask,
+             std::span<const bool> chosen) {
+  Changes changes;
+  for_each_in_mask(cells, arrays, at, mask, true, [&](int row, const std::vector<bool>& found) {
+    Body& body = arrays.bodies[row];
+    Pixel* pixels = arrays.pixels_of(body);
+    const std::size_t before = changes.held.size();
+    for (int n = 0; n < body.area() && !body.inert; ++n) {
+      const std::size_t material = pixels[n].material;
+      if (!found[n] || material >= chosen.size() || !chosen[material]) continue;
+      changes.held.push_back(grain_of(cell_of(pixels[n]), at.x, at.y));
+      pixels[n] = {};
+      ++body.wear;
+    }
+    if (changes.held.size() == before) return;
+    changes.rows.push_back(row);
+    refresh(cells, arrays, body);
+  });
+  return changes;
+}
+
 std::array<std::int64_t, 6> weigh(const Cells& cells, const BodyArrays& arrays, const Body& body) {
   std::array<std::int32_t, kMaxMaterials> tally{};
   std::int64_t count = 0, mass = 0, along_x = 0, along_y = 0, spread = 0;

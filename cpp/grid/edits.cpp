@@ -39,22 +39,6 @@ void set_heat(const Cells& cells, Spot at, Mask mask, int heat) {
   });
 }
 
-std::array<std::int64_t, kMaxMaterials> census(const Cells& cells) {
-  // Four tallies, so that a run of one material does not wait on a single counter.
-  std::array<std::array<std::int32_t, kMaxMaterials>, 4> tallies{};
-  for (int y = 0; y < cells.height; ++y) {
-    for (int x = 0; x < cells.width; ++x) {
-      const auto i = cells.index(x, y);
-      tallies[x & 3][cells.material[i]] += cells.rank[i] != kBody;
-    }
-  }
-  std::array<std::int64_t, kMaxMaterials> counts{};
-  for (const auto& tally : tallies) {
-    for (int id = 0; id < kMaxMaterials; ++id) counts[id] += tally[id];
-  }
-  return counts;
-}
-
 void keep_cuts_beside_terrain(const Cells& cells, std::vector<Spot>& cuts) {
   std::erase_if(cuts, [&](Spot cut) {
     for (int y = cut.y - 1; y <= cut.y + 1; ++y) {

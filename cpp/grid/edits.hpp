@@ -1,7 +1,6 @@
 // Changes that come from outside the rules. Each mask lies inside the window, its corner at `at`.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "grid/body_cells.hpp"
@@ -21,9 +20,6 @@ void set_heat(const Cells& cells, Spot at, Mask mask, int heat);
 
 // Lights the fuel in the mask. Fuel that is cut off from air burns a track to the nearest surface.
 void ignite(const Cells& cells, const BodyCells& bodies, Spot at, Mask mask);
-
-// Cells of each material. Those that show a body's pixels are left to the body.
-std::array<std::int64_t, kMaxMaterials> census(const Cells& cells);
 
 // Drops the spots with no terrain beside them, since nothing can have hung on those.
 void keep_cuts_beside_terrain(const Cells& cells, std::vector<Spot>& cuts);

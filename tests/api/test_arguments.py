@@ -52,9 +52,9 @@ def sensible(name, things):
     """A value that works, so that the odd one gets past the other checks."""
     by_kind = {
         pc.Rect(2, 2, 9, 9): "region rect",
-        (9, 9): "at start end aim point impulse center position velocity",
+        (9, 9): "at start end starts ends aim point impulse center position velocity",
         "sand": "material resource",
-        3: "x y z radius amount rate celsius angle spin max_active_items",
+        3: "x y z radius amount count rate celsius angle spin max_active_items",
         1: "ticks tick id seed",
         0.1: "seconds",
         "out.gif": "path",
@@ -66,7 +66,8 @@ def sensible(name, things):
     }
     known = {word: value for value, words in by_kind.items() for word in words.split()}
     arrays = dict.fromkeys(("ids", "image", "source"), np.ones((3, 3), bool))
-    return {**known, **arrays, "contents": {"wood": 3}, "snapshot": None, "kinematic": True}[name]
+    others = {"contents": {"wood": 3}, "data": {}, "snapshot": None, "kinematic": True}
+    return {**known, **arrays, **others, "kinds": "splash"}[name]
 
 
 def public_calls():
@@ -103,6 +104,8 @@ def bound(things, owner, name):
         return lambda **value: setattr(things[owner], name, value[name]), {name: True}
     function = getattr(things[owner], name)
     parameters = inspect.signature(function).parameters.values()
+    if name == "watch":
+        return lambda kinds: function(kinds), {"kinds": True}
     return function, {p.name: p.default is p.empty for p in parameters}
 
 

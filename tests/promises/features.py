@@ -5,6 +5,8 @@ body that both features work on. The feature goes on to its next `yield` before 
 ticks. It may assert what it promises. It keeps no handle, since a twin may replace the world.
 """
 
+from collections import Counter
+
 import numpy as np
 
 import pixelcore as pc
@@ -268,4 +270,20 @@ def reseeded_and_standing(scene):
     while True:
         scene.world.erase(pc.Rect(x + scene.rng.integers(16), y - 20, 1, 3))
         scene.world.reseed(scene.rng.integers(2**63))
+        yield
+
+
+@feature
+def tools(scene):
+    """Digging says what it took, and a program's data and watching ride along."""
+    yield
+    while True:
+        world = scene.world
+        world.watch("splash", "ignited", "loosened")
+        world.data["beats"] = world.data.get("beats", 0) + 1
+        world.spray(scene.near(20), scene.pick("water", "gravel"), 12, velocity=(60, -40), spread=2)
+        before = Counter(world.census())
+        taken = world.dig(pc.Circle(*scene.near(12), 3), hardness=scene.pick(10, 99))
+        assert taken == before - Counter(world.census())
+        world.fill(pc.Circle(*scene.near(12), 2), "snow", only=("air", "wood"))
         yield

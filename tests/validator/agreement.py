@@ -10,6 +10,7 @@ from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import AIR, BODY, FLUID, PLANES, TERRAIN, TILE
 from pixelcore.core.materials.recipes import MEMORY_BITS
 from pixelcore.core.materials.rules import LIQUID, MAX_HEAT, MIN_HEAT, SOLID, Trait
+from pixelcore.core.part import Census
 from pixelcore.systems.bodies.table import words
 from validator.violation import require
 
@@ -30,6 +31,16 @@ def rule(reads=None):
         return check
 
     return add
+
+
+@rule()
+def the_tally_is_that_of_the_cells(sim):
+    """The census looks only at marked tiles, so the ledger would miss a change with no mark."""
+    planes, census = sim.grid.planes, Census(len(sim.grid.materials))
+    sim.grid.count(census)
+    ids = planes.window("material")[planes.window("rank") != BODY]
+    counts = np.bincount(ids, minlength=len(census.matter))
+    require((counts == census.matter)[1:].all(), "cells changed, and their tile has no mark")
 
 
 class Agreement:

@@ -51,6 +51,21 @@ def filled(sim, x, y, mask, material):
     return changes
 
 
+def replaced(sim, x, y, mask, chosen, material):
+    """It may take only the chosen materials, and makes no more than a cell for each that shows."""
+    ids = sim.grid.planes.window("material")[_placed(sim, x, y, mask)]
+    present = tallied(sim, np.flatnonzero(chosen & (sim.census().matter > 0)))
+    made = tallied(sim, [material])
+    return [
+        *(turning([name], []) for name in present),
+        *(turning([], [name], most=np.count_nonzero(chosen[ids])) for name in made),
+    ]
+
+
+def sprayed(sim, at, material, count, velocity, spread):
+    return [exactly(tallied(sim, [material] * count))]
+
+
 def written(sim, x, y, ids):
     present = sim.grid.planes.window("material")[y : y + ids.shape[0], x : x + ids.shape[1]]
     return painted(sim, x, y, present != ids, ids)
@@ -86,6 +101,8 @@ def withdrawn(sim, store, resource, amount, tier):
 STAGES = {Stage.EMITTERS: emitted}
 COMMANDS = {
     cells.fill: filled,
+    cells.replace: replaced,
+    cells.spray: sprayed,
     cells.write: written,
     cells.paint: painted,
     bodies.spawn: spawned,

@@ -11,6 +11,7 @@ from . import grid as grid
 from . import hand as hand
 from . import machines as machines
 from . import physics as physics
+from . import queries as queries
 from . import recipes as recipes
 from . import rendering as rendering
 from . import streaming as streaming

@@ -1,13 +1,21 @@
 """Edits to cells. Each checks its arguments, and submits one command."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pixelcore.api.handles.emitter import Emitter
+from pixelcore.api.looking import by_name
 from pixelcore.core import checks
 from pixelcore.core.grid import blocks
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.launching import TOP_SPEED
 from pixelcore.core.grid.planes import AIR
+from pixelcore.core.grid.spraying import MOST_SPRAYED
+from pixelcore.core.materials import Materials
 from pixelcore.core.materials.legend import SOLID_ALPHA, match_colours
 from pixelcore.core.materials.material import MIN_TEMPERATURE
 from pixelcore.core.regions import rasterize
@@ -22,10 +30,38 @@ MAX_BLAST_RADIUS = 1e6
 _HOTTEST = 1e6
 
 
-def fill(session: Session, region: Any, material: Any) -> None:
+def fill(session: Session, region: Any, material: Any, only: Any) -> None:
+    new = session.materials[material].id
+    chosen = None if only is None else _chosen(session.materials, only)
     with session as sim:
         place = rasterize(region, sim.grid.window)
-        session.submit(cells.fill, *place, session.materials[material].id)
+        if chosen is None:
+            session.submit(cells.fill, *place, new)
+        else:
+            session.submit(cells.replace, *place, chosen, new)
+
+
+def dig(session: Session, region: Any, hardness: Any) -> dict[str, int]:
+    hardness = checks.number("hardness", hardness, 0)
+    chosen = np.array(
+        [m.state in ("solid", "powder") and m.hardness <= hardness for m in session.materials]
+    )
+    with session as sim:
+        taken = session.submit(cells.replace, *rasterize(region, sim.grid.window), chosen, AIR)
+    return by_name(session.materials, taken)
+
+
+def spray(session: Session, at: Any, material: Any, count: Any, velocity: Any, spread: Any) -> None:
+    at, source = checks.point("at", at), session.materials[material]
+    count = checks.integer("count", count, 0, MOST_SPRAYED)
+    velocity = checks.point("velocity", velocity, TOP_SPEED)
+    spread = checks.number("spread", spread, 0, math.tau)
+    if source.id == AIR:
+        raise BadValueError("air cannot be sprayed; use push for a gust")
+    with session as sim:
+        x, y = sim.grid.in_window(at)
+        if count and 0 <= x < sim.grid.width and 0 <= y < sim.grid.height:
+            session.submit(cells.spray, (x, y), source.id, count, velocity, spread)
 
 
 def ignite(session: Session, region: Any) -> None:
@@ -89,6 +125,13 @@ def stamp(
         x, y, part = _overlap(sim.grid, at, ids.shape)
         mask, colours = rgba[part][..., 3] >= SOLID_ALPHA, rgba[part] if coloured else None
         session.submit(cells.paint, x, y, mask, ids[part].copy(), colours)
+
+
+def _chosen(materials: Materials, only: Any) -> NDArray[np.bool_]:
+    chosen = np.zeros(len(materials), np.bool_)
+    for each in only if isinstance(only, Iterable) and not isinstance(only, str) else [only]:
+        chosen[materials[each].id] = True
+    return chosen
 
 
 def _overlap(grid: Grid, at: checks.Point, shape: tuple[int, ...]) -> tuple[int, int, Any]:

@@ -20,6 +20,9 @@ class Event:
     point: Point | None
     speed: float | None
     reason: str | None
+    # Not compared, so that an event still equals one that pixelcore 0.1 gave for the same thing.
+    material: str | None = field(default=None, kw_only=True, compare=False)
+    radius: float | None = field(default=None, kw_only=True, compare=False)
     joint: Joint | None = field(default=None, kw_only=True)
 
 
@@ -33,5 +36,7 @@ def event_of(session: Session, tick: int, happening: Happening) -> Event:
         happening.point,
         happening.speed,
         happening.reason,
+        material=happening.material,
+        radius=happening.radius,
         joint=joint,
     )

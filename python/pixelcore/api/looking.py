@@ -12,7 +12,9 @@ from pixelcore.api.handles.handle import Handle
 from pixelcore.core import checks
 from pixelcore.core.grid import blocks
 from pixelcore.core.grid.planes import AIR, BODY
-from pixelcore.core.regions import Rect
+from pixelcore.core.materials import Materials
+from pixelcore.core.materials.material import ROOM_TEMPERATURE
+from pixelcore.core.regions import Rect, rasterize
 from pixelcore.core.stages import Stage
 from pixelcore.errors import BadTypeError, UnknownNameError
 from pixelcore.runtime.session import Session
@@ -91,17 +93,19 @@ def find(session: Session, kind: type[AnyHandle], id_: Any) -> AnyHandle:
 
 def read(session: Session, rect: Any) -> NDArray[np.uint8]:
     with session as sim:
-        return blocks.read(sim.grid, rect)
+        return blocks.read(
+            sim.grid, rect, np.uint8(AIR), sim.grid.planes.window("material").__getitem__
+        )
+
+
+def temperature(session: Session, rect: Any) -> NDArray[np.float32]:
+    with session as sim:
+        return blocks.read(sim.grid, rect, np.float32(ROOM_TEMPERATURE), sim.grid.temperature)
 
 
 def charged(session: Session, rect: Any) -> NDArray[np.bool_]:
     with session as sim:
-        x, y, width, height = blocks.whole_cells("rect", rect, sim.grid)
-        found = np.zeros((height, width), np.bool_)
-        left, top, part = blocks.overlap(sim.grid, x, y, found.shape)
-        rows, columns = found[part].shape
-        found[part] = sim.circuits.charged(np.s_[top : top + rows, left : left + columns])
-        return found
+        return blocks.read(sim.grid, rect, np.False_, sim.circuits.charged)
 
 
 def flow(session: Session, rect: Any) -> NDArray[np.float32]:
@@ -117,19 +121,34 @@ def flow(session: Session, rect: Any) -> NDArray[np.float32]:
         return velocities
 
 
-def count(session: Session, material: Any) -> int:
-    amounts = census(session)
+def count(session: Session, material: Any, region: Any) -> int:
+    if region is not None:
+        return int(_shown(session, region)[session.materials[material].id])
+    amounts = census(session, None)
     if isinstance(material, str) and material in amounts:
         return amounts[material]
     return amounts.get(session.materials[material].name, 0)
 
 
-def census(session: Session) -> dict[str, int]:
+def census(session: Session, region: Any) -> dict[str, int]:
+    if region is not None:
+        return by_name(session.materials, _shown(session, region))
     with session as sim:
         counted = sim.census()
-    amounts = counted.matter.tolist()
-    matter = Counter({m.name: amounts[m.id] for m in session.materials if m.id != AIR})
-    return dict(matter + counted.resources)
+    return dict(Counter(by_name(session.materials, counted.matter)) + counted.resources)
+
+
+def by_name(materials: Materials, amounts: NDArray[np.int64]) -> dict[str, int]:
+    """All but air, and what there is none of."""
+    present = amounts.nonzero()[0].tolist()
+    return {materials[id_].name: int(amounts[id_]) for id_ in present if id_ != AIR}
+
+
+def _shown(session: Session, region: Any) -> NDArray[np.int64]:
+    with session as sim:
+        grid, place = sim.grid, rasterize(region, sim.grid.window)
+        counts: NDArray[np.int64] = grid.kernels.queries.count_shown(grid.cells, *place)
+        return counts
 
 
 def checksum(session: Session) -> str:

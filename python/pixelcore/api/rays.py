@@ -1,17 +1,29 @@
-"""What a ray through a world hits."""
+"""What rays through a world hit."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from pixelcore.api.handles.body import Body, in_window
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.api.handles.body import Body
 from pixelcore.core import checks
-from pixelcore.core.checks import Point
+from pixelcore.core.checks import MAX_COORDINATE, Point
+from pixelcore.core.materials.rules import LIQUID, POWDER, SOLID
+from pixelcore.errors import BadTypeError, BadValueError
 from pixelcore.runtime.session import Session
-from pixelcore.systems.bodies.rays import first_crossing
+from pixelcore.runtime.simulation import Simulation
+
+MOST_RAYS = 2**22
+Floats = NDArray[np.float64]
+Numbers = NDArray[np.int64]
+_NONE, _NO_BOXES = np.zeros(0, np.int64), np.zeros((0, 4))
 
 
 @dataclass(frozen=True)
 class Hit:
-    """Where a ray first met matter. `normal` faces out of the side of the cell that it entered."""
+    """Where a ray first met something. `normal` faces out of the side that it entered."""
 
     point: Point
     normal: Point
@@ -19,16 +31,95 @@ class Hit:
     body: Body | None
 
 
-def raycast(session: Session, start: Point, end: Point, liquids: bool) -> Hit | None:
-    liquids = checks.flag("liquids", liquids)
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """A row for each ray, with ids or -1. Where `hit` is false, `point` is the ray's end."""
+
+    hit: NDArray[np.bool_]
+    point: Floats
+    normal: Floats
+    material: Numbers
+    body: Numbers
+    character: Numbers
+
+
+def raycast(
+    session: Session, start: Any, end: Any, liquids: Any, powders: Any, ignore: Any
+) -> Hit | None:
+    (x0, y0), (x1, y1) = checks.point("start", start), checks.point("end", end)
+    states = _states(liquids, powders)
     with session as sim:
-        grid = sim.grid
-        ends = in_window(sim, "start", start), in_window(sim, "end", end)
-        crossing = first_crossing(grid, *ends, liquids)
-        if crossing is None:
+        grid, left, top = sim.grid, sim.grid.left, sim.grid.top
+        pixels, _, boxes = _obstacles(session, sim, ignore)
+        ends = x0 - left, y0 - top, x1 - left, y1 - top
+        met = grid.kernels.queries.cast(grid.cells, sim.bodies.arrays, states, pixels, boxes, *ends)
+        if met is None:
             return None
-        point, normal, (column, row) = crossing
-        material = grid.materials[int(grid.planes.window("material")[row, column])]
-        shown = sim.bodies.shown_at(column, row)
-        body = None if shown is None else Body(session, shown)
-        return Hit(grid.in_world(point), normal, material.name, body)
+        x, y, normal_x, normal_y, material, pixel, _ = met
+        point, normal = (x + left, y + top), (normal_x, normal_y)
+        body = None
+        if pixel:
+            body = Body(session, int(sim.bodies.owning(np.array([pixel], np.uint32))[0]))
+        return Hit(point, normal, grid.materials[material].name, body)
+
+
+def raycasts(
+    session: Session, starts: Any, ends: Any, liquids: Any, powders: Any, ignore: Any
+) -> Hits:
+    starts, ends = _points("starts", starts), _points("ends", ends)
+    if starts.ndim == ends.ndim == 2 and len(starts) != len(ends):
+        raise BadValueError(f"there are {len(starts):,} starts and {len(ends):,} ends")
+    states = _states(liquids, powders)
+    with session as sim:
+        grid, corner = sim.grid, (sim.grid.left, sim.grid.top)
+        pixels, characters, boxes = _obstacles(session, sim, ignore)
+        rays = (each.reshape(-1, 2) - corner for each in np.broadcast_arrays(starts, ends))
+        points, normals, materials, shown, struck = grid.kernels.queries.cast_all(
+            grid.cells, sim.bodies.arrays, states, pixels, boxes, *rays
+        )
+        bodies = sim.bodies.owning_or(shown, -1)
+    characters = np.append(characters, -1)[struck]
+    hit = (materials >= 0) | (struck >= 0)
+    return Hits(hit, points + corner, normals, materials, bodies, characters)
+
+
+def _states(liquids: Any, powders: Any) -> int:
+    """A bit for each state of matter that stops a ray."""
+    liquids, powders = checks.flag("liquids", liquids), checks.flag("powders", powders)
+    return int(1 << SOLID | powders << POWDER | liquids << LIQUID)
+
+
+def _obstacles(session: Session, sim: Simulation, ignore: Any) -> tuple[Numbers, Numbers, Floats]:
+    """The pixels that a ray passes, and the ids and boxes of the characters that it does not."""
+    characters, boxes = _NONE, _NO_BOXES
+    if type(ignore) is tuple and not ignore:
+        return _NONE, characters, boxes
+    spans = []
+    for handle in ignore if isinstance(ignore, Iterable) else [ignore]:
+        if not isinstance(handle, Body):
+            raise BadTypeError(f"ignore holds bodies and characters, not {checks.shown(handle)}")
+        if handle._session is not session:
+            raise BadValueError(f"{handle._name} of ignore belongs to another world")
+        if handle.alive and handle.id in sim.bodies:
+            spans.append(sim.bodies.pixel_span(handle.id))
+    return np.array(spans, np.int64), characters, boxes
+
+
+def _points(name: str, value: Any) -> Floats:
+    try:
+        points = np.asarray(value)
+    except ValueError as error:
+        raise BadValueError(f"{name} must be a rectangular array: {error}") from None
+    if points.dtype.kind not in "iuf":
+        raise BadTypeError(f"{name} must be an array of points, not {checks.shown(value)}")
+    if points.shape == (0,):
+        return np.zeros((0, 2))
+    if points.ndim not in (1, 2) or points.shape[-1] != 2:
+        raise BadValueError(f"{name} must have the shape (n, 2), not {points.shape}")
+    if len(points) > MOST_RAYS:
+        raise BadValueError(f"{name} has {len(points):,} points; the limit is {MOST_RAYS:,}")
+    points = points.astype(np.float64, copy=False)
+    if not (valid := abs(points) <= MAX_COORDINATE).all():
+        row = valid.argmin() // 2
+        checks.point(f"{name}[{row}]", points.reshape(-1, 2)[row].tolist())
+    return points

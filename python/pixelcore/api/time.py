@@ -12,11 +12,28 @@ from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.runtime.interrupts import DeferredInterrupt
 from pixelcore.runtime.session import Session
+from pixelcore.systems.cues.watcher import KINDS
 
 
 def step(session: Session, ticks: Any) -> list[Event]:
     happenings = session.step(checks.integer("ticks", ticks, 0))
     return [event_of(session, tick, happening) for tick, happening in happenings]
+
+
+def watch(session: Session, kinds: tuple[Any, ...]) -> None:
+    chosen = frozenset(checks.choice("kind of event", kind, KINDS) for kind in kinds)
+    with session as sim, sim.parts.changing_work(sim.watcher):
+        sim.watcher.kinds = chosen
+
+
+def data(session: Session) -> dict[str, Any]:
+    with session as sim:
+        return sim.data.values
+
+
+def set_data(session: Session, values: Any) -> None:
+    with session as sim:
+        sim.data.assign(values)
 
 
 def tick(session: Session) -> int:
@@ -26,7 +43,7 @@ def tick(session: Session) -> int:
 
 def reach(session: Session) -> range:
     with session:
-        return session.timeline.reach
+        return session.reach
 
 
 def moment(session: Session) -> Moment:

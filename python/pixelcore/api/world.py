@@ -17,7 +17,7 @@ from pixelcore.api.handles.joint import Joint
 from pixelcore.api.handles.store import Store
 from pixelcore.api.joint_kinds import AnyKind
 from pixelcore.api.looking import AnyHandle, Cells, Stats
-from pixelcore.api.rays import Hit
+from pixelcore.api.rays import Hit, Hits
 from pixelcore.core import checks
 from pixelcore.core.checks import PathLike, Point
 from pixelcore.core.materials import Material, Materials
@@ -83,6 +83,10 @@ class World:
         """Runs the world on, and gives what happened. Ctrl-C stops it between two ticks."""
         return time.step(self._session, ticks)
 
+    def watch(self, *kinds: str) -> None:
+        """Sets which of the further events "splash", "ignited" and "loosened" `step` gives."""
+        time.watch(self._session, kinds)
+
     @property
     def tick(self) -> int:
         """How many ticks of 1/60 s have passed."""
@@ -103,13 +107,29 @@ class World:
 
     # Editing
 
-    def fill(self, region: Region, material: str | Material) -> None:
-        """Replaces everything in the region. Solids become terrain."""
-        editing.fill(self._session, region, material)
+    def fill(
+        self,
+        region: Region,
+        material: str | Material,
+        *,
+        only: str | Material | Iterable[str | Material] | None = None,
+    ) -> None:
+        """Replaces everything in the region, or `only` some materials. Solids become terrain."""
+        editing.fill(self._session, region, material, only)
 
     def erase(self, region: Region) -> None:
         """Empties the region, of particles too."""
         self.fill(region, "air")
+
+    def dig(self, region: Region, *, hardness: float = 99) -> dict[str, int]:
+        """Removes the solids and powders that are no harder, and says how much it took of each."""
+        return editing.dig(self._session, region, hardness)
+
+    def spray(
+        self, at: Point, material: str | Material, count: int, *, velocity: Point, spread: float = 0
+    ) -> None:
+        """Throws `count` new particles, in a cone whose full angle is `spread`."""
+        editing.spray(self._session, at, material, count, velocity, spread)
 
     def ignite(self, region: Region) -> None:
         """Sets fire to what can burn in the region."""
@@ -176,6 +196,10 @@ class World:
         """A copy of the material ids, `[y, x]`. Air is 0, and so is all outside the window."""
         return looking.read(self._session, rect)
 
+    def temperature(self, rect: Rect | None = None) -> NDArray[np.float32]:
+        """In °C, `[y, x]`. Outside the window it is 20."""
+        return looking.temperature(self._session, rect)
+
     def charged(self, rect: Rect | None = None) -> NDArray[np.bool_]:
         """Which cells conductors joined to a battery at the end of the last tick, `[y, x]`."""
         return looking.charged(self._session, rect)
@@ -188,13 +212,16 @@ class World:
     def cells(self) -> Cells:
         return Cells(self._session)
 
-    def count(self, material: str | Material) -> int:
-        """How much there is of a material, or of a resource that is present. Air counts 0."""
-        return looking.count(self._session, material)
+    def count(self, material: str | Material, region: "Region | None" = None) -> int:
+        """How much there is of a material, or of a resource that is present. Air counts 0.
 
-    def census(self) -> dict[str, int]:
-        """The amount of every material and resource present, each unit counted once."""
-        return looking.census(self._session)
+        With a region, it counts the cells that show the material there, also if that is air.
+        """
+        return looking.count(self._session, material, region)
+
+    def census(self, region: "Region | None" = None) -> dict[str, int]:
+        """The amount of every material and resource present, or the cells that a region shows."""
+        return looking.census(self._session, region)
 
     def render(
         self,
@@ -301,9 +328,29 @@ class World:
         """The `id`, `position`, `angle`, `velocity` and `spin` of all loaded bodies, as arrays."""
         return bodies.poses(self._session)
 
-    def raycast(self, start: Point, end: Point, *, liquids: bool = True) -> Hit | None:
-        """The first matter between two points. It passes gas, and liquid if not `liquids`."""
-        return rays.raycast(self._session, start, end, liquids)
+    def raycast(
+        self,
+        start: Point,
+        end: Point,
+        *,
+        liquids: bool = True,
+        powders: bool = True,
+        ignore: Iterable[Body] = (),
+    ) -> Hit | None:
+        """The first matter or character between two points. It passes gas, and what is ignored."""
+        return rays.raycast(self._session, start, end, liquids, powders, ignore)
+
+    def raycasts(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        *,
+        liquids: bool = True,
+        powders: bool = True,
+        ignore: Iterable[Body] = (),
+    ) -> Hits:
+        """As `raycast`, for arrays of shape (n, 2). Either may be one point for all."""
+        return rays.raycasts(self._session, starts, ends, liquids, powders, ignore)
 
     # Joints
 
@@ -521,6 +568,15 @@ class World:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """Your own JSON values, which saves, copies and rewinds carry along with the world."""
+        return time.data(self._session)
+
+    @data.setter
+    def data(self, values: dict[str, Any]) -> None:
+        time.set_data(self._session, values)
 
     def snapshot(self) -> Snapshot:
         """All state, for `restore`. Taking one counts as an input."""

@@ -18,6 +18,7 @@ MAX_SIDE = 16_384
 MAX_CELLS = 64 * 2**20
 # In characters. No usual file system takes more.
 _LONGEST_NAME, _LONGEST_PATH = 255, 32_767
+_SURELY_FINITE = 1e300
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # Left, top, right and bottom.
@@ -32,6 +33,9 @@ def shown(value: object) -> str:
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    # Games make thousands of calls a frame, nearly all with plain numbers.
+    if type(value) in (float, int) and low <= value <= high and abs(value) < _SURELY_FINITE:
+        return float(value)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
@@ -63,11 +67,14 @@ def point(name: str, value: Any, limit: float = MAX_COORDINATE) -> Point:
         x, y = value
     except (TypeError, ValueError):
         raise BadTypeError(f"{name} must be a pair of numbers, not {shown(value)}") from None
+    plain = type(x) in (float, int) and type(y) in (float, int)
+    if plain and abs(x) <= limit and abs(y) <= limit < _SURELY_FINITE:
+        return float(x), float(y)
     return number(f"{name}[0]", x, -limit, limit), number(f"{name}[1]", y, -limit, limit)
 
 
 def flag(name: str, value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if type(value) is not bool and not isinstance(value, np.bool_):
         raise BadTypeError(f"{name} must be True or False, not {shown(value)}")
     return bool(value)
 

@@ -17,6 +17,8 @@ class Happening(NamedTuple):
     speed: float | None = None
     reason: str | None = None
     joint: int | None = None
+    material: str | None = None
+    radius: float | None = None
 
 
 _HAPPENING = Record(
@@ -27,6 +29,8 @@ _HAPPENING = Record(
     speed=Maybe(FINITE),
     reason=Maybe(TEXT),
     joint=Maybe(COUNT),
+    material=Maybe(TEXT),
+    radius=Maybe(FINITE),
 )
 
 

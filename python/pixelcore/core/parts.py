@@ -41,6 +41,14 @@ class Parts:
             self.work[stage].append(call)
         return part
 
+    @contextmanager
+    def changing_work(self, part: Part) -> Iterator[None]:
+        """For a block after which a part's `work` differs. It then comes last in its stages."""
+        for stage, call in part.work().items():
+            self.work[stage].remove(call)
+        yield
+        self.add(part)
+
     def __iter__(self) -> Iterator[Part]:
         return iter(self._by_name.values())
 

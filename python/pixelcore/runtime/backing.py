@@ -77,6 +77,7 @@ class Backing:
 
     def after_tick(self) -> None:
         if self.autosave and self._sim.tick % self.autosave == 0 and self.saver.path:
+            self._sim.data.seal()
             self.save(None)
 
     def _source(self) -> ChunkSource:

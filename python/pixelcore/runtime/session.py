@@ -14,6 +14,7 @@ from pixelcore.core.grid.grid import Grid
 from pixelcore.core.regions import Rect
 from pixelcore.errors import BadValueError
 from pixelcore.runtime.backing import Backing
+from pixelcore.runtime.history.data_log import DataLog
 from pixelcore.runtime.history.record import Moment
 from pixelcore.runtime.history.snapshot import Snapshot
 from pixelcore.runtime.history.timeline import Timeline
@@ -45,6 +46,7 @@ class Session:
         self._bookmarks: WeakKeyDictionary[Snapshot, Bookmark] = WeakKeyDictionary()
         self._first_call = FirstCall(sim.ungiven)
         self.clock_readings: list[float] = []
+        self._adopt_data()
 
     def __enter__(self) -> Simulation:
         self._lock.acquire()
@@ -74,17 +76,27 @@ class Session:
             if ticks > 1 and sim.may_refuse_ticks():
                 self._rehearse(ticks, interrupt)
             events = self._undelivered
+            data = sim.data.seal() if ticks and sim.settings.history else None
             for _ in range(ticks):
                 self.timeline.before_tick()
+                if data:
+                    self._data_log.note(sim.tick, data, self._recorded)
                 self.clock_readings = readings = run_tick(sim)
                 if sim.events.waiting:
                     events += ((sim.tick, happening) for happening in sim.events.take())
+                if sim.watcher.noticed:
+                    events += ((sim.tick, happening) for happening in sim.watcher.take())
                 self.timeline.after_tick(readings[-1] - readings[0])
                 self.backing.after_tick()
                 if interrupt.pending:
                     interrupt.deliver()
             self._undelivered = []
         return events
+
+    @property
+    def reach(self) -> range:
+        recorded = self._recorded()
+        return range(max(recorded.start, self._data_log.first_tick), recorded.stop)
 
     def moment(self) -> Moment:
         with self:
@@ -93,11 +105,15 @@ class Session:
     def seek(self, target: int | Moment) -> None:
         with self as sim, DeferredInterrupt():
             self._require_open()
+            before = self._leave_data(target.tick if isinstance(target, Moment) else target)
             self._first_call.before_seek(has_future=self.timeline.has_future)
             self.timeline.seek(target)
             made = target._focused if isinstance(target, Moment) else None
             self._first_call.after_seek(sim.tick, made=made)
             self._undelivered = []
+            if self.timeline.now != before:
+                sim.data.unseal(self._data_log.at(sim.tick))
+                sim.watcher.noticed.clear()
 
     def focus(self, x: float, y: float) -> list[Arrival]:
         with self as sim:
@@ -113,7 +129,7 @@ class Session:
 
     def snapshot(self) -> Snapshot:
         with self as sim:
-            self.submit(Simulation.checkpoint)
+            self._prepare_capture()
             snapshot = sim.snapshot()
             if self.backing.streamer:
                 self._bookmarks[snapshot] = self.backing.bookmarks.present()
@@ -129,6 +145,7 @@ class Session:
             self.timeline.restart("a snapshot was restored then")
             self._first_call = FirstCall(sim.ungiven)
             self._undelivered = []
+            self._adopt_data()
 
     def clear(self, seed: int) -> None:
         """Empties a bounded world. It loses its path, so that no autosave replaces the old one."""
@@ -138,17 +155,18 @@ class Session:
             self.backing.saver.forget_path()
             self.timeline.restart("the world was reset then")
             self._undelivered, self.clock_readings = [], []
+            self._adopt_data()
 
     def save(self, path: Path | None) -> None:
         with self, DeferredInterrupt():
             self.backing.saver.destination(path)
-            self.submit(Simulation.checkpoint)
+            self._prepare_capture()
             self.backing.save(path)
 
     def save_copy(self, path: Path) -> None:
         with self as sim, DeferredInterrupt():
             self.backing.saver.copy_destination(path)
-            self.submit(Simulation.checkpoint)
+            self._prepare_capture()
             self.backing.saver.save_copy(sim.capture(), path)
 
     def close(self) -> None:
@@ -190,6 +208,34 @@ class Session:
         return self.backing.bookmarks.alike(
             Rect(place.get("left", 0), place.get("top", 0), window.width, window.height)
         )
+
+    def _prepare_capture(self) -> None:
+        """The data is checked first, so that a refusal changes nothing."""
+        text = self._sim.data.seal()
+        self.submit(Simulation.checkpoint)
+        self._sim.data.text = text
+
+    def _adopt_data(self) -> None:
+        """For when the state has been replaced."""
+        sim = self._sim
+        sim.data.unseal()
+        sim.watcher.noticed.clear()
+        self._data_log = DataLog(sim.tick, sim.data.text)
+
+    def _leave_data(self, tick: int) -> Moment:
+        """Before a seek to a tick, keeps what a return to the end of the record must bring back."""
+        if tick in self._recorded():
+            if tick not in self.reach:
+                raise BadValueError(
+                    f"cannot reach tick {tick}: history holds this world's data from tick"
+                    f" {self.reach.start} on"
+                )
+            if self._sim.settings.history and not self.timeline.has_future:
+                self._data_log.note(self._sim.tick, self._sim.data.seal(), self._recorded)
+        return self.timeline.now
+
+    def _recorded(self) -> range:
+        return self.timeline.reach
 
     def _rehearse(self, ticks: int, interrupt: DeferredInterrupt) -> None:
         """Runs a copy first, so that a step which would be refused half way changes nothing."""

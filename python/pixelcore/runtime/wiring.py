@@ -14,6 +14,8 @@ from pixelcore.systems.air.air import Air
 from pixelcore.systems.artwork.artwork import Artwork
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.cues.watcher import Watcher
+from pixelcore.systems.data.data import Data
 from pixelcore.systems.emitters.emitters import Emitters
 from pixelcore.systems.fluids.fluids import Fluids
 from pixelcore.systems.hand.hands import Hands
@@ -50,3 +52,5 @@ class Wiring:
         self.circuits = add(Circuits(context, self.bodies, watch))
         self.stores = add(Stores())
         self.hands = add(Hands(context, self.bodies, self.joints, self.stores))
+        self.data = add(Data(with_history=bool(settings.history)))
+        self.watcher = add(Watcher(context, self.bodies))

@@ -1,7 +1,8 @@
 """Rectangular blocks of material ids, on their way between users and the window."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from pixelcore.core.grid.grid import Grid
 from pixelcore.core.materials import Materials
 from pixelcore.core.regions import Rect
 from pixelcore.errors import BadTypeError, BadValueError
+
+Value = TypeVar("Value", bound=np.generic)
 
 
 def checked_ids(name: str, value: Any, materials: Materials) -> NDArray[np.uint8]:
@@ -62,10 +65,11 @@ def overlap(grid: Grid, x: int, y: int, shape: tuple[int, ...]) -> tuple[int, in
     return left, top, np.s_[top - y : bottom - y, left - x : right - x]
 
 
-def read(grid: Grid, rect: Any) -> NDArray[np.uint8]:
+def read(grid: Grid, rect: Any, outside: Value, values_in: Callable[[Any], Any]) -> NDArray[Value]:
+    """A value for each cell of a rect. `values_in` gives those in a part of the window."""
     x, y, width, height = whole_cells("rect", rect, grid)
-    ids = np.zeros((height, width), np.uint8)
-    left, top, part = overlap(grid, x, y, ids.shape)
-    rows, columns = ids[part].shape
-    ids[part] = grid.planes.window("material")[top : top + rows, left : left + columns]
-    return ids
+    values = np.full((height, width), outside)
+    left, top, part = overlap(grid, x, y, values.shape)
+    rows, columns = values[part].shape
+    values[part] = values_in(np.s_[top : top + rows, left : left + columns])
+    return values

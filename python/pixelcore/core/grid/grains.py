@@ -57,6 +57,14 @@ class Grains(Part):
         self.flying, flying = _parted(self.flying, x, y, mask)
         return flying
 
+    def take_chosen(
+        self, x: int, y: int, mask: NDArray[np.bool_], chosen: NDArray[np.bool_]
+    ) -> GrainArray:
+        """As `take`, but only the materials that are `chosen`."""
+        self.flying, flying = _parted(self.flying, x, y, mask, chosen)
+        self.reserve, reserve = _parted(self.reserve, x, y, mask, chosen)
+        return joined(flying, reserve)
+
     def count(self, census: Census) -> None:
         materials = joined(self.flying, self.reserve)["material"]
         census.matter += np.bincount(materials, minlength=len(census.matter))
@@ -103,7 +111,11 @@ def joined(first: GrainArray, second: GrainArray) -> GrainArray:
 
 
 def _parted(
-    grains: GrainArray, x: int, y: int, mask: NDArray[np.bool_]
+    grains: GrainArray,
+    x: int,
+    y: int,
+    mask: NDArray[np.bool_],
+    chosen: NDArray[np.bool_] | None = None,
 ) -> tuple[GrainArray, GrainArray]:
     """Those outside a mask, and those inside."""
     if not len(grains):
@@ -111,6 +123,8 @@ def _parted(
     columns, rows = grains["x"] // SUBCELLS - x, grains["y"] // SUBCELLS - y
     inside = (columns >= 0) & (rows >= 0) & (columns < mask.shape[1]) & (rows < mask.shape[0])
     inside[inside] = mask[rows[inside], columns[inside]]
+    if chosen is not None:
+        inside &= chosen[grains["material"]]
     return grains[~inside], grains[inside]
 
 

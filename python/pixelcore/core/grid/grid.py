@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.forms import Array, Form, Maybe, Record, whole
 from pixelcore.core.grid.planes import AIR, FLUID, PLANES, TILE, Mark, Plane, Planes
+from pixelcore.core.grid.tally import Tally
 from pixelcore.core.grid.watch import ChangeLog
 from pixelcore.core.kernels import Kernels, chosen_vectors
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
@@ -41,6 +42,7 @@ class Grid(Part):
         self._threads, self._vectors = settings.thread_count, chosen_vectors()
         self.planes = Planes(self.width, self.height, self.rules.materials["rank"][0])
         self.changes = ChangeLog(self.planes)
+        self._tally: Tally | None = None
         self.added_planes: dict[str, Plane] = {}
         self.place(0, 0)
 
@@ -97,7 +99,13 @@ class Grid(Part):
         return celsius
 
     def count(self, census: Census) -> None:
-        census.matter += self.kernels.grid.census(self.cells)
+        self._tally = self._tally or Tally(self.planes.tiles.size, len(self.materials))
+        changes = self.changes.counts(...).ravel()
+        census.matter += self._tally.totals(changes, self._count_tiles)
+
+    def _count_tiles(self, tiles: NDArray[np.int64]) -> NDArray[np.uint16]:
+        counts: NDArray[np.uint16] = self.kernels.queries.count_tiles(self.cells, tiles)
+        return counts
 
     def capture(self) -> State:
         place = {"left": self.left, "top": self.top, "seed": self.seed}

@@ -28,7 +28,7 @@ def launch(grid: Grid, x: int, y: int, mask: NDArray[np.bool_]) -> GrainArray:
     return grains
 
 
-def sped_up(grains: GrainArray, velocity: Point | NDArray[np.float32]) -> GrainArray:
+def sped_up(grains: GrainArray, velocity: Point | NDArray[np.floating]) -> GrainArray:
     """A copy, with a velocity in cells a second added: one for all, or a row for each."""
     faster, limit = grains.copy(), TOP_SPEED * SUBCELLS // TICKS_PER_SECOND
     gains = np.rint(np.asarray(velocity, np.float64) * SUBCELLS / TICKS_PER_SECOND)

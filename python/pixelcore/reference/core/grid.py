@@ -6,13 +6,13 @@ Each mask lies inside the window, with its corner at (x, y).
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.planes import BODY, TERRAIN, Mark
+from pixelcore.core.grid.planes import TERRAIN, Mark
 from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT
 from pixelcore.reference.core.cells import Cells, Spot, spot_array, spots
 from pixelcore.reference.core.dice import Purpose
 from pixelcore.reference.core.ignition import ignite
 
-__all__ = ["Cells", "census", "ignite", "paint", "set_heat"]
+__all__ = ["Cells", "ignite", "paint", "set_heat"]
 
 Mask = NDArray[np.bool_]
 
@@ -47,8 +47,3 @@ def set_heat(cells: Cells, x: int, y: int, mask: Mask, heat: int) -> None:
     stored = heat - cells.column("heat_bias")[box][mask]
     cells.heat[box][mask] = stored.clip(MIN_HEAT, MAX_HEAT)
     cells.planes.mark(x, y, mask.shape[1], mask.shape[0], Mark.ALL)
-
-
-def census(cells: Cells) -> NDArray[np.int64]:
-    """The number of cells of each material. Those that show a body's pixels are left out."""
-    return np.bincount(cells.material[cells.rank != BODY], minlength=len(cells.rule))

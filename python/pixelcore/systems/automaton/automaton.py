@@ -89,7 +89,7 @@ class Automaton(Part):
 
     def explode(self, tick: int, x: float, y: float, radius: float) -> None:
         grid = self._grid
-        self._events.add(Happening("explosion", point=grid.in_world((x, y))))
+        self._events.add(Happening("explosion", point=grid.in_world((x, y)), radius=float(radius)))
         near = -radius <= x <= grid.width + radius and -radius <= y <= grid.height + radius
         if not near or not radius:
             return

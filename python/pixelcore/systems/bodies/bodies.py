@@ -10,6 +10,7 @@ from pixelcore.core.checks import Box
 from pixelcore.core.context import Context
 from pixelcore.core.forms import ById
 from pixelcore.core.grid.body_cells import BodyCells
+from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.ids import Ids
 from pixelcore.core.material_map import MaterialMap
@@ -123,11 +124,6 @@ class Bodies(Part):
         rows = grid.kernels.bodies.find_in(grid.cells, table.arrays, x, y, mask)
         return [table.ids[row] for row in rows]
 
-    def shown_at(self, x: int, y: int) -> int | None:
-        table = self._table
-        owner = table.owner[y, x : x + 1]
-        return table.ids[table.rows_showing(owner)[0]] if owner[0] else None
-
     def owners_at(self, x: NDArray[np.int32], y: NDArray[np.int32]) -> NDArray[np.uint32]:
         """The pixel that each of some cells shows, or 0."""
         owners: NDArray[np.uint32] = self._table.owner[y, x]
@@ -137,6 +133,18 @@ class Bodies(Part):
         """The body that each of some pixels belongs to."""
         ids: NDArray[np.int64] = self._table.rows["id"][self._table.rows_showing(pixels)]
         return ids
+
+    def owning_or(self, pixels: NDArray[Any], nobody: int) -> NDArray[np.int64]:
+        """As `owning`, where a pixel may be 0."""
+        ids, owned = np.full(len(pixels), nobody), pixels != 0
+        if owned.any():
+            ids[owned] = self.owning(pixels[owned])
+        return ids
+
+    def pixel_span(self, body: int) -> tuple[int, int]:
+        """Its first pixel, and one past its last."""
+        record = self._table.record(body)
+        return int(record["offset"]), int(record["offset"] + record["width"] * record["height"])
 
     def ground_edges(self) -> NDArray[np.float64]:
         """Both ends of each edge of the ground that physics has."""
@@ -159,6 +167,14 @@ class Bodies(Part):
         Give those that lost pixels to `break_up`, once the cells have been edited too.
         """
         return self._cycle.edit(x, y, mask, action, heat)
+
+    def take(
+        self, x: int, y: int, mask: NDArray[np.bool_], chosen: NDArray[np.bool_]
+    ) -> tuple[list[int], GrainArray]:
+        """As an edit that erases, for the materials that are `chosen`. Gives the pixels too."""
+        grid, table = self._grid, self._table
+        rows, taken = grid.kernels.bodies.take(grid.cells, table.arrays, x, y, mask, chosen)
+        return [table.ids[row] for row in rows], taken
 
     def break_up(self, tick: int, bodies: list[int]) -> None:
         """Splits, destroys or reshapes bodies whose pixels were erased."""

@@ -19,9 +19,10 @@ from pixelcore.core.grid.planes import TERRAIN, Mark
 from pixelcore.core.hooks import Blast, Loosened, Loss, Split
 from pixelcore.core.ids import Ids
 from pixelcore.core.state import State
+from pixelcore.systems.bodies.blasts import BLAST_REACH, blast_impulses, shattered_cells
 from pixelcore.systems.bodies.dynamics import Dynamics, point_at
 from pixelcore.systems.bodies.fracture import Piece, cut_fragments, cut_shards, cut_terrain
-from pixelcore.systems.bodies.rays import BLAST_REACH, blast_impulses, shattered_cells
+from pixelcore.systems.bodies.impacts import impact_happenings
 from pixelcore.systems.bodies.shards import shard_labels
 from pixelcore.systems.bodies.table import Pixels, Table
 from pixelcore.systems.physics.joints import NO_LOADS
@@ -71,9 +72,10 @@ class Cycle:
         if unsplit := self.table.sparse["unsplit"]:
             self._examine(list(map(self.table.row_of, sorted(unsplit))), tick, undamaged=True)
         self.dynamics.lull(tick)
+        before = self.table.rows["motion"][:, 4:6].copy() if self.dynamics.active else None
         self.impacts = self.dynamics.step(tick, bool(self._marks() & Mark.FOR_BUOYANCY))
-        for body, other, point, speed in self.impacts:
-            self._report("impact", (body,) if other is None else (body, other), point, speed)
+        if self.impacts:
+            self._events.waiting += impact_happenings(self._grid, self.table, self.impacts, before)
         if brittle := self.table.sparse["shatters_at"]:
             for impact in sorted(self.impacts, key=lambda impact: -impact.speed):
                 for struck in filter(None, (impact.body, impact.other)):

@@ -4,7 +4,7 @@ from pixelcore.reference.systems.bodies.blitting import blit
 from pixelcore.reference.systems.bodies.body_arrays import BodyArrays
 from pixelcore.reference.systems.bodies.buoyancy import measure_lift
 from pixelcore.reference.systems.bodies.burial import find_buried
-from pixelcore.reference.systems.bodies.edits import edit, find_in
+from pixelcore.reference.systems.bodies.edits import edit, find_in, take
 from pixelcore.reference.systems.bodies.ground import watch_ground
 from pixelcore.reference.systems.bodies.looking import collider, paint_colors, weigh
 from pixelcore.reference.systems.bodies.pixels import crumble, refresh, unblit
@@ -25,6 +25,7 @@ __all__ = [
     "paint_colors",
     "read_back",
     "refresh",
+    "take",
     "tread_powder",
     "unblit",
     "watch_ground",

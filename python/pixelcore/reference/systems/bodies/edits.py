@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.grains import GrainArray
+from pixelcore.core.grid.grains import GRAIN, GrainArray
 from pixelcore.core.materials.rules import MAX_HEAT, MIN_HEAT, Trait
 from pixelcore.reference.core.cells import Cell, Cells, Spot
 from pixelcore.reference.core.grains import Grain, grain_of
@@ -64,6 +64,30 @@ def edit(
                 body["wear"] += 1
         refresh(cells, arrays, row)
     return rows, grains_or_none(held)
+
+
+def take(
+    cells: Cells,
+    arrays: BodyArrays,
+    x: int,
+    y: int,
+    mask: NDArray[np.bool_],
+    chosen: NDArray[np.bool_],
+) -> tuple[list[int], GrainArray]:
+    """Removes the pixels of chosen materials. Gives the bodies that lost any, and the pixels."""
+    region = Box(x, y, x + mask.shape[1], y + mask.shape[0])
+    rows: list[int] = []
+    taken: list[Grain] = []
+    for row, body in enumerate(arrays.rows):
+        pixels = arrays.pixels_of(body)
+        found = () if body["inert"] else _pixels_in(cells, arrays, body, region, mask, cuts=True)
+        if lost := [index for index in sorted(found) if chosen[pixels["material"][index]]]:
+            rows.append(row)
+            taken += (grain_of(cell_of(pixels[index]), x, y) for index in lost)
+            pixels[lost] = NO_PIXEL
+            body["wear"] += len(lost)
+            refresh(cells, arrays, row)
+    return rows, np.array(taken, GRAIN)
 
 
 def _shatters(cells: Cells, body: Any, index: int, cell: Cell, held: list[Grain]) -> bool:

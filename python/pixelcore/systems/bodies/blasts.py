@@ -1,15 +1,11 @@
-"""Straight lines through the cells: what a ray hits, and how a blast pushes."""
-
-import math
-from typing import NamedTuple
+"""What a blast does to bodies: the pixels that it breaks, and how it pushes."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.checks import Point
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import BODY, BORDER_COLUMNS, BORDER_ROWS, TERRAIN
-from pixelcore.core.materials.rules import GAS, LIQUID, SOLID
+from pixelcore.core.materials.rules import SOLID
 from pixelcore.core.regions import Circle, Rect, rasterize
 from pixelcore.systems.bodies.table import Table
 
@@ -18,57 +14,6 @@ BLAST_REACH = 2.5
 # The impulse for each radian that a body takes up at the centre, over the squared radius.
 _BLAST_IMPULSE = 200.0
 _MOST_RAYS_A_SIDE = 96
-
-
-class Crossing(NamedTuple):
-    point: Point
-    normal: Point
-    cell: tuple[int, int]
-
-
-def first_crossing(grid: Grid, start: Point, end: Point, liquids: bool) -> Crossing | None:
-    """Goes one side-step at a time, so that cells which touch at a corner stop it."""
-    spans, sizes = (end[0] - start[0], end[1] - start[1]), (grid.width, grid.height)
-    near, far, entry = 0.0, 1.0, None
-    for axis, (origin, span, size) in enumerate(zip(start, spans, sizes, strict=True)):
-        if span:
-            enter, leave = sorted((-origin / span, (size - origin) / span))
-            near, entry = (enter, axis) if enter > near else (near, entry)
-            far = min(far, leave)
-        elif not 0 <= origin < size:
-            return None
-    if near > far or (near == far and any(spans)):
-        return None
-
-    firsts, shares = [], []
-    for origin, span, size in zip(start, spans, sizes, strict=True):
-        # On a line between two cells, a ray starts in the one that it heads into.
-        from_here = origin + span * near
-        first = math.ceil(from_here) - 1 if span < 0 else math.floor(from_here)
-        first, last = (min(max(n, 0), size - 1) for n in (first, math.floor(origin + span * far)))
-        lines = np.arange(first, last, -1) if span < 0 else np.arange(first + 1, last + 1)
-        firsts.append(first)
-        shares.append((lines - origin) / (span or 1))
-    times = np.concatenate(shares)
-    order = times.argsort(kind="stable")
-    downward = order >= len(shares[0])
-    steps = [int(math.copysign(1, span)) for span in spans]
-    x = firsts[0] + steps[0] * np.concatenate(([0], (~downward).cumsum()))
-    y = firsts[1] + steps[1] * np.concatenate(([0], downward.cumsum()))
-    states = grid.rules.materials["state"][grid.planes.window("material")[y, x]]
-    stops = np.flatnonzero(states < (GAS if liquids else LIQUID))
-    if not len(stops):
-        return None
-
-    hit = int(stops[0])
-    share, side = (float(times[order[hit - 1]]), int(downward[hit - 1])) if hit else (near, entry)
-    if side is None:
-        length = math.hypot(*spans)
-        normal = (0.0 - spans[0] / length, 0.0 - spans[1] / length) if length else (0.0, -1.0)
-    else:
-        normal = (0.0, float(-steps[1])) if side else (float(-steps[0]), 0.0)
-    point = start[0] + spans[0] * share, start[1] + spans[1] * share
-    return Crossing(point, normal, (int(x[hit]), int(y[hit])))
 
 
 def shattered_cells(

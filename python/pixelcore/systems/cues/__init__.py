@@ -1,0 +1,1 @@
+"""The events that a program gets only if it watches for them."""

@@ -1,0 +1,53 @@
+"""Turns all that a tick noticed into a few events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.core.events import Happening
+from pixelcore.core.grid.grid import Grid
+
+MOST_OF_A_KIND = 8
+# Cues of one material within a square of this side are always one event.
+_FIRST_SIDE = 64
+
+# The point is in world coordinates, and a body or a speed is 0 where there is none.
+CUE = np.dtype([("point", "f8", 2), ("material", "u1"), ("body", "i8"), ("speed", "f8")])
+Cues = NDArray[np.void]
+
+
+def cues_at(grid: Grid, points: Any, materials: Any, bodies: Any = 0, speeds: Any = 0) -> Cues:
+    """`points` count from the window's corner."""
+    cues = np.zeros(len(points), CUE)
+    cues["point"] = np.add(points, (grid.left, grid.top))
+    cues["material"], cues["body"], cues["speed"] = materials, bodies, speeds
+    return cues
+
+
+def merged(grid: Grid, kind: str, cues: Cues) -> Iterator[Happening]:
+    """Each event has all the bodies of its cues, and the rest of its fields from the chief one."""
+    places = (cues["point"] - cues["point"].min(axis=0)).astype(np.int64)
+    side, kinds = _FIRST_SIDE, cues["material"].astype(np.int64)
+    while True:
+        squares = places // side
+        keys, groups = np.unique((squares @ (1 << 32, 1) << 8) + kinds, return_inverse=True)
+        if len(keys) <= MOST_OF_A_KIND:
+            break
+        side, kinds = 2 * side, 0 * kinds
+    for group in range(len(keys)):
+        members = cues[groups == group]
+        offsets = members["point"] - members["point"].mean(axis=0)
+        # A body comes before a particle, then the fastest, and then the nearest to the middle.
+        chief = members[
+            np.lexsort((-abs(offsets).sum(1), members["speed"], members["body"] > 0))[-1]
+        ]
+        x, y = chief["point"].tolist()
+        yield Happening(
+            kind,
+            tuple(sorted(set(members["body"].tolist()) - {0})) or None,
+            (x, y),
+            float(chief["speed"]) or None,
+            material=grid.materials[int(chief["material"])].name,
+        )

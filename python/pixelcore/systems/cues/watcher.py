@@ -1,0 +1,112 @@
+"""Notices splashes, new fire and terrain that breaks loose, by looking before and after a stage.
+
+It only reads, and keeps nothing from one tick to the next, so watching changes no result.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelcore.core.context import Context
+from pixelcore.core.events import Happening
+from pixelcore.core.hooks import Loosened
+from pixelcore.core.part import Part
+from pixelcore.core.stages import Stage, Work
+from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.cues.merging import Cues, cues_at, merged
+from pixelcore.systems.cues.splashes import LEAST_SPEED, splash_beside, splashes_of_particles
+
+KINDS = ("splash", "ignited", "loosened")
+_NO_CELLS = np.zeros(0, np.int32)
+
+
+class Watcher(Part):
+    """It has no state. It must come last, so that it sees the end of each stage."""
+
+    name = "watcher"
+
+    def __init__(self, context: Context, bodies: Bodies) -> None:
+        self._grid, self._grains, self._bodies = context.grid, context.grains, bodies
+        self.kinds: frozenset[str] = frozenset()
+        self.noticed: dict[str, list[Cues]] = {}
+        self._dry: dict[int, float] = {}  # The speeds of the fast bodies that liquid does not lift.
+        self._alight = _NO_CELLS
+        context.hooks.terrain_loosened.add(self._after_loosening)
+
+    def work(self) -> Work:
+        if not self.kinds:
+            return {}
+        work: Work = {}
+        if "splash" in self.kinds:
+            work[Stage.HANDS], work[Stage.PHYSICS] = self._note_dry, self._find_wetted
+            work[Stage.MOTION] = self._follow_particles
+        if "ignited" in self.kinds:
+            work[Stage.PARTICLES], work[Stage.CHEMISTRY] = self._note_fire, self._find_new_fire
+        return work
+
+    def take(self) -> list[Happening]:
+        noticed, self.noticed = self.noticed, {}
+        return [
+            happening
+            for kind in KINDS
+            if kind in noticed and kind in self.kinds
+            for happening in merged(self._grid, kind, np.concatenate(noticed[kind]))
+        ]
+
+    @contextmanager
+    def watching_fire(self) -> Iterator[None]:
+        """For an edit that may light something."""
+        if "ignited" in self.kinds:
+            self._note_fire()
+        yield
+        if "ignited" in self.kinds:
+            self._find_new_fire()
+
+    def _notice(self, kind: str, cues: Cues) -> None:
+        if len(cues):
+            self.noticed.setdefault(kind, []).append(cues)
+
+    def _note_dry(self, _: int) -> None:
+        bodies, self._dry = self._bodies, {}
+        if bodies.loaded and bodies.maybe_awake:
+            speeds = np.hypot(*bodies.gather("motion")[:, 4:6].T)
+            dry = (speeds >= LEAST_SPEED) & (bodies.gather("lift") == 0)
+            self._dry = dict(zip(bodies.gather("id")[dry].tolist(), speeds[dry], strict=True))
+
+    def _find_wetted(self, _: int) -> None:
+        if not self._dry:
+            return
+        bodies = self._bodies
+        for body in bodies.gather("id")[bodies.gather("lift") != 0].tolist():
+            if speed := self._dry.get(body):
+                self._notice("splash", splash_beside(self._grid, bodies[body]["box"], body, speed))
+
+    def _follow_particles(self, _: int) -> None:
+        if len(flying := self._grains.flying):
+            self._notice("splash", splashes_of_particles(self._grid, self._bodies, flying))
+
+    def _note_fire(self, _: int = 0) -> None:
+        self._alight = self._find_alight(_NO_CELLS)
+
+    def _find_new_fire(self, _: int = 0) -> None:
+        grid, new = self._grid, self._find_alight(self._alight)
+        self._alight = _NO_CELLS
+        if len(new):
+            y, x = np.divmod(new, grid.width)
+            bodies = self._bodies.owning_or(self._bodies.owners_at(x, y), 0)
+            points, ids = np.column_stack((x, y)) + 0.5, grid.planes.window("material")[y, x]
+            self._notice("ignited", cues_at(grid, points, ids, bodies))
+
+    def _find_alight(self, known: NDArray[np.int32]) -> NDArray[np.int32]:
+        cells: NDArray[np.int32] = self._grid.kernels.queries.find_alight(self._grid.cells, known)
+        return cells
+
+    def _after_loosening(self, loosened: Loosened) -> None:
+        if "loosened" in self.kinds:
+            body = self._bodies[loosened.body]
+            ids = body.pixels["material"]
+            commonest = np.bincount(ids[ids != 0]).argmax()
+            cues = cues_at(self._grid, [body["motion"][:2]], commonest, loosened.body)
+            self._notice("loosened", cues)

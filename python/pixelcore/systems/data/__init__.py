@@ -1,0 +1,1 @@
+"""The values of its own that a program keeps in a world."""
