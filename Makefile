@@ -10,7 +10,7 @@ BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
 .PHONY: dependencies tools build demo gallery bench figures parity lint format
-.PHONY: test test-pairs test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
+.PHONY: test test-long test-pairs test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
 
 build: $(VENV)/.built
 
@@ -25,6 +25,10 @@ demo: build
 test: build
 	$(BIN)/python -c 'import Box2D' 2>/dev/null || $(MAKE) $(BOX2D_PY)/Box2D
 	$(BIN)/python -c 'import Box2D' 2>/dev/null || export PYTHONPATH=$(BOX2D_PY); $(BIN)/pytest -n auto --dist worksteal
+
+# The long forms of the slowest tests.
+test-long: build
+	LONG_TESTS=1 $(BIN)/pytest -n auto $$(grep -rl --include='test_*.py' by_length tests)
 
 # Every pair of features again, on other seeds, for longer and with every check on every tick.
 test-pairs: build

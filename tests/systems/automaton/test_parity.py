@@ -1,11 +1,10 @@
 """The twins have no sleeping, threads or vectors, so agreeing with them tests all three."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
 import pixelcore as pc
+from lengths import by_length
 from pixelcore import _native
 from scenery import scatter
 from thread_rig import threads_for_any_size
@@ -26,9 +25,9 @@ def crowded():
 SCENES = {
     "one cell": ((1, 1), FIRES, 60),
     "a sliver": ((33, 7), EVERYTHING, 300),
-    "fluids": ((97, 70), FLUIDS, 300),
-    "fires": ((100, 66), FIRES, 300),
-    "everything": ((257, 130), EVERYTHING, 120),
+    "fluids": ((97, 70), FLUIDS, by_length(short=100, long=300)),
+    "fires": ((100, 66), FIRES, by_length(short=120, long=300)),
+    "everything": by_length(short=((257, 34), EVERYTHING, 80), long=((257, 130), EVERYTHING, 120)),
     "a quiet corner": ((200, 100), None, 240),
     "crowded": ((70, 40), ["goo3", "goo90", "goo199", "lava", "sand", "wood"], 60),
 }
@@ -66,22 +65,28 @@ def history(scene, **options):
     return checksums, world.census()
 
 
-@cache
-def reference_history(scene):
-    return history(scene, backend="reference")
-
-
 @pytest.mark.parametrize("scene", SCENES)
-def test_every_build_matches_the_twin(scene, monkeypatch):
+def test_every_build_and_thread_count_matches_the_twin(scene, monkeypatch):
+    expected = history(scene, backend="reference")
+    with threads_for_any_size():
+        assert history(scene, threads=2 + len(scene) % 4) == expected
     for vectors in _native.grid.vector_builds():
         monkeypatch.setenv("PIXELCORE_VECTORS", vectors)
-        assert history(scene, threads=1) == reference_history(scene), vectors
+        assert history(scene, threads=1) == expected, vectors
 
 
-@pytest.mark.parametrize("scene", SCENES)
-def test_threads_match_the_twin(scene):
-    with threads_for_any_size():
-        assert history(scene, threads=2 + len(scene) % 4) == reference_history(scene)
+def test_a_buried_fuse_burns_across_corners_as_the_twin_does():
+    def burn(backend):
+        world = pc.World(36, 36, physics=None, backend=backend)
+        world.fill(world.window, "bedrock")
+        world.fill(pc.Line(26, 26, 36, 36), "fuse")
+        length = world.count("fuse")
+        world.ignite(pc.Rect(26, 26, 1, 1))
+        world.step(90)
+        assert world.count("fuse") < length - 2
+        return world.checksum()
+
+    assert burn("native") == burn("reference")
 
 
 @pytest.mark.parametrize("seed", range(6))

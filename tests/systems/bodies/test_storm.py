@@ -7,6 +7,7 @@ import pytest
 
 import pixelcore as pc
 from body_rig import blob
+from lengths import by_length
 from validator import validated
 
 # Left alone, none of these turns into anything, so every change in an amount is an edit's.
@@ -81,8 +82,8 @@ def storm(world, rng, calls, solids, loose, steady):
 
 
 @pytest.mark.parametrize("physics", ["box2d3", "box2d2", None])
-def test_a_storm_of_20000_calls(physics):
-    rng = np.random.default_rng(4)
-    storm(pc.World(70, 50, physics=physics), rng, 5000, STEADY_SOLIDS, STEADY_LOOSE, steady=True)
+def test_a_storm_of_calls(physics):
+    rng, calls = np.random.default_rng(4), by_length(short=1000, long=5000)
+    storm(pc.World(70, 50, physics=physics), rng, calls, STEADY_SOLIDS, STEADY_LOOSE, steady=True)
     solids, loose = ["wood", "ice", "metal", "tnt", "clay"], ["water", "sand", "acid", "oil"]
-    storm(pc.World(70, 50, physics=physics), rng, 15000, solids, loose, steady=False)
+    storm(pc.World(70, 50, physics=physics), rng, 3 * calls, solids, loose, steady=False)

@@ -7,11 +7,12 @@ import pytest
 
 import pixelcore as pc
 from body_rig import blob, block, check_ownership, cup
+from lengths import by_length
 from pixelcore import _native
 
 pytestmark = pytest.mark.parity
 
-TICKS = 300
+TICKS = by_length(short=120, long=300)
 SCENES = [(1, 1, 0), (33, 7, 1), (257, 130, 3)]
 
 
