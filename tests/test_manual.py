@@ -33,7 +33,16 @@ def test_every_link_leads_to_a_file(page):
 
 def test_the_reference_names_all_that_is_public():
     reference = (ROOT / "docs/api.md").read_text("utf-8")
-    owners = (pc.World, pc.Body, pc.Hand, pc.Store, pc.Joint, pc.Emitter, pc.Materials)
+    owners = (
+        pc.World,
+        pc.Body,
+        pc.Hand,
+        pc.Store,
+        pc.Joint,
+        pc.Character,
+        pc.Emitter,
+        pc.Materials,
+    )
     names = {*pc.__all__, *(name for owner in owners for name in dir(owner) if name[0] != "_")}
     assert sorted(name for name in names if not re.search(rf"[`. ]{name}[`(.]", reference)) == []
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from pixelcore import aliases, gym_registry
 from pixelcore.api.events import Event
 from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.character import Character
 from pixelcore.api.handles.emitter import Emitter
 from pixelcore.api.handles.hand import Hand
 from pixelcore.api.handles.joint import Joint
@@ -26,6 +27,7 @@ from pixelcore.viewer import view
 __all__ = [
     "Arrival",
     "Body",
+    "Character",
     "Circle",
     "Emitter",
     "Event",

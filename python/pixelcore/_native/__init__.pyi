@@ -4,6 +4,7 @@ from . import air as air
 from . import artwork as artwork
 from . import automaton as automaton
 from . import bodies as bodies
+from . import characters as characters
 from . import emitters as emitters
 from . import fluids as fluids
 from . import geometry as geometry

@@ -1,6 +1,7 @@
 from dataclasses import dataclass, field
 
 from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.character import Character
 from pixelcore.api.handles.joint import Joint
 from pixelcore.core.checks import Point
 from pixelcore.core.events import Happening
@@ -24,11 +25,13 @@ class Event:
     material: str | None = field(default=None, kw_only=True, compare=False)
     radius: float | None = field(default=None, kw_only=True, compare=False)
     joint: Joint | None = field(default=None, kw_only=True)
+    character: Character | None = field(default=None, kw_only=True)
 
 
 def event_of(session: Session, tick: int, happening: Happening) -> Event:
     bodies = None if happening.bodies is None else tuple(Body(session, b) for b in happening.bodies)
     joint = None if happening.joint is None else Joint(session, happening.joint)
+    character = None if happening.character is None else Character(session, happening.character)
     return Event(
         happening.kind,
         tick,
@@ -39,4 +42,5 @@ def event_of(session: Session, tick: int, happening: Happening) -> Event:
         material=happening.material,
         radius=happening.radius,
         joint=joint,
+        character=character,
     )

@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pixelcore.api import bodies, editing, hands, joints, looking, pictures, rays, time
+from pixelcore.api import bodies, characters, editing, hands, joints, looking, pictures, rays, time
 from pixelcore.api.bodies import Poses
 from pixelcore.api.events import Event
 from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.character import Character
 from pixelcore.api.handles.emitter import Emitter
 from pixelcore.api.handles.hand import Hand
 from pixelcore.api.handles.joint import Joint
@@ -377,6 +378,29 @@ class World:
     def joints(self) -> list[Joint]:
         """In id order, those outside a streamed window too."""
         return joints.all_joints(self._session)
+
+    # Characters
+
+    def add_character(
+        self,
+        at: Point,
+        size: tuple[int, int] = (8, 14),
+        *,
+        step_height: int = 3,
+        acceleration: float = 900,
+        mass: float | None = None,
+        sprite: ImageSource | None = None,
+    ) -> Character:
+        """An upright box, centred on `at`, that moves by the cells. It is not matter.
+
+        With no `mass` it just floats in water, and with no `sprite` it is not drawn.
+        """
+        return characters.add(self._session, at, size, step_height, acceleration, mass, sprite)
+
+    @property
+    def characters(self) -> list[Character]:
+        """In id order, those outside the window too."""
+        return characters.all_characters(self._session)
 
     # Hands and stores
 

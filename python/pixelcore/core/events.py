@@ -19,6 +19,7 @@ class Happening(NamedTuple):
     joint: int | None = None
     material: str | None = None
     radius: float | None = None
+    character: int | None = None
 
 
 _HAPPENING = Record(
@@ -31,6 +32,7 @@ _HAPPENING = Record(
     joint=Maybe(COUNT),
     material=Maybe(TEXT),
     radius=Maybe(FINITE),
+    character=Maybe(COUNT),
 )
 
 

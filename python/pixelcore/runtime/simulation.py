@@ -42,6 +42,7 @@ class Simulation(Wiring):
             self.restore(self.parts.upgraded(snapshot._state, snapshot._version))
         except UnknownStateError as error:
             raise BadValueError(f"{newer}: {error}") from None
+        self.sprites.replace(snapshot._state)
         for name, ids in self.counters().items():
             ids.branches = snapshot._branches.get(name, ())
             ids.branch_at(ids.next if ids.branches else 1)

@@ -14,6 +14,8 @@ from pixelcore.systems.air.air import Air
 from pixelcore.systems.artwork.artwork import Artwork
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
+from pixelcore.systems.characters.characters import Characters
+from pixelcore.systems.characters.sprites import Sprites
 from pixelcore.systems.cues.watcher import Watcher
 from pixelcore.systems.data.data import Data
 from pixelcore.systems.emitters.emitters import Emitters
@@ -52,5 +54,7 @@ class Wiring:
         self.circuits = add(Circuits(context, self.bodies, watch))
         self.stores = add(Stores())
         self.hands = add(Hands(context, self.bodies, self.joints, self.stores))
+        self.characters = add(Characters(context, self.bodies, self.fluids, self.air))
+        self.sprites = add(Sprites(context, self.characters))
         self.data = add(Data(with_history=bool(settings.history)))
         self.watcher = add(Watcher(context, self.bodies))

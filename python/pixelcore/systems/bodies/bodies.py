@@ -207,9 +207,13 @@ class Bodies(Part):
     def wake(self, bodies: list[int]) -> None:
         self._dynamics.wake(bodies)
 
-    def impose_forces(self, bodies: NDArray[np.int64], forces: NDArray[np.float64]) -> None:
+    def impose_forces(
+        self, bodies: NDArray[np.int64], forces: NDArray[np.float64], source: str = "air"
+    ) -> None:
         """A force and a torque on each of these, while it is awake. It is the caller's state."""
-        self._dynamics.forces = (bodies, forces) if len(bodies) else None
+        self._dynamics.forces.pop(source, None)
+        if len(bodies):
+            self._dynamics.forces[source] = bodies, forces
 
     def impose_drifts(self, bodies: NDArray[np.int64], motions: NDArray[np.float64]) -> None:
         """The velocity and spin of the liquid round these bodies. It is the caller's state."""

@@ -75,7 +75,7 @@ class Dynamics:
         self._group_numbers: dict[int | str, int] = {}
         self.joint_loads = NO_LOADS  # Of the latest step.
         self.drifts: Drifts | None = None
-        self.forces: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
+        self.forces: dict[str, tuple[NDArray[np.int64], NDArray[np.float64]]] = {}  # By source.
         self.built = False
         # False only if every body sleeps. Setting it needlessly costs time, and changes nothing.
         self.active = False
@@ -244,7 +244,8 @@ class Dynamics:
             if len(resisted):
                 self._drag(np.asarray(resisted))
             if self.forces and self.active:
-                self._apply(*self.forces)
+                for source in sorted(self.forces):
+                    self._apply(*self.forces[source])
             if self.built:
                 self._seats.send(self.port, rows, self._grid.top)
         if not self.built:

@@ -1,0 +1,1 @@
+"""Upright boxes that move by the cells, and are not matter."""
