@@ -10,7 +10,7 @@ from pixelcore.core.checks import Point
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.planes import TERRAIN
 from pixelcore.core.hooks import Blast
-from pixelcore.systems.bodies.rays import BLAST_REACH
+from pixelcore.systems.bodies.blasts import BLAST_REACH
 from pixelcore.systems.characters.state import Records
 
 # In cells a second, at the centre, for a character as dense as water.
