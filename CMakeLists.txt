@@ -31,6 +31,11 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_native NO_EXTRAS ${kernels} ${bindings})
 target_include_directories(_native PRIVATE cpp)
 target_link_libraries(_native PRIVATE Threads::Threads box2d::box2d)
+get_target_property(box2d_type box2d::box2d TYPE)
+if(box2d_type STREQUAL "STATIC_LIBRARY")
+  set_source_files_properties(cpp/physics/slot.cpp PROPERTIES
+    COMPILE_DEFINITIONS PIXELCORE_STATIC_BOX2D)
+endif()
 # Another Box2D in the process must not share this one's functions, or its table of worlds.
 if(APPLE)
   target_link_options(_native PRIVATE LINKER:-exported_symbol,_PyInit__native)

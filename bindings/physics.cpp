@@ -4,7 +4,7 @@
 
 #include "arrays.hpp"
 #include "module.hpp"
-#include "physics/world.hpp"
+#include "physics/snapshot.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -19,12 +19,14 @@ using Starts = Array<std::int32_t>;
 // Every call holds the GIL but for the long ones, and those shut out other threads with `busy`.
 class WorldHandle {
  public:
-  explicit WorldHandle(const physics::Settings& settings)
-      : slot_(std::make_unique<physics::Slot>(settings)), world_(std::make_unique<World>(*slot_)) {}
+  WorldHandle(const physics::Settings& settings, bool snapshots)
+      : slot_(std::make_unique<physics::Slot>(settings, snapshots)),
+        world_(std::make_unique<World>(*slot_)) {}
 
   World& world() {
     require(!busy_, "physics is in use by another thread");
     require(world_ != nullptr, "physics is closed");
+    slot_->enter();
     return *world_;
   }
 
@@ -39,6 +41,19 @@ class WorldHandle {
     world();
     slot_->renew();
     world_ = std::make_unique<World>(*slot_);
+  }
+
+  bool has_snapshots() const { return slot_ && slot_->has_images(); }
+  std::size_t snapshot_bytes() const { return slot_ ? slot_->image_bytes() : 0; }
+
+  std::unique_ptr<physics::Snapshot> snapshot() {
+    require(has_snapshots(), "this physics has no snapshots");
+    return std::make_unique<physics::Snapshot>(*slot_, world());
+  }
+
+  void restore(const physics::Snapshot& snapshot) {
+    world();
+    world_ = snapshot.restore(*slot_);
   }
 
   void close() {
@@ -61,13 +76,14 @@ class WorldHandle {
 
 std::unique_ptr<WorldHandle> make_world(double gravity, double time_step, double max_speed,
                                         double max_spin, double impact_speed, int substeps,
-                                        bool sleeping) {
+                                        bool sleeping, bool snapshots) {
   for (const double value : {gravity, time_step, max_speed, max_spin, impact_speed}) {
     require(value > 1e-6 && value < 1e6, "a setting is out of range");
   }
   require(substeps >= 1 && substeps <= 64, "a setting is out of range");
   return std::make_unique<WorldHandle>(
-      physics::Settings{gravity, time_step, max_speed, max_spin, impact_speed, substeps, sleeping});
+      physics::Settings{gravity, time_step, max_speed, max_spin, impact_speed, substeps, sleeping},
+      snapshots);
 }
 
 void set_bodies(WorldHandle& handle, const Array<Entry>& entries,
@@ -122,11 +138,17 @@ const Submodule submodule("physics", [](py::module_& module) {
   module.def(
       "is_polygon", [](const Floats& vertices) { return physics::is_polygon(flat(vertices)); },
       arg("vertices"));
+  py::class_<physics::Snapshot>(module, "Snapshot");
   py::class_<WorldHandle>(module, "World")
       .def(py::init(&make_world), py::kw_only(), arg("gravity"), arg("time_step"), arg("max_speed"),
-           arg("max_spin"), arg("impact_speed"), arg("substeps"), arg("sleeping"))
+           arg("max_spin"), arg("impact_speed"), arg("substeps"), arg("sleeping"),
+           arg("snapshots") = false)
       .def("clear", &WorldHandle::clear)
       .def("close", &WorldHandle::close)
+      .def("has_snapshots", &WorldHandle::has_snapshots)
+      .def("snapshot_bytes", &WorldHandle::snapshot_bytes)
+      .def("snapshot", &WorldHandle::snapshot)
+      .def("restore", &WorldHandle::restore)
       .def("set_bodies", set_bodies)
       .def("remove_body", [](WorldHandle& handle, Id body) { handle.world().remove_body(body); })
       .def("set_motion",

@@ -22,7 +22,10 @@ class Joint;
 class Body {
  public:
   Body() = default;
-  Body(const Body&) = delete;  // Box2D holds its address.
+
+  // Box2D holds its address, so a copy must be introduced before it is used.
+  void introduce();
+  std::size_t bytes() const { return sizeof(Body) + pieces_.size() * sizeof(Piece); }
 
   // Null for a shape of the terrain.
   static Body* of(b2ShapeId shape) { return static_cast<Body*>(b2Shape_GetUserData(shape)); }

@@ -3,6 +3,8 @@
 // Our `b` is Box2D's first body, since that is the one which an axis turns with.
 #pragma once
 
+#include <map>
+
 #include "physics/body.hpp"
 
 namespace pixelcore::physics {
@@ -14,6 +16,8 @@ class Joint {
   // `b` is null for the world, which `ground` stands for.
   void attach(b2WorldId world, Body& a, Body* b, b2BodyId ground);
   void detach();
+  // For a copy, which takes the copies of its bodies.
+  void point_into(std::map<Id, Body>& bodies);
 
   // Sets all that depends on the masses of its bodies.
   void tune();

@@ -147,8 +147,8 @@ void Joints::set_drag(Id id) {
 }
 
 Body* Joints::present(Id body) const {
-  const auto found = bodies_.find(body);
-  return found == bodies_.end() ? nullptr : &found->second;
+  const auto found = bodies_->find(body);
+  return found == bodies_->end() ? nullptr : &found->second;
 }
 
 }  // namespace pixelcore::physics

@@ -10,9 +10,12 @@ namespace pixelcore::physics {
 
 class Joints {
  public:
-  Joints(b2WorldId world, std::map<Id, Body>& bodies) : world_(world), bodies_(bodies) {}
+  Joints(b2WorldId world, std::map<Id, Body>& bodies) : world_(world), bodies_(&bodies) {}
+  // For a copy, which takes the copies of its bodies.
+  void point_into(std::map<Id, Body>& bodies);
 
   bool empty() const { return all_.empty(); }
+  std::size_t size() const { return all_.size(); }
   bool contains(Id joint) const { return all_.contains(joint); }
   const JointEntry& entry(Id joint) const { return all_.at(joint).entry(); }
   const std::vector<Joint*>& of(Id body) const;
@@ -44,7 +47,7 @@ class Joints {
   Body* present(Id body) const;
 
   const b2WorldId world_;
-  std::map<Id, Body>& bodies_;
+  std::map<Id, Body>* bodies_;
   b2BodyId ground_{};
   std::map<Id, Joint> all_;
   std::map<Id, std::vector<Joint*>> by_body_;

@@ -6,6 +6,7 @@
 
 #include <limits>
 #include <map>
+#include <memory>
 #include <set>
 
 #include "physics/joints.hpp"
@@ -41,7 +42,14 @@ class World {
   // Box2D's step and nothing else, as the baseline of benchmarks.
   void bare_step();
 
+  // These are in snapshot.cpp, which must know of every member that points to a body or a joint.
+  std::unique_ptr<World> copy() const;
+  void introduce_bodies();
+  std::size_t bytes() const;
+
  private:
+  World(const World&) = default;
+
   struct Push {
     Id body;
     double x, y, torque;

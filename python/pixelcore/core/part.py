@@ -7,6 +7,7 @@ import numpy as np
 
 from pixelcore.core.forms import Record
 from pixelcore.core.grid.moves import Move, Parcel
+from pixelcore.core.held import Held
 from pixelcore.core.ids import Ids
 from pixelcore.core.material_map import MaterialMap
 from pixelcore.core.stages import Work
@@ -67,6 +68,22 @@ class Part:
     def at_checkpoint(self) -> bool:
         """Whether a state captured now, once restored, runs on exactly as this part does."""
         return True
+
+    def can_hold(self) -> bool:
+        """Whether `hold` works, so that a keyframe need not wait for a checkpoint."""
+        return True
+
+    def hold(self) -> Held:
+        """What `checkpoint` would drop. It is asked only between them, and changes nothing."""
+        raise NotImplementedError
+
+    def take_up(self, held: Held) -> None:
+        """The inverse of `hold`. It comes once every part has been restored."""
+        held.put_back()
+
+    def held_bytes(self) -> int:
+        """Of all that it has held and is still in use, beyond the `size` of each."""
+        return 0
 
     def close(self) -> None:
         """Frees what there can only be so many of. It comes at a checkpoint."""

@@ -11,6 +11,7 @@ import pytest
 
 import pixelcore as pc
 from pixelcore.runtime.history import record, timeline
+from pixelcore.runtime.history.frames import Frames
 from runtime.history.scenes import CRATE, commotion, flat
 from validator import validated
 
@@ -57,11 +58,13 @@ def everything(world):
     return [(twin.focus(*stop), twin.checksum()) for stop in TOUR]
 
 
-@pytest.fixture(params=[0, 1e9], ids=["many keyframes", "one keyframe"])
+@pytest.fixture(params=[0, 1e9], ids=["many keyframes", "one keyframe and stills"])
 def keyframes(request, monkeypatch):
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", request.param)
     monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
-    monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
+    if request.param:
+        monkeypatch.setattr(Frames, "any_tick_will_do", lambda _: False)
+        monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
 
 
 @pytest.mark.parametrize("fluids", ["simple", "dynamic"])

@@ -3,6 +3,7 @@ import pytest
 
 import pixelcore as pc
 from pixelcore.runtime.history import record, timeline
+from pixelcore.runtime.history.frames import Frames
 
 
 def sandbox(history=200):
@@ -25,8 +26,16 @@ def play(world, ticks):
     return sums
 
 
+@pytest.fixture
+def stills(monkeypatch):
+    """They are for physics that has no snapshots."""
+    monkeypatch.setattr(Frames, "any_tick_will_do", lambda _: False)
+
+
 @pytest.fixture(params=["many keyframes", "one keyframe"])
 def keyframes(request, monkeypatch):
+    if request.param == "one keyframe":
+        request.getfixturevalue("stills")
     seconds = 0 if request.param == "many keyframes" else 1e9
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", seconds)
     monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
@@ -172,7 +181,7 @@ def test_a_world_with_big_planes_rewinds(keyframes):
         assert world.checksum() == sums[tick]
 
 
-def test_stills_stay_within_their_budget(monkeypatch):
+def test_stills_stay_within_their_budget(stills, monkeypatch):
     monkeypatch.setattr("pixelcore.runtime.history.stills.STILL_BYTES", 300_000)
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
     world = pc.World(400, 300, history=99)
@@ -187,7 +196,7 @@ def test_stills_stay_within_their_budget(monkeypatch):
         assert world.checksum() == sums[world.tick]
 
 
-def test_a_lone_short_rewind_does_no_work_that_a_long_one_would_not(monkeypatch):
+def test_a_lone_short_rewind_does_no_work_that_a_long_one_would_not(stills, monkeypatch):
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
     monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
     world = sandbox()
@@ -199,7 +208,7 @@ def test_a_lone_short_rewind_does_no_work_that_a_long_one_would_not(monkeypatch)
     assert kept == [0, 38]
 
 
-def test_stills_are_not_kept_where_they_cost_more_than_running_on(monkeypatch):
+def test_stills_are_not_kept_where_they_cost_more_than_running_on(stills, monkeypatch):
     monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
     world = pc.World(1536, 1024, history=600)
     world.step(200)

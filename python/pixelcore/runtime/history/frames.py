@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from pixelcore.core.grid.grid import PLACE
+from pixelcore.core.held import Held
 from pixelcore.runtime.history.mirror import Mirror, PackedCells
-from pixelcore.runtime.history.packing import PackedState, Shelf
+from pixelcore.runtime.history.packing import Charge, PackedState, Shelf
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.bookmarks import Bookmark, Bookmarks
 
@@ -14,6 +15,9 @@ class Frame(NamedTuple):
     # All of the state but the cells.
     rest: PackedState
     outside: Bookmark
+    # By part, what is needed to run on from between two checkpoints. A still lacks it.
+    held: dict[str, Held]
+    charge: Charge
 
 
 class Frames:
@@ -23,17 +27,26 @@ class Frames:
         self._sim, self._bookmarks, self._shelf = sim, bookmarks, Shelf()
         self._mirror = Mirror(sim.grid, self._shelf)
 
+    def any_tick_will_do(self) -> bool:
+        """Whether a frame can be run on from wherever it is taken, and not only at a checkpoint."""
+        return all(part.can_hold() for part in self._sim.parts)
+
     def take(self) -> Frame:
         state, grid = self._sim.capture(), self._sim.grid.name
         state[grid] = {key: value for key, value in state[grid].items() if key in PLACE.fields}
-        return Frame(self._mirror.pack(), self._shelf.pack(state), self._bookmarks.present())
+        parts = (part for part in self._sim.parts if not part.at_checkpoint() and part.can_hold())
+        held, cells = {part.name: part.hold() for part in parts}, self._mirror.pack()
+        charge = self._shelf.charge(cells.chunks.nbytes + sum(each.size for each in held.values()))
+        return Frame(cells, self._shelf.pack(state), self._bookmarks.present(), held, charge)
 
     def put_back(self, frame: Frame) -> None:
         state = frame.rest.unpacked()
         state[self._sim.grid.name] |= self._mirror.unpack(frame.cells)
         with self._bookmarks.returning_to(frame.outside):
             self._sim.restore(state)
+        for name, held in frame.held.items():
+            self._sim.parts[name].take_up(held)
 
     def size(self) -> int:
         """The bytes of all frames that are still in use."""
-        return self._shelf.size()
+        return self._shelf.size() + sum(part.held_bytes() for part in self._sim.parts)

@@ -15,6 +15,8 @@ import xxhash
 from numpy.typing import NDArray
 
 BAND_BYTES = 1 << 16
+# What Python needs to hold a band, apart from its bytes.
+_BAND_OVERHEAD = 300
 
 
 def packed(value: Any) -> bytes:
@@ -31,15 +33,23 @@ class _Tally:
     size: int = 0
 
 
-class _Band:
-    """A piece of a packed state. Its size is in `tally` for as long as it lives."""
+class Charge:
+    """Some bytes that are in a tally for as long as this lives."""
 
-    def __init__(self, data: bytes, tally: _Tally) -> None:
-        self.data, self._tally = data, tally
-        tally.size += len(data)
+    def __init__(self, size: int, tally: _Tally) -> None:
+        self._size, self._tally = size, tally
+        tally.size += size
 
     def __del__(self) -> None:
-        self._tally.size -= len(self.data)
+        self._tally.size -= self._size
+
+
+class _Band(Charge):
+    """A piece of a packed state."""
+
+    def __init__(self, data: bytes, tally: _Tally) -> None:
+        super().__init__(len(data) + _BAND_OVERHEAD, tally)
+        self.data = data
 
     def unpacked(self) -> bytes:
         raw: bytes = lz4.block.decompress(self.data)
@@ -70,6 +80,10 @@ class Shelf:
             file, 5, buffer_callback=lambda rows: bands.append(self.band(rows.raw()))
         ).dump(state)
         return PackedState(self.band(file.getbuffer()), bands)
+
+    def charge(self, size: int) -> Charge:
+        """Counts what is kept with a packed state, and is not packed."""
+        return Charge(size, self._tally)
 
     def size(self) -> int:
         """The bytes of all bands that a packed state still uses."""

@@ -18,8 +18,8 @@ from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.bookmarks import Bookmarks
 
 # A keyframe is due after this much work, and after this many times the cost of the last one.
-KEYFRAME_SECONDS = 0.03
-WORK_PER_KEYFRAME = 12
+KEYFRAME_SECONDS = 0.012
+WORK_PER_KEYFRAME = 6
 # Two rewinds in a row of at most this many ticks are likely to be followed by more.
 SHORT_REWIND = 8
 # The stills for those may add this share to the time of a replay.
@@ -107,7 +107,9 @@ class Timeline:
             self._frames.put_back(still)
             self._latest, self._showing_still = moment, True
         else:
-            self._replay(moment, keep_stills=is_short and is_repeat)
+            self._replay(
+                moment, keep_stills=is_short and is_repeat and not self._frames.any_tick_will_do()
+            )
         if moment == self._end:
             self._end, self._stills = None, Stills(self._frames)
 
@@ -190,7 +192,7 @@ class Timeline:
             or self._work_bytes > LOG_BYTES // 8
             or not self._record.keyframes
         )
-        if due and self._sim.at_checkpoint():
+        if due and (self._frames.any_tick_will_do() or self._sim.at_checkpoint()):
             started = perf_counter()
             self._record.add_keyframe(self.now, self._frames.take(), self._sim.tick - self._length)
             self._keyframe_seconds = perf_counter() - started

@@ -12,6 +12,7 @@ from pixelcore.core.forms import ById
 from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.moves import Move, Parcel
+from pixelcore.core.held import Held
 from pixelcore.core.ids import Ids
 from pixelcore.core.material_map import MaterialMap
 from pixelcore.core.part import Census, Part, upgraded_ids
@@ -252,6 +253,19 @@ class Bodies(Part):
 
     def at_checkpoint(self) -> bool:
         return not self._dynamics.built
+
+    def can_hold(self) -> bool:
+        port = self._dynamics.port
+        return port.has_snapshots() or not (self._table.ids or self._dynamics.built)
+
+    def hold(self) -> Held:
+        return self._dynamics.hold()
+
+    def take_up(self, held: Held) -> None:
+        self._dynamics.take_up(held)
+
+    def held_bytes(self) -> int:
+        return self._dynamics.port.snapshot_bytes()
 
     def close(self) -> None:
         self._dynamics.port.close()

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.core.context import Context
+from pixelcore.core.held import Held
 from pixelcore.systems.bodies.buoyancy import float_bodies
 from pixelcore.systems.bodies.drifts import Drifts
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
@@ -62,6 +63,7 @@ class Dynamics:
         self._grains = context.grains
         self._surfaces = np.array([(each.friction, each.bounce) for each in grid.materials])
         self.port = create_physics(physics)
+        self.port.wants_snapshots = self._keeps_claim
         self.simulated = physics is not None
         self.ground = GroundColliders(grid, table)
         self._seats = Seats()
@@ -102,6 +104,20 @@ class Dynamics:
         self._commonest.clear()
         self.active = True
         self.forget()
+
+    def hold(self) -> Held:
+        """All that `forget` drops. It lies in physics, here, and in the helpers that this owns."""
+        others = self._grid, self._table, self._hooks, self._grains, self.port, self.drifts
+        helpers = (value for value in vars(self).values() if hasattr(value, "__dict__"))
+        own = [helper for helper in helpers if not any(helper is other for other in others)]
+        return Held(self.port.snapshot(), self, *own)
+
+    def take_up(self, held: Held) -> None:
+        """The inverse of `hold`, for after `restart`. What others impose, they have restored."""
+        imposed = self.drifts, self.forces
+        self.port.restore(held.token)
+        held.put_back()
+        (self.drifts, self.forces), self.active = imposed, True
 
     def weigh(self, body: int) -> Weight:
         grid, table = self._grid, self._table

@@ -13,7 +13,7 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore._native.physics import NoSlotLeftError, World
+from pixelcore._native.physics import NoSlotLeftError, Snapshot, World
 from pixelcore.core.checks import Box
 from pixelcore.core.units import GRAVITY, TIME_STEP
 from pixelcore.errors import BadValueError
@@ -58,6 +58,18 @@ class Box2d3Physics(port.Physics):
 
     def may_refuse_claim(self) -> bool:
         return not self._world and len(_holders) >= _MAX_WORLDS
+
+    def has_snapshots(self) -> bool:
+        return bool(self._world and self._world.has_snapshots())
+
+    def snapshot(self) -> Snapshot:
+        return self._claimed().snapshot()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self._claimed().restore(snapshot)
+
+    def snapshot_bytes(self) -> int:
+        return self._world.snapshot_bytes() if self._world else 0
 
     def clear(self) -> None:
         self._waiting.clear()
@@ -151,6 +163,7 @@ class Box2d3Physics(port.Physics):
                     time_step=TIME_STEP,
                     impact_speed=port.IMPACT_SPEED,
                     sleeping=self._sleeping,
+                    snapshots=self.wants_snapshots,
                     **self.limits._asdict(),
                 )
             # Dropped worlds may wait in reference cycles. While another thread collects, this call

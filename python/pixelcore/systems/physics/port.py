@@ -127,6 +127,8 @@ class Physics(ABC):
     """Ids are whole numbers from 0. An unknown id or a number that is not finite is an error."""
 
     limits = Limits()
+    # An engine may need to know this before the claim, to have snapshots at all.
+    wants_snapshots = False
 
     @abstractmethod
     def claim(self) -> None:
@@ -134,6 +136,21 @@ class Physics(ABC):
 
     def may_refuse_claim(self) -> bool:
         return False
+
+    def has_snapshots(self) -> bool:
+        return False
+
+    def snapshot(self) -> Any:
+        """All that it has, contacts included. It is good until this port is closed."""
+        raise NotImplementedError
+
+    def restore(self, snapshot: Any) -> None:
+        """From here it goes on exactly as it did from the snapshot."""
+        raise NotImplementedError
+
+    def snapshot_bytes(self) -> int:
+        """Of all its snapshots that are still in use."""
+        return 0
 
     @abstractmethod
     def clear(self) -> None:

@@ -1,5 +1,6 @@
 """No physics: bodies stay where they are put, filed in a coarse grid for queries."""
 
+import pickle
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -43,6 +44,15 @@ class StillPhysics(port.Physics):
         self._boxes: dict[int, Box] = {}
         self._buckets: dict[tuple[int, int], set[int]] = {}
         self._joint_kinds: dict[int, int] = {}
+
+    def has_snapshots(self) -> bool:
+        return True
+
+    def snapshot(self) -> bytes:
+        return pickle.dumps(vars(self))
+
+    def restore(self, snapshot: bytes) -> None:
+        vars(self).update(pickle.loads(snapshot))
 
     def close(self) -> None:
         self.clear()
