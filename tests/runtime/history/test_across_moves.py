@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from pixelcore.runtime.history import record, timeline
+from pixelcore.runtime.history import pacing, record, timeline
 from pixelcore.runtime.history.frames import Frames
 from runtime.history.scenes import CRATE, commotion, flat
 from validator import validated
@@ -60,8 +60,8 @@ def everything(world):
 
 @pytest.fixture(params=[0, 1e9], ids=["many keyframes", "one keyframe and stills"])
 def keyframes(request, monkeypatch):
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", request.param)
-    monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", request.param)
+    monkeypatch.setattr(pacing, "WORK_PER_KEYFRAME", 0)
     if request.param:
         monkeypatch.setattr(Frames, "any_tick_will_do", lambda _: False)
         monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)

@@ -1,18 +1,19 @@
 """A keyframe may fall on any tick, and the world runs on from it as if it had never stopped."""
 
+import numpy as np
 import pytest
 
 import pixelcore as pc
-from pixelcore.runtime.history import timeline
+from pixelcore.runtime.history import pacing, record, timeline
 from promises.features import FEATURES
 from promises.test_pairs import play
-from runtime.history.scenes import commotion, run_on
+from runtime.history.scenes import commotion, run_on, stir
 
 
 @pytest.fixture
 def at_every_tick(monkeypatch):
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 0)
-    monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 0)
+    monkeypatch.setattr(pacing, "WORK_PER_KEYFRAME", 0)
 
 
 def stuttering(world):
@@ -60,3 +61,48 @@ def test_a_commotion_runs_on_from_any_tick_and_across_a_rebuild(at_every_tick, f
         world.step(240)
         results.append(run_on(manner(commotion(world)), 70))
     assert results[0] == results[1]
+
+
+@pytest.fixture
+def replayed(monkeypatch):
+    """Each tick counts as a millisecond of work, and each that is replayed is listed."""
+    ticks, after_tick, replay_tick = [], timeline.Timeline.after_tick, timeline.replay_tick
+    monkeypatch.setattr(timeline.Timeline, "after_tick", lambda self, _: after_tick(self, 0.001))
+    monkeypatch.setattr(timeline, "replay_tick", lambda sim: ticks.append(replay_tick(sim)))
+    monkeypatch.setattr(pacing, "WORK_PER_KEYFRAME", 0)
+    monkeypatch.setattr("pixelcore.runtime.session.perf_counter", lambda: 0.0)
+    return ticks
+
+
+@pytest.mark.parametrize(("most_keyframes", "stride"), [(512, 1), (16, 1), (16, 2)])
+def test_no_call_of_a_held_rewind_replays_much(replayed, monkeypatch, most_keyframes, stride):
+    """With few keyframes, the older ones have been thinned, and must be made again in good time."""
+    monkeypatch.setattr(record, "MAX_KEYFRAMES", most_keyframes)
+    world, sums = pc.World(64, 48, history=400), {}
+    world.spawn(np.ones((8, 8), bool), (20, 10), material="rubber")
+    for tick in range(400):
+        stir(world)
+        sums[tick] = world.checksum()
+        world.step()
+    while world.tick > 40:
+        replayed.clear()
+        world.rewind(stride)
+        assert world.checksum() == sums[world.tick]
+        assert len(replayed) <= 24
+    replayed.clear()
+    run_on(world, 30)
+    assert not replayed
+    stir(world)
+    assert world.checksum() == sums[70]
+
+
+def test_the_memory_of_physics_counts_towards_the_limit_and_is_given_back(
+    at_every_tick, monkeypatch
+):
+    monkeypatch.setattr(record, "KEYFRAME_BYTES", 3 * 2**20)
+    world = commotion(pc.World(192, 128, history=100))
+    run_on(world, 60)
+    with world._session as sim:
+        assert 2**19 < sim.bodies.held_bytes() < 3 * 2**20
+        world.restore(world.snapshot())
+        assert sim.bodies.held_bytes() < 2**19

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from pixelcore.runtime.history import record, timeline
+from pixelcore.runtime.history import pacing, record, timeline
 from pixelcore.runtime.history.frames import Frames
 
 
@@ -37,8 +37,8 @@ def keyframes(request, monkeypatch):
     if request.param == "one keyframe":
         request.getfixturevalue("stills")
     seconds = 0 if request.param == "many keyframes" else 1e9
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", seconds)
-    monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", seconds)
+    monkeypatch.setattr(pacing, "WORK_PER_KEYFRAME", 0)
     monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
 
 
@@ -161,8 +161,8 @@ def test_a_flood_of_big_edits_shortens_history_and_leaves_it_exact(monkeypatch):
 
 
 def test_thinning_keyframes_costs_no_reach(monkeypatch):
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 0)
-    monkeypatch.setattr(timeline, "WORK_PER_KEYFRAME", 0)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 0)
+    monkeypatch.setattr(pacing, "WORK_PER_KEYFRAME", 0)
     monkeypatch.setattr(record, "KEYFRAME_BYTES", 20_000)
     world = sandbox()
     sums = play(world, 80)
@@ -183,7 +183,7 @@ def test_a_world_with_big_planes_rewinds(keyframes):
 
 def test_stills_stay_within_their_budget(stills, monkeypatch):
     monkeypatch.setattr("pixelcore.runtime.history.stills.STILL_BYTES", 300_000)
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 1e9)
     world = pc.World(400, 300, history=99)
     world.emit(world.window, "sand", rate=20_000)
     sums = play(world, 30)
@@ -197,7 +197,7 @@ def test_stills_stay_within_their_budget(stills, monkeypatch):
 
 
 def test_a_lone_short_rewind_does_no_work_that_a_long_one_would_not(stills, monkeypatch):
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 1e9)
     monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
     world = sandbox()
     play(world, 40)
@@ -209,7 +209,7 @@ def test_a_lone_short_rewind_does_no_work_that_a_long_one_would_not(stills, monk
 
 
 def test_stills_are_not_kept_where_they_cost_more_than_running_on(stills, monkeypatch):
-    monkeypatch.setattr(timeline, "KEYFRAME_SECONDS", 1e9)
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 1e9)
     world = pc.World(1536, 1024, history=600)
     world.step(200)
     for _ in range(2):

@@ -6,16 +6,21 @@ only make that quicker, and can be thinned freely.
 """
 
 import itertools
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from pixelcore.runtime.history.frames import Frame
 
 LOG_BYTES = 64 * 2**20
 KEYFRAME_BYTES = 128 * 2**20
-MAX_KEYFRAMES = 256
+MAX_KEYFRAMES = 512
+# A stretch is long, as thinning leaves it, with this many times the work that it should have.
+_LONG = 1.6
+# After a rewind, a keyframe in the future is worth as much as one this many times further back.
+_FUTURE_DISTANCE = 16
 # What Python needs to hold an input, apart from its arguments.
 _INPUT_OVERHEAD = 320
 
@@ -50,6 +55,8 @@ class Input(NamedTuple):
 class Keyframe(NamedTuple):
     moment: Moment
     frame: Frame
+    # The seconds that the ticks and inputs before it took, from some start.
+    work: float
 
 
 class Record:
@@ -68,13 +75,14 @@ class Record:
         while self.log_bytes > LOG_BYTES:
             self._forget_oldest()
 
-    def add_keyframe(self, moment: Moment, frame: Frame, first_tick: int) -> None:
-        """`first_tick` is the earliest that must stay in reach."""
-        self.keyframes.append(Keyframe(moment, frame))
+    def add_keyframe(self, keyframe: Keyframe, first_tick: int, present: int) -> None:
+        """`first_tick` must stay in reach. Thinning spares what is near the `present` tick."""
+        insort(self.keyframes, keyframe, key=_moment_of)
         while len(self.keyframes) > 1 and self.keyframes[1].moment.tick < first_tick:
             self._forget_oldest()
         while len(self.keyframes) > 2 and self._too_many_keyframes():
-            del self.keyframes[min(range(1, len(self.keyframes) - 1), key=self._usefulness)]
+            usefulness = partial(self._usefulness, keyframe.moment.tick, present)
+            del self.keyframes[min(range(1, len(self.keyframes) - 1), key=usefulness)]
 
     def drop_after(self, moment: Moment) -> None:
         kept = self._inputs_until(moment)
@@ -83,7 +91,29 @@ class Record:
         self.keyframes = [frame for frame in self.keyframes if frame.moment <= moment]
 
     def keyframe_before(self, moment: Moment) -> Keyframe:
-        return self.keyframes[bisect_right(self.keyframes, moment, key=_moment_of) - 1]
+        return self.keyframes[self._stretch_of(moment)]
+
+    def work_until(self, moment: Moment, end: Moment, work_at_end: float) -> float:
+        """An estimate, which takes all ticks between two keyframes to be alike."""
+        first, *later = self.keyframes[self._stretch_of(moment) :][:2]
+        last, work = (later[0].moment, later[0].work) if later else (end, work_at_end)
+        share = (moment.tick - first.moment.tick) / max(last.tick - first.moment.tick, 1)
+        return first.work + share * (work - first.work)
+
+    def stops_before(self, moment: Moment, gap: float) -> list[Moment]:
+        """Where keyframes are missing on the way to a moment, if it lies in a long stretch."""
+        stops = self._stops(self._stretch_of(moment), gap, gap)
+        return [self.end_of(tick) for tick in stops if tick < moment.tick]
+
+    def stop_to_prepare(self, moment: Moment, gap: float, seconds: float) -> Moment | None:
+        """The next keyframe to make, `seconds` into a long stretch that rewinds will soon reach."""
+        own = self._stretch_of(moment)
+        for index in reversed(range(own)):
+            first, last = self.keyframes[index : index + 2]
+            if stops := self._stops(index, gap, seconds):
+                is_near = self.keyframes[own].work - last.work < last.work - first.work + 2 * gap
+                return self.end_of(stops[0]) if is_near else None
+        return None
 
     def inputs_between(self, start: Moment, end: Moment) -> list[Input]:
         return self.log[self._inputs_until(start) : self._inputs_until(end)]
@@ -103,6 +133,19 @@ class Record:
             return False
         return index == len(self.log) or self.log[index].after.tick >= moment.tick
 
+    def _stretch_of(self, moment: Moment) -> int:
+        """The index of the keyframe that a replay to a moment starts from."""
+        return bisect_right(self.keyframes, moment, key=_moment_of) - 1
+
+    def _stops(self, index: int, gap: float, seconds: float) -> range:
+        """Ticks that cut the stretch after a keyframe into parts of `seconds`, if it is long."""
+        if index + 1 < len(self.keyframes):
+            first, last = self.keyframes[index], self.keyframes[index + 1]
+            if (work := last.work - first.work) > _LONG * gap:
+                step = max(int((last.moment.tick - first.moment.tick) * seconds / work), 1)
+                return range(first.moment.tick + step, last.moment.tick, step)
+        return range(0)
+
     def _after(self, inputs: int) -> Moment:
         return self.log[inputs - 1].after if inputs else self.keyframes[0].moment
 
@@ -119,10 +162,10 @@ class Record:
     def _too_many_keyframes(self) -> bool:
         return self._keyframe_bytes() > KEYFRAME_BYTES or len(self.keyframes) > MAX_KEYFRAMES
 
-    def _usefulness(self, index: int) -> float:
-        """The gap that a keyframe's loss would leave, which matters less the longer ago it is."""
+    def _usefulness(self, newest: int, present: int, index: int) -> float:
+        """The gap that a keyframe's loss would leave. It matters less far from the given ticks."""
         before, own, after = (frame.moment.tick for frame in self.keyframes[index - 1 : index + 2])
-        return (after - before) / (self.keyframes[-1].moment.tick - own + 1)
+        return (after - before) / (max(newest - own, (own - present) * _FUTURE_DISTANCE, 0) + 1)
 
 
 def _moment_of(frame: Keyframe) -> Moment:

@@ -1,7 +1,6 @@
 """Records a simulation as it runs, and moves it to any recorded moment.
 
-Keyframes are taken only at checkpoints, where a restored state runs on exactly as the original
-did, and taking one changes nothing. So when they are taken may follow the clock: no result does.
+A restored keyframe runs on exactly as the original did, so a seek restores one and runs on.
 """
 
 from collections.abc import Callable
@@ -10,16 +9,14 @@ from typing import Any
 
 from pixelcore.errors import BadValueError
 from pixelcore.runtime.history.frames import Frames
+from pixelcore.runtime.history.pacing import Pace
 from pixelcore.runtime.history.packing import packed, unpacked
-from pixelcore.runtime.history.record import LOG_BYTES, Input, Moment, Record
+from pixelcore.runtime.history.record import LOG_BYTES, Input, Keyframe, Moment, Record
 from pixelcore.runtime.history.stills import MAX_STILLS, Stills
 from pixelcore.runtime.schedule import replay_tick
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.bookmarks import Bookmarks
 
-# A keyframe is due after this much work, and after this many times the cost of the last one.
-KEYFRAME_SECONDS = 0.012
-WORK_PER_KEYFRAME = 6
 # Two rewinds in a row of at most this many ticks are likely to be followed by more.
 SHORT_REWIND = 8
 # The stills for those may add this share to the time of a replay.
@@ -35,7 +32,7 @@ class Timeline:
     def __init__(self, sim: Simulation, bookmarks: Bookmarks, length: int, reason: str) -> None:
         self._sim, self._length = sim, length
         self._frames = Frames(sim, bookmarks)
-        self._keyframe_seconds = 0.0
+        self._pace = Pace()
         self.restart(reason)
 
     def restart(self, reason: str) -> None:
@@ -47,8 +44,9 @@ class Timeline:
         self._end: Moment | None = None
         self._showing_still = False
         self._rewound_to: Moment | None = None
-        self._work_seconds, self._work_bytes = 0.0, 0
-        self._keep_up(0.0)
+        self._work_bytes = 0
+        if self._length:
+            self._keep_up(has_time=True)
 
     @property
     def now(self) -> Moment:
@@ -79,7 +77,8 @@ class Timeline:
             entry = Input(self._latest, command, packed(arguments))
             self._record.add_input(entry)
             self._work_bytes += entry.size
-            self._keep_up(seconds)
+            self._pace.work += seconds
+            self._keep_up(has_time=False)
 
     def before_tick(self) -> None:
         """Running on keeps the future for as long as that is what happened in it."""
@@ -90,9 +89,10 @@ class Timeline:
                 self._drop_future(self._next_ids())
 
     def after_tick(self, seconds: float) -> None:
-        if not self._end:
-            self._keep_up(seconds)
-        elif self.now == self._end:
+        if self._length and not self._end:
+            self._pace.work += seconds
+            self._keep_up(has_time=self._pace.end_tick())
+        elif self._end and self.now == self._end:
             self._end, self._stills = None, Stills(self._frames)
 
     def seek(self, target: int | Moment) -> None:
@@ -106,10 +106,11 @@ class Timeline:
         if still and moment != self._end and moment == self._record.end_of(moment.tick):
             self._frames.put_back(still)
             self._latest, self._showing_still = moment, True
+        elif self._frames.any_tick_will_do():
+            self._fill_in(moment, look_further_back=is_short)
+            self._replay(moment)
         else:
-            self._replay(
-                moment, keep_stills=is_short and is_repeat and not self._frames.any_tick_will_do()
-            )
+            self._replay(moment, keep_stills=is_short and is_repeat)
         if moment == self._end:
             self._end, self._stills = None, Stills(self._frames)
 
@@ -137,7 +138,25 @@ class Timeline:
             return f"the world was made with history={self._length}"
         return f"older edits were dropped to keep them under {LOG_BYTES >> 20} MiB"
 
-    def _replay(self, target: Moment, *, keep_stills: bool) -> None:
+    def _fill_in(self, target: Moment, *, look_further_back: bool) -> None:
+        """Makes again the keyframes that thinning took, on the way to a target or just before it.
+
+        While a rewind is held, each call so does a part of the replay that is about to be needed.
+        """
+        record, gap = self._record, self._pace.gap
+        stops = record.stops_before(target, gap)
+        if self.now <= target:  # Running on from the present is quicker.
+            stops = [stop for stop in stops if stop > self.now]
+        elif look_further_back and not stops:
+            own_replay = self._work_until(target) - record.keyframe_before(target).work
+            stop = record.stop_to_prepare(target, gap, max(gap - own_replay, gap / 2))
+            stops = [stop] if stop else []
+        for stop in stops:
+            self._replay(stop)
+            if self._frames.any_tick_will_do() or self._sim.at_checkpoint():
+                self._add_keyframe(self._work_until(stop), target.tick)
+
+    def _replay(self, target: Moment, *, keep_stills: bool = False) -> None:
         sim, keyframe = self._sim, self._record.keyframe_before(target)
         start, began = self.now, perf_counter()
         if self._showing_still or not keyframe.moment <= start <= target:
@@ -162,38 +181,48 @@ class Timeline:
     def _keep_still(self, ticks_left: int, seconds_so_far: float) -> None:
         """Keeps the present tick, if all those from here on can be afforded."""
         replaying = seconds_so_far - self._stills.seconds
-        each = self._stills.seconds_for_each or self._keyframe_seconds
+        each = self._stills.seconds_for_each or self._pace.cost
         affordable = self._stills.seconds + ticks_left * each <= STILLS_SHARE * replaying
         if ticks_left <= MAX_STILLS and affordable:
             self._stills.add(self._sim.tick)
 
     def _leave_still(self) -> None:
         if self._showing_still:
-            owed = self._sim.ungiven.window  # No input records a change of it.
-            self._replay(self.now, keep_stills=False)
-            self._sim.ungiven.window = owed
+            sim = self._sim
+            unrecorded = sim.ungiven.window, sim.data.text
+            self._replay(self.now)
+            sim.ungiven.window, sim.data.text = unrecorded
 
     def _next_ids(self) -> dict[str, int]:
         return {name: ids.next for name, ids in self._sim.counters().items()}
 
     def _drop_future(self, next_ids: dict[str, int]) -> None:
+        self._pace.go_back(self._record.keyframe_before(self.now).work, self._work_until(self.now))
         self._record.drop_after(self.now)
         self._end, self._stills = None, Stills(self._frames)
         for name, ids in self._sim.counters().items():
             ids.branch_at(next_ids[name])
 
-    def _keep_up(self, seconds: float) -> None:
-        """Takes a keyframe if one is due and can be had."""
-        if not self._length:
-            return
-        self._work_seconds += seconds
-        due = (
-            self._work_seconds > max(KEYFRAME_SECONDS, WORK_PER_KEYFRAME * self._keyframe_seconds)
-            or self._work_bytes > LOG_BYTES // 8
-            or not self._record.keyframes
+    def _keep_up(self, *, has_time: bool) -> None:
+        """Takes a keyframe if one is due and can be had. It may wait for a tick that has time."""
+        pace, is_needed = (
+            self._pace,
+            self._work_bytes > LOG_BYTES // 8 or not self._record.keyframes,
         )
-        if due and (self._frames.any_tick_will_do() or self._sim.at_checkpoint()):
+        if not (is_needed or pace.is_due):
+            return
+        can_wait = self._frames.any_tick_will_do()
+        if (is_needed or has_time or pace.is_overdue) if can_wait else self._sim.at_checkpoint():
             started = perf_counter()
-            self._record.add_keyframe(self.now, self._frames.take(), self._sim.tick - self._length)
-            self._keyframe_seconds = perf_counter() - started
-            self._work_seconds, self._work_bytes = 0.0, 0
+            self._add_keyframe(pace.work, self._sim.tick)
+            pace.after_keyframe(perf_counter() - started)
+            self._work_bytes = 0
+
+    def _add_keyframe(self, work: float, present: int) -> None:
+        keyframe = Keyframe(self.now, self._frames.take(), work)
+        last = self._end.tick if self._end else self._sim.tick
+        self._record.add_keyframe(keyframe, last - self._length, present)
+
+    def _work_until(self, moment: Moment) -> float:
+        assert self._end
+        return self._record.work_until(moment, self._end, self._pace.work)

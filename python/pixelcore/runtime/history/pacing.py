@@ -1,0 +1,60 @@
+"""When a keyframe is due. Taking one changes nothing, so this may follow the clock.
+
+A rewind replays the work since a keyframe. So closer keyframes make it quicker, and ticks slower.
+"""
+
+from collections import deque
+
+# Keyframes are at least this much work apart, and this many times the cost of one.
+KEYFRAME_SECONDS = 0.01
+WORK_PER_KEYFRAME = 8
+# For a replay to be no longer than this, they may come as close as this many times their cost.
+SMOOTH_SECONDS = 0.016
+LEAST_WORK_PER_KEYFRAME = 3
+# A tick that takes this many times the usual, with its inputs, leaves its keyframe to the next.
+_SLOW_TICK = 1.4
+
+
+class Pace:
+    def __init__(self) -> None:
+        # The seconds that all ticks and inputs have taken, and those up to the last keyframe.
+        self.work = self._work_at_keyframe = 0.0
+        self._work_at_tick = self._usual_tick = 0.0
+        self._was_slow = False
+        self._costs: deque[float] = deque(maxlen=3)
+
+    @property
+    def cost(self) -> float:
+        """Of a keyframe. One that was interrupted, or had every chunk to pack, does not count."""
+        return min(self._costs, default=0.0)
+
+    @property
+    def gap(self) -> float:
+        """The seconds of work between two keyframes."""
+        gap = WORK_PER_KEYFRAME * self.cost
+        if LEAST_WORK_PER_KEYFRAME * self.cost <= SMOOTH_SECONDS:
+            gap = min(gap, SMOOTH_SECONDS)
+        return max(gap, KEYFRAME_SECONDS)
+
+    @property
+    def is_due(self) -> bool:
+        return self.work - self._work_at_keyframe > self.gap
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.work - self._work_at_keyframe > 2 * self.gap
+
+    def end_tick(self) -> bool:
+        """Gives whether the tick has time for a keyframe. Of two in a row, one always has."""
+        seconds, self._work_at_tick = self.work - self._work_at_tick, self.work
+        self._was_slow = seconds > _SLOW_TICK * self._usual_tick and not self._was_slow
+        self._usual_tick += (seconds - self._usual_tick) / 8
+        return not self._was_slow
+
+    def after_keyframe(self, cost: float) -> None:
+        self._costs.append(cost)
+        self._work_at_keyframe = self.work
+
+    def go_back(self, work_at_keyframe: float, work: float) -> None:
+        """For when the future is dropped."""
+        self._work_at_keyframe, self.work, self._work_at_tick = work_at_keyframe, work, work
