@@ -1,12 +1,13 @@
 """The air in files, and in the chunks that leave the window."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pixelcore.core.forms import Array, Record, require
 from pixelcore.core.grid import air
 from pixelcore.core.grid.air import POCKET, RUN, Layer
 from pixelcore.core.grid.field import BLOCKS, Records
-from pixelcore.core.grid.moves import CHUNK, Move, Parcel, fits
+from pixelcore.core.grid.moves import CHUNK, Move, Parcel
 from pixelcore.core.grid.planes import TILE
 from pixelcore.core.state import State
 
@@ -57,45 +58,70 @@ def check_parcel(where: str, parcel: Parcel) -> None:
 
 
 def parted(state: State, move: Move) -> tuple[list[Parcel], list[Parcel]]:
-    """A parcel for the wind of each chunk and for each pocket: those that stay, and the others."""
-    x, y, parcels = int(move.old.x), int(move.old.y), []
+    """One parcel of what stays, if any, and one for each pocket and chunk's wind that leaves."""
+    x, y, leaving = int(move.old.x), int(move.old.y), []
     tiles, pockets, runs = state["tiles"], state["pockets"], state["runs"]
     corners = np.column_stack((tiles["column"], tiles["row"])).astype(int) * TILE // CHUNK * CHUNK
-    for left, top in np.unique(corners, axis=0).tolist():
+    tile_stays = _fit(np.hstack((corners, corners + CHUNK)), move)
+    for left, top in np.unique(corners[~tile_stays], axis=0).tolist():
         own = NOTHING | {"tiles": tiles[(corners == (left, top)).all(axis=1)]}
         box = x + left, y + top, x + left + CHUNK, y + top + CHUNK
-        parcels.append(Parcel(box, 0, _shifted(own, -left, -top)))
+        leaving.append(Parcel(box, 0, _shifted(own, -left, -top)))
     by_pocket = runs[np.argsort(runs["pocket"], kind="stable")]
-    ends = np.cumsum(np.bincount(runs["pocket"], minlength=len(pockets)))
-    for n, own_runs in enumerate(np.split(by_pocket, ends)[:-1]):
+    starts = by_pocket["pocket"].searchsorted(np.arange(len(pockets) + 1))
+    boxes = _boxes(by_pocket, starts)
+    stays = _fit(boxes, move)
+    for n in np.flatnonzero(~stays).tolist():
+        own_runs, (left, top, right, bottom) = (
+            by_pocket[starts[n] : starts[n + 1]],
+            boxes[n].tolist(),
+        )
         own_runs["pocket"] = 0
-        left, top = int(own_runs["left"].min()), int(own_runs["y"][0])
-        right, bottom = int(own_runs["right"].max()), int(own_runs["y"][-1]) + 1
         own = NOTHING | {"pockets": pockets[n : n + 1], "runs": own_runs}
-        # The box takes in its walls, since gas at the window's edge is open.
-        box = x + left - 1, y + top - 1, x + right + 1, y + bottom + 1
-        parcels.append(Parcel(box, 0, _shifted(own, 1 - left, 1 - top)))
-    stays = [fits(parcel.box, move.new) for parcel in parcels]
-    pairs = list(zip(parcels, stays, strict=True))
-    return [each for each, kept in pairs if kept], [each for each, kept in pairs if not kept]
+        box = x + left, y + top, x + right, y + bottom
+        leaving.append(Parcel(box, 0, _shifted(own, -left, -top)))
+    if not (tile_stays.any() or stays.any()):
+        return [], leaving
+    runs = runs[stays[runs["pocket"]]]
+    runs["pocket"] = (stays.cumsum() - 1)[runs["pocket"]]
+    staying = {"tiles": tiles[tile_stays], "pockets": pockets[stays], "runs": runs}
+    return [Parcel((x, y, x + int(move.old.width), y + int(move.old.height)), 0, staying)], leaving
 
 
 def joined(parcels: list[Parcel], move: Move) -> State:
     """Of two pockets that claim one cell, the first is kept."""
     pieces, count = [NOTHING], 0
-    taken = np.zeros((int(move.new.height), int(move.new.width) + 1), np.bool_)
+    # The runs so far, as places along the window's rows. Each takes in the cell after it.
+    firsts = lasts = np.zeros(0, np.int64)
     for (left, top, *_), _, contents in parcels:
         piece = _shifted(contents, left - int(move.new.x), top - int(move.new.y))
-        rows = [taken[y, start : end + 1] for y, start, end, _ in piece["runs"].tolist()]
-        if any(map(np.ndarray.any, rows)):
-            continue
-        for row in rows:
-            row[:] = True
-        piece["runs"]["pocket"] += count
-        count += len(piece["pockets"])
+        if len(runs := piece["runs"]):
+            rows = runs["y"].astype(np.int64) * (int(move.new.width) + 1)
+            first, last = rows + runs["left"], rows + runs["right"]
+            if (firsts.searchsorted(last, "right") > lasts.searchsorted(first)).any():
+                continue
+            firsts, lasts = np.sort(np.append(firsts, first)), np.sort(np.append(lasts, last))
+            runs["pocket"] += count
+            count += len(piece["pockets"])
         pieces.append(piece)
     state = {name: np.concatenate([piece[name] for piece in pieces]) for name in NOTHING}
     return state | {"runs": state["runs"][np.lexsort((state["runs"]["left"], state["runs"]["y"]))]}
+
+
+def _boxes(by_pocket: Records, starts: NDArray[np.intp]) -> NDArray[np.int64]:
+    """The box of each pocket takes in its walls, since gas at the window's edge is open."""
+    left = np.minimum.reduceat(by_pocket["left"], starts[:-1])
+    right = np.maximum.reduceat(by_pocket["right"], starts[:-1])
+    top, last_row = by_pocket["y"][starts[:-1]], by_pocket["y"][starts[1:] - 1]
+    return np.column_stack((left, top, right, last_row)).astype(np.int64) + np.array((-1, -1, 1, 2))
+
+
+def _fit(boxes: NDArray[np.int64], move: Move) -> NDArray[np.bool_]:
+    """Which boxes of the old window lie in the new one."""
+    old, new = move.old, move.new
+    low = np.array((new.x - old.x, new.y - old.y))
+    high = low + np.array((new.width, new.height))
+    return np.asarray(((boxes[:, :2] >= low) & (boxes[:, 2:] <= high)).all(axis=1))
 
 
 def _shifted(state: State, dx: int, dy: int) -> State:
