@@ -18,7 +18,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from pages import ROOT, machine, write_table
+from pages import ROOT, conditions, write_table
 from tables import Table
 
 TABLES = {}
@@ -48,7 +48,7 @@ def pytest_terminal_summary(terminalreporter, exitstatus, config):
     reports = terminalreporter.getreports("failed") + terminalreporter.getreports("error")
     failed = {name_of(report.fspath) for report in reports}
     finished = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-    measured_on = machine() if TABLES else None
+    measured_on = conditions(config.option.rounds) if TABLES else None
     for name, table in TABLES.items():
         text = f"{table.markdown()}\n\nFrom `make bench ONLY={name}`, on {measured_on}."
         terminalreporter.write_line(f"\n### {name.capitalize()}\n\n{text}")

@@ -129,3 +129,11 @@ def test_single_rays(table):
         return Timed(lambda: [world.raycast(*line) for line in lines], before=world.step)
 
     table.time("200 calls of `raycast`", make, calls=20, notes="300 cells long, in the level")
+
+
+def test_rays_in_one_call(table):
+    def make():
+        world = valley_in_play()
+        return Timed(partial(world.raycasts, *rays()), before=world.step)
+
+    table.time("The same rays in one call of `raycasts`", make, calls=20)
