@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 namespace pixelcore::queries {
 namespace {
@@ -65,6 +66,44 @@ std::optional<std::uint32_t> stopper(const Cells& cells, const Obstacles& obstac
   return pixel;
 }
 
+// A ray's way through the columns, or through the rows.
+class Walk {
+ public:
+  Walk(const Ray& ray, int axis, Passage inside, int size)
+      : origin_(ray.start[axis]), span_(ray.span[axis]), step_(span_ < 0 ? -1 : 1) {
+    const auto clipped = [&](double at) {
+      return static_cast<int>(std::clamp(at, 0.0, size - 1.0));
+    };
+    // On a line between two cells, a ray starts in the one that it heads into.
+    const double from = ray.at(axis, inside.near);
+    cell = clipped(span_ < 0 ? std::ceil(from) - 1 : std::floor(from));
+    steps_left_ = (clipped(std::floor(ray.at(axis, inside.far))) - cell) * step_;
+    leaves_at = share_of_line(0);
+    leaves_next_at_ = share_of_line(1);
+  }
+
+  // Gives the share at which it came into the next cell.
+  double advance() {
+    const double share = std::exchange(leaves_at, leaves_next_at_);
+    cell += step_;
+    --steps_left_;
+    // Dividing a cell ahead keeps the next step from waiting for it.
+    leaves_next_at_ = share_of_line(1);
+    return share;
+  }
+
+  int cell;
+  double leaves_at;
+
+ private:
+  double share_of_line(int ahead) const {
+    return ahead < steps_left_ ? (cell + ahead * step_ + (step_ > 0) - origin_) / span_ : kNever;
+  }
+
+  double origin_, span_, leaves_next_at_;
+  int step_, steps_left_;
+};
+
 // Goes one side-step at a time, so that cells which touch at a corner stop it.
 std::optional<Meeting> first_cell(const Cells& cells, const Obstacles& obstacles, const Ray& ray,
                                   double& reached) {
@@ -72,34 +111,20 @@ std::optional<Meeting> first_cell(const Cells& cells, const Obstacles& obstacles
                            static_cast<double>(cells.height)};
   const auto inside = passage(ray, window);
   if (!inside) return std::nullopt;
-  int cell[2], last[2];
-  double next[2];
-  const auto aim = [&](int axis) {
-    const bool back = ray.span[axis] < 0, done = (last[axis] - cell[axis]) * (back ? -1 : 1) <= 0;
-    next[axis] = done ? kNever : (cell[axis] + !back - ray.start[axis]) / ray.span[axis];
-  };
-  for (int axis = 0; axis < 2; ++axis) {
-    const auto clipped = [&](double place) {
-      return static_cast<int>(std::clamp(place, 0.0, window[axis + 2] - 1));
-    };
-    // On a line between two cells, a ray starts in the one that it heads into.
-    const double from = ray.at(axis, inside->near);
-    cell[axis] = clipped(ray.span[axis] < 0 ? std::ceil(from) - 1 : std::floor(from));
-    last[axis] = clipped(std::floor(ray.at(axis, inside->far)));
-    aim(axis);
-  }
+  Walk x(ray, 0, *inside, cells.width), y(ray, 1, *inside, cells.height);
   int side = inside->side;
   for (double share = inside->near; share != kNever;) {
-    if (const auto pixel = stopper(cells, obstacles, cell[0], cell[1])) {
-      Meeting met = meeting(ray, reached = share, side);
-      met.material = cells.material[cells.index(cell[0], cell[1])];
-      met.pixel = *pixel;
-      return met;
+    const int material = cells.material[cells.index(x.cell, y.cell)];
+    if (material != kAir) {
+      if (const auto pixel = stopper(cells, obstacles, x.cell, y.cell)) {
+        Meeting met = meeting(ray, reached = share, side);
+        met.material = material;
+        met.pixel = *pixel;
+        return met;
+      }
     }
-    side = next[1] < next[0];
-    share = next[side];
-    cell[side] += ray.span[side] < 0 ? -1 : 1;
-    aim(side);
+    side = y.leaves_at < x.leaves_at;
+    share = side ? y.advance() : x.advance();
   }
   return std::nullopt;
 }

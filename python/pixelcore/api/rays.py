@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.api.handles.body import Body
+from pixelcore.api.handles.character import Character
 from pixelcore.core import checks
 from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.materials.rules import LIQUID, POWDER, SOLID
@@ -18,7 +19,7 @@ from pixelcore.runtime.simulation import Simulation
 MOST_RAYS = 2**22
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int64]
-_NONE, _NO_BOXES = np.zeros(0, np.int64), np.zeros((0, 4))
+_NO_PIXELS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class Hit:
 
     point: Point
     normal: Point
-    material: str
+    material: str | None
     body: Body | None
+    character: Character | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +52,15 @@ def raycast(
     states = _states(liquids, powders)
     with session as sim:
         grid, left, top = sim.grid, sim.grid.left, sim.grid.top
-        pixels, _, boxes = _obstacles(session, sim, ignore)
+        pixels, characters, boxes = _obstacles(session, sim, ignore)
         ends = x0 - left, y0 - top, x1 - left, y1 - top
         met = grid.kernels.queries.cast(grid.cells, sim.bodies.arrays, states, pixels, boxes, *ends)
         if met is None:
             return None
-        x, y, normal_x, normal_y, material, pixel, _ = met
+        x, y, normal_x, normal_y, material, pixel, box = met
         point, normal = (x + left, y + top), (normal_x, normal_y)
+        if box >= 0:
+            return Hit(point, normal, None, None, Character(session, int(characters[box])))
         body = None
         if pixel:
             body = Body(session, int(sim.bodies.owning(np.array([pixel], np.uint32))[0]))
@@ -91,18 +95,22 @@ def _states(liquids: Any, powders: Any) -> int:
 
 def _obstacles(session: Session, sim: Simulation, ignore: Any) -> tuple[Numbers, Numbers, Floats]:
     """The pixels that a ray passes, and the ids and boxes of the characters that it does not."""
-    characters, boxes = _NONE, _NO_BOXES
+    characters, boxes = sim.characters.boxes()
+    if len(characters):
+        boxes = boxes - (sim.grid.left, sim.grid.top) * 2
     if type(ignore) is tuple and not ignore:
-        return _NONE, characters, boxes
-    spans = []
+        return _NO_PIXELS, characters, boxes
+    spans, kept = [], np.ones(len(characters), np.bool_)
     for handle in ignore if isinstance(ignore, Iterable) else [ignore]:
-        if not isinstance(handle, Body):
+        if not isinstance(handle, Body | Character):
             raise BadTypeError(f"ignore holds bodies and characters, not {checks.shown(handle)}")
         if handle._session is not session:
             raise BadValueError(f"{handle._name} of ignore belongs to another world")
-        if handle.alive and handle.id in sim.bodies:
+        if isinstance(handle, Character) and handle.alive:
+            kept &= characters != handle.id
+        elif handle.alive and handle.id in sim.bodies:
             spans.append(sim.bodies.pixel_span(handle.id))
-    return np.array(spans, np.int64), characters, boxes
+    return np.array(spans, np.int64), characters[kept], boxes[kept]
 
 
 def _points(name: str, value: Any) -> Floats:

@@ -336,7 +336,7 @@ class World:
         *,
         liquids: bool = True,
         powders: bool = True,
-        ignore: Iterable[Body] = (),
+        ignore: Iterable[Body | Character] = (),
     ) -> Hit | None:
         """The first matter or character between two points. It passes gas, and what is ignored."""
         return rays.raycast(self._session, start, end, liquids, powders, ignore)
@@ -348,7 +348,7 @@ class World:
         *,
         liquids: bool = True,
         powders: bool = True,
-        ignore: Iterable[Body] = (),
+        ignore: Iterable[Body | Character] = (),
     ) -> Hits:
         """As `raycast`, for arrays of shape (n, 2). Either may be one point for all."""
         return rays.raycasts(self._session, starts, ends, liquids, powders, ignore)

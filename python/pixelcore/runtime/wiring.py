@@ -57,4 +57,4 @@ class Wiring:
         self.characters = add(Characters(context, self.bodies, self.fluids, self.air))
         self.sprites = add(Sprites(context, self.characters))
         self.data = add(Data(with_history=bool(settings.history)))
-        self.watcher = add(Watcher(context, self.bodies))
+        self.watcher = add(Watcher(context, self.bodies, self.characters))

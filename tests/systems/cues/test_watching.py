@@ -155,3 +155,14 @@ def test_an_explosion_gives_its_radius_also_after_a_save(tmp_path):
     world.save(tmp_path / "blast.pxw")
     (event,) = pc.World.open(tmp_path / "blast.pxw").step()
     assert (event.kind, event.radius, event.material) == ("explosion", 7.5, None)
+
+
+def test_a_character_splashes_as_it_dives_and_not_as_it_swims():
+    world = pond()
+    world.watch("splash")
+    diver = world.add_character((30, 20))
+    (splash,) = world.step(150)
+    assert (splash.character, splash.material, splash.bodies) == (diver, "water", None)
+    assert splash.point == pytest.approx((30, 60), abs=3)
+    diver.walk(60)
+    assert world.step(60) == []

@@ -99,3 +99,17 @@ def test_bad_rays_are_refused(arguments, cause):
 def test_a_body_of_another_world_cannot_be_ignored():
     with pytest.raises(ValueError, match="another world"):
         pc.World(8, 8).raycast((0, 0), (5, 5), ignore=[cluttered()[1]])
+
+
+@pytest.mark.parametrize("backend", ["native", "reference"])
+def test_rays_find_characters_but_not_the_one_that_they_start_in(backend):
+    world = pc.World(100, 40, backend=backend)
+    world.fill(pc.Rect(70, 0, 2, 40), "stone")
+    far, near, hero, hidden = (world.add_character((x, 20)) for x in (60, 40.5, 10, 90))
+    assert world.raycast(hero.position, (99, 20)) == pc.Hit((36.5, 20), (-1, 0), None, None, near)
+    assert world.raycast(hero.position, (99, 20), ignore=[near]).character == far
+    assert world.raycast(hero.position, (99, 20), ignore=[near, far]).material == "stone"
+    hits = world.raycasts([(90, 0), (10, 20), (10, 20)], [(90, 39), (30, 20), (99, 21)])
+    assert hits.character.tolist() == [hidden.id, -1, near.id]
+    assert (hits.hit.tolist(), hits.material.tolist()) == ([True, False, True], [-1] * 3)
+    assert hits.normal[0].tolist() == [0, -1]

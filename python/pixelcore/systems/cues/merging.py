@@ -13,16 +13,19 @@ MOST_OF_A_KIND = 8
 # Cues of one material within a square of this side are always one event.
 _FIRST_SIDE = 64
 
-# The point is in world coordinates, and a body or a speed is 0 where there is none.
-CUE = np.dtype([("point", "f8", 2), ("material", "u1"), ("body", "i8"), ("speed", "f8")])
+# The point is in world coordinates, and an id or a speed is 0 where there is none.
+CUE = np.dtype(
+    [("point", "f8", 2), ("material", "u1"), ("body", "i8"), ("character", "i8"), ("speed", "f8")]
+)
 Cues = NDArray[np.void]
 
 
-def cues_at(grid: Grid, points: Any, materials: Any, bodies: Any = 0, speeds: Any = 0) -> Cues:
-    """`points` count from the window's corner."""
+def cues_at(grid: Grid, points: Any, materials: Any, **others: Any) -> Cues:
+    """`points` count from the window's corner. `others` are further fields of `CUE`."""
     cues = np.zeros(len(points), CUE)
-    cues["point"] = np.add(points, (grid.left, grid.top))
-    cues["material"], cues["body"], cues["speed"] = materials, bodies, speeds
+    cues["point"], cues["material"] = np.add(points, (grid.left, grid.top)), materials
+    for name, values in others.items():
+        cues[name] = values
     return cues
 
 
@@ -32,17 +35,16 @@ def merged(grid: Grid, kind: str, cues: Cues) -> Iterator[Happening]:
     side, kinds = _FIRST_SIDE, cues["material"].astype(np.int64)
     while True:
         squares = places // side
-        keys, groups = np.unique((squares @ (1 << 32, 1) << 8) + kinds, return_inverse=True)
-        if len(keys) <= MOST_OF_A_KIND:
+        found, groups = np.unique((squares @ (1 << 32, 1) << 8) + kinds, return_inverse=True)
+        if len(found) <= MOST_OF_A_KIND:
             break
         side, kinds = 2 * side, 0 * kinds
-    for group in range(len(keys)):
+    for group in range(len(found)):
         members = cues[groups == group]
         offsets = members["point"] - members["point"].mean(axis=0)
-        # A body comes before a particle, then the fastest, and then the nearest to the middle.
-        chief = members[
-            np.lexsort((-abs(offsets).sum(1), members["speed"], members["body"] > 0))[-1]
-        ]
+        # The last key counts most, and the last in order is the chief.
+        keys = -abs(offsets).sum(1), members["speed"], members["body"] > 0, members["character"] > 0
+        chief = members[np.lexsort(keys)[-1]]
         x, y = chief["point"].tolist()
         yield Happening(
             kind,
@@ -50,4 +52,5 @@ def merged(grid: Grid, kind: str, cues: Cues) -> Iterator[Happening]:
             (x, y),
             float(chief["speed"]) or None,
             material=grid.materials[int(chief["material"])].name,
+            character=int(chief["character"]) or None,
         )

@@ -17,7 +17,7 @@ _MARGIN = 2
 _NO_PIXELS, _NO_BOXES = np.zeros(0, np.int64), np.zeros(0)
 
 
-def splash_beside(grid: Grid, box: Box, body: int, speed: float) -> Cues:
+def splash_beside(grid: Grid, box: Box, speed: float, **who: int) -> Cues:
     """At the liquid that is nearest to the middle of a box, if there is any."""
     left, top = (max(int(edge) - _MARGIN, 0) for edge in box[:2])
     right, bottom = (max(int(edge) + _MARGIN, 0) for edge in box[2:])
@@ -26,7 +26,7 @@ def splash_beside(grid: Grid, box: Box, body: int, speed: float) -> Cues:
     points = np.column_stack((columns + left + 0.5, rows + top + 0.5))
     offsets = points - ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
     nearest = (offsets * offsets).sum(axis=1).argsort(kind="stable")[:1]
-    return cues_at(grid, points[nearest], ids[rows, columns][nearest], body, speed)
+    return cues_at(grid, points[nearest], ids[rows, columns][nearest], speed=speed, **who)
 
 
 def splashes_of_particles(grid: Grid, bodies: Bodies, flying: GrainArray) -> Cues:
@@ -46,7 +46,7 @@ def splashes_of_particles(grid: Grid, bodies: Bodies, flying: GrainArray) -> Cue
         (y + 1).clip(0, grid.height - 1), x.clip(0, grid.width - 1)
     ]
     wet = wet[(_states(grid, under) != GAS) & (speeds[wet] >= LEAST_SPEED)]
-    return cues_at(grid, points[wet], materials[wet], speeds=speeds[wet])
+    return cues_at(grid, points[wet], materials[wet], speed=speeds[wet])
 
 
 def _states(grid: Grid, ids: NDArray[np.integer]) -> NDArray[np.int32]:
