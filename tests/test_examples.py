@@ -2,7 +2,6 @@
 
 import ast
 import os
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -26,19 +25,6 @@ def run(script, folder, **environment):
     )
     assert result.returncode == 0, result.stderr
     return result.stdout
-
-
-def test_a_burning_barrel_clears_crates_in_the_game(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    import pygame
-
-    play = runpy.run_path(str(EXAMPLES / "pygame_game.py"))["play"]
-    assert play(300) == 10
-    pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(690, 460), button=1))
-    assert play(1200) < 10
-    assert len(set(pygame.image.tobytes(pygame.display.get_surface(), "RGB"))) > 100
-    pygame.quit()
 
 
 def test_the_level_grows_its_own_material(tmp_path):

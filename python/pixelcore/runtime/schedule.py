@@ -2,6 +2,10 @@
 
 from time import perf_counter
 
+# NumPy would load these at their first use, in the middle of a game, and drop a frame or two.
+import numpy.ma
+import numpy.random  # noqa: F401
+
 from pixelcore.runtime.simulation import Simulation
 
 # Rebuilt much more often, physics would never let a body sleep.
