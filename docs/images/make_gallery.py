@@ -10,6 +10,7 @@ from PIL import Image
 import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.media.writing import write_animation
+from pixelcore.viewer import blank
 from pixelcore.viewer.app import App
 from pixelcore.viewer.launch import open_window
 
@@ -113,27 +114,60 @@ def smoke():
     Image.fromarray(np.vstack(rows)).quantize(96).save(HERE / "smoke.png", optimize=True)
 
 
+def build_a_playground(user) -> None:
+    """Paints it all with the mouse and the keys, as a user would."""
+    user.type(" /brick\nbb")
+    user.drag((0, 208), (351, 223))
+    user.drag((98, 160), (103, 207))
+    user.drag((206, 160), (211, 207))
+    user.drag((250, 56), (351, 63))
+    user.type("/mud\n")
+    user.drag((0, 198), (97, 207))
+    user.type("/water\n")
+    user.drag((104, 168), (205, 207))
+    user.type("/wood\nbbb[")
+    user.drag((155, 112), (155, 188))
+    user.drag((117, 150), (193, 150))
+    user.type("o")
+    user.click(155, 130)
+    user.type("jj")
+    user.click(155, 150)
+    user.type("/seed\nbbb[[[")
+    for x in (22, 66):
+        user.click(x, 196)
+    user.type(" ")
+    user.frames(420)
+    user.type(" 7")
+    user.click(318, 112)
+    user.type("jj")
+    user.drag((318, 104), (290, 61))
+    user.type("c ")
+    user.click(240, 190)
+    user.type("/sand\n]]]")
+    user.point(130, 40)
+    user.do("mousedown", 1)
+    user.frames(60)
+    user.do("mouseup", 1)
+    user.point(186, 176)
+
+
 def viewer() -> None:
     sys.path.insert(0, str(HERE.parent.parent / "tests"))
     from viewer.desktop import User, x_server
 
     with x_server() as display:
         os.environ["DISPLAY"] = display
-        window = open_window(App(scenes.load("throwing_range"), "throwing_range"))
+        window = open_window(App(blank.canvas(blank.SIZE, None), blank.NAME))
         user = User(display, window)
-        user.frames(90)
-        user.click(38, 180)
-        user.point(44, 80)
-        user.frames(10)
-        user.key("shift")
-        user.click(84, 185)
-        user.point(90, 130)
-        user.frames(10)
-        user.do("mousedown", 1)
-        user.point(130, 90)
+        build_a_playground(user)
         window.app.stage.notice_seconds = 0
-        user.frames(20)
-        Image.fromarray(user.screen()).save(HERE / "viewer.png", optimize=True)
+        user.frames()
+        screen = user.screen()
+        # A palette by area would spend its colours on the sky, and leave none for the swatches.
+        colours, counts = np.unique(screen.reshape(-1, 3), axis=0, return_counts=True)
+        palette = Image.fromarray(colours.repeat(np.cbrt(counts).astype(int), 0)[None]).quantize()
+        picture = Image.fromarray(screen).quantize(palette=palette, dither=Image.Dither.NONE)
+        picture.save(HERE / "viewer.png", optimize=True)
         window.native.close()
 
 

@@ -52,9 +52,11 @@ def wait_for(condition, meanwhile=lambda: time.sleep(0.05)):
 class User:
     """Sends real events to a window in this process. Frames pass only when it says so."""
 
-    def __init__(self, display, window):
+    def __init__(self, display, window, size=None):
         self.display, self.window, self.app = display, window, window.app
         self.id = window.native._window
+        if size:
+            self.do("windowsize", self.id, *size)
         self.do("windowmove", self.id, 0, 0, "windowfocus", self.id)
         self.frames()
 
@@ -76,6 +78,15 @@ class User:
         self.do("key", "--delay", 0, name)
         self.frames()
 
+    def type(self, text):
+        self.do("type", "--delay", 0, text)
+        self.frames()
+
+    def hold(self, name, frames):
+        self.do("keydown", name)
+        self.frames(frames)
+        self.do("keyup", name)
+
     def point(self, x, y):
         """At a point of the world."""
         self.do("mousemove", *map(int, self.app.mode.camera.on_screen(x, y)))
@@ -96,7 +107,7 @@ class User:
         self.frames()
 
     def choose(self, label):
-        (area,) = (area for button, area in self.app.panel.buttons() if button.label == label)
+        (area,) = (area for button, area in self.app.chrome.buttons() if button.label == label)
         self.do("mousemove", int(area.x + 8), int(area.y + 8), "click", "--delay", 0, 1)
         self.frames()
 

@@ -11,42 +11,8 @@ from PIL import Image
 import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.diorama import Diorama
-from pixelcore.viewer.app import App
 from pixelcore.viewer.time import Clock
-
-
-@pytest.fixture(autouse=True)
-def _in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def app_on(subject):
-    app = App(subject, "test")
-    app.frame(0)
-    return app
-
-
-def floored(**options):
-    world = pc.World(120, 80, **options)
-    world.fill(pc.Rect(0, 70, 120, 10), "stone")
-    return world
-
-
-def frames(app, count):
-    for _ in range(count):
-        app.frame(1 / 60)
-
-
-def tap(app, key):
-    app.key_down(key)
-    app.key_up(key)
-
-
-def hold(app, x, y, count=1):
-    app.point(*app.mode.camera.on_screen(x, y))
-    app.press("left")
-    frames(app, count)
-    app.release("left")
+from viewer.rig import app_on, click, floored, frames, hold, labels, tap
 
 
 def test_importing_the_package_never_loads_pyglet():
@@ -73,7 +39,7 @@ def test_view_names_what_it_takes():
 @pytest.mark.parametrize("faster", [-1, 0, 1])
 def test_the_tick_is_fixed_whatever_the_frame_rate(rate, faster):
     world = floored()
-    clock = Clock(world, world.step, now=lambda: 0)
+    clock = Clock(world.step, now=lambda: 0)
     clock.change_speed(faster)
     for _ in range(rate):
         clock.run(1 / rate)
@@ -82,7 +48,7 @@ def test_the_tick_is_fixed_whatever_the_frame_rate(rate, faster):
 
 def test_under_load_time_slows_and_no_debt_builds_up():
     world, cost = floored(), 0.05
-    clock = Clock(world, world.step, now=lambda: world.tick * cost)
+    clock = Clock(world.step, now=lambda: world.tick * cost)
     for _ in range(50):
         clock.run(cost)
     assert (world.tick, clock.pace < 0.5) == (50, True)
@@ -122,7 +88,7 @@ def test_the_hand_siphons_shows_and_pours_what_it_carries():
     app.key_down("f")
     frames(app, 30)
     app.key_up("f")
-    assert "40 sand" in [button.label for button, _ in app.panel.buttons()]
+    assert "40 sand" in labels(app)
     app.point(*app.mode.camera.on_screen(90, 40))
     app.key_down("v")
     frames(app, 90)
@@ -134,15 +100,15 @@ def test_a_users_materials_lead_the_palette_and_a_long_one_scrolls():
     for number in range(12):
         materials = materials.add(f"sablé_{number}", like="sand")
     app = app_on(floored(materials=materials))
-    swatches = [button.label for button, _ in app.panel.buttons() if button.icon]
+    swatches = [button.label for button, _ in app.chrome.buttons() if button.icon]
     assert (swatches[0], len(swatches)) == ("sablé 0", len(materials) - 1)
     app.point(1200, 400)
     app.scroll(-50)
-    last = app.panel.buttons()[-1][1]
-    assert 690 < last.y + last.height <= 720
+    last = app.chrome.buttons()[-1][1]
+    assert 690 < last.y + last.height <= 698
 
 
-@pytest.mark.parametrize("subject", ["throwing_range", "caves", "diorama"])
+@pytest.mark.parametrize("subject", ["throwing_range", "caves", "machines", "diorama"])
 def test_a_fidgeting_user_breaks_nothing(subject):
     app = app_on(
         Diorama((24, 16, 24)) if subject == "diorama" else scenes.load(subject, history=99)
@@ -150,13 +116,18 @@ def test_a_fidgeting_user_breaks_nothing(subject):
     random = np.random.default_rng(1)
     for _ in range(120):
         keys = [key for group in app.controls().values() for c in group for key in c.actions]
-        keys = sorted({*keys, "r", "arrow_left"} - {"ctrl+q", "ctrl+s", "g", "p", "equal"})
+        keys = sorted(
+            {*keys, "r", "arrow_left"} - {"ctrl+q", "ctrl+s", "ctrl+n", "g", "p", "equal"}
+        )
         key, button = random.choice(keys), random.choice(["left", "left", "right", "middle"])
-        app.point(*random.integers(0, (1056, 694)).tolist())
+        app.point(*random.integers((0, 26), (1280, 720)).tolist())
         app.key_down(key)
         app.release(button) if button in app.stage.held else app.press(button)
         shapes = app.frame(1 / 60)
         app.key_up(key)
+        if app.stage.field:
+            app.type(random.choice(list("sw_ é")))
+            tap(app, "enter")
         assert np.isfinite(np.frombuffer(b"".join(s.corners for s in shapes), np.float32)).all()
 
 
@@ -189,11 +160,11 @@ def test_only_what_changed_is_uploaded():
 
 def test_a_dense_screen_doubles_the_cells_and_the_panel():
     app = app_on(scenes.load("hourglass"))
-    zoom, place = app.mode.camera.zoom, app.panel.buttons()[0][1]
+    zoom, place = app.mode.camera.zoom, app.chrome.buttons()[0][1]
     app.resize(2560, 1440, 2)
     app.frame(0)
     assert app.mode.camera.zoom == 2 * zoom
-    assert app.panel.buttons()[0][1] == pytest.approx([2 * length for length in place], abs=1)
+    assert app.chrome.buttons()[0][1] == pytest.approx([2 * length for length in place], abs=1)
 
 
 def test_screenshots_recordings_and_saves_replace_no_file(tmp_path):
@@ -234,3 +205,43 @@ def test_refusals_are_shown_and_play_goes_on(tmp_path):
     assert "history=" in app.stage.notice
     frames(app, 3)
     assert (world.tick, world.bodies) == (3, [])
+
+
+@pytest.mark.parametrize("size", [(640, 400), (1280, 720)])
+def test_every_button_of_every_tool_and_page_can_be_brought_into_sight(size):
+    app = app_on(floored(materials=pc.Materials.extended()))
+    app.resize(*size, 1)
+    app.frame(0)
+    for opener in [*labels(app)[10:22], "New", "Scenes", "Overlays"]:
+        click(app, opener)
+        assert app.chrome.list.area.height > 120
+        app.scroll(-100)
+        for _, (x, y, width, height) in app.chrome.buttons():
+            assert x + width <= size[0] and y + height <= size[1] - 22
+
+
+def test_the_scroll_bar_can_be_dragged():
+    app = app_on(floored(materials=pc.Materials.extended()))
+    app.point(1277, 400)
+    app.press("left")
+    app.point(1100, 719)
+    app.release("left")
+    app.point(1100, 690)
+    assert app.chrome.hovered()[0].label == "conveyor"
+
+
+def test_the_help_keeps_its_size_in_a_small_window_and_scrolls_to_its_end():
+    app = app_on(floored())
+    app.resize(640, 400, 1)
+    tap(app, "h")
+    app.scroll(-100)
+    card = app.frame(0)[-2]
+    corners = np.frombuffer(card.corners, np.float32).reshape(-1, 4)[:, :2]
+    assert np.ptp(corners, axis=0).tolist() == [card.picture.width, card.picture.height]
+    assert corners[:, 0].min() >= 0 and corners[:, 1].max() == 400
+
+
+def test_no_key_has_two_meanings():
+    groups = app_on(floored()).controls().values()
+    keys = [key for group in groups for control in group for key in control.actions]
+    assert len(keys) == len(set(keys))

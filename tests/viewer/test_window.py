@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +12,10 @@ from PIL import Image
 import pixelcore as pc
 from pixelcore import scenes
 from pixelcore.diorama import Diorama
+from pixelcore.viewer import blank
 from pixelcore.viewer.app import App
 from pixelcore.viewer.launch import open_window
+from pixelcore.viewer.materials.watching import MaterialsFile
 from viewer.desktop import User, wait_for, x_server, xdotool
 
 pytestmark = pytest.mark.viewer
@@ -27,14 +30,13 @@ def display():
 
 
 @pytest.fixture
-def sit_at(display, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def sit_at(display):
     windows = []
 
-    def open_(subject):
-        windows.append(open_window(App(subject, "test")))
+    def open_(subject, materials=None, *, small=False):
+        windows.append(open_window(App(subject, "test", materials)))
         windows[-1].app.stage.notice_seconds = 0
-        return User(display, windows[-1])
+        return User(display, windows[-1], (640, 400) if small else None)
 
     yield open_
     for window in windows:
@@ -84,6 +86,7 @@ def test_sand_is_painted_in_an_unbroken_stroke_and_falls(sit_at, world):
 
 def test_the_palette_erasing_and_undo(sit_at, world):
     user = sit_at(world)
+    user.choose("Solids")
     user.choose("brick")
     user.drag((100, 190), (100, 210))
     bricks = world.count("brick")
@@ -157,9 +160,7 @@ def test_holding_r_rewinds(sit_at, world):
     user.frames(30)
     user.drag((100, 50), (200, 50))
     user.frames(30)
-    user.do("keydown", "r")
-    user.frames(100)
-    user.do("keyup", "r")
+    user.hold("r", 100)
     assert (world.tick, world.count("sand")) == (0, 0)
     assert_screen_shows(user)
 
@@ -188,9 +189,7 @@ def test_the_picture_stays_exact_through_zooming_panning_and_resizing(sit_at):
 def test_panning_streams_an_endless_world(sit_at):
     world = scenes.load("caves")
     user = sit_at(world)
-    user.do("keydown", "Right")
-    user.frames(160)
-    user.do("keyup", "Right")
+    user.hold("Right", 160)
     assert world.window.x > 0
     assert_screen_shows(user)
 
@@ -216,7 +215,7 @@ def test_work_is_saved_reopened_and_never_dropped_silently(sit_at, world):
     assert reopened.checksum() == world.checksum()
     user = sit_at(reopened)
     assert is_warm(user.colour_at(150, 51))
-    user.choose("gold")
+    user.type("/gold\n")
     user.drag((20, 198), (30, 198))
     user.key("ctrl+q")
     user.key("Escape")
@@ -244,6 +243,79 @@ def test_a_diorama_is_turned_carved_and_sliced(sit_at):
     assert_screen_shows(user)
     user.key("Escape")
     assert user.app.mode is orbit
+
+
+def test_a_search_is_typed_with_no_key_acting_as_a_command(sit_at):
+    user = sit_at(blank.canvas((128, 96), None), small=True)
+    mode = user.app.mode
+    user.type("/Gold lamp 8.")
+    user.do("key", "--delay", 0, "--repeat", 12, "BackSpace")
+    user.type("copp")
+    assert mode.tools.picker.field.text == "copp"
+    assert not (mode.clock.paused or mode.display.is_dark or list(Path().iterdir()))
+    user.key("Down")
+    user.key("Return")
+    user.click(60, 40)
+    assert list(mode.world.census()) == ["copper_dust"]
+
+
+def test_a_lamp_is_wired_with_lines_boxes_and_a_fill_and_shines_in_the_dark(sit_at):
+    user = sit_at(blank.canvas((128, 96), None), small=True)
+    world = user.app.mode.world
+    user.type("/battery\n")
+    user.choose("Box")
+    user.drag((10, 40), (20, 50))
+    user.drag((90, 40), (100, 50))
+    user.type("/lamp\nb")
+    user.click(95, 45)
+    assert world.census() == {"battery": 121, "lamp": 121}
+    user.type("l")
+    user.point(60, 90)
+    unlit = user.colour_at(104, 45).sum()
+    user.type("/copper\n[[")
+    user.choose("Line")
+    user.drag((20, 45), (50, 20), (90, 45))
+    user.point(60, 45)
+    user.frames(3)
+    assert user.app.mode.status()[0] == "copper   20 °C   no flow   charged   (60, 45)"
+    assert user.colour_at(104, 45).sum() > unlit + 60
+
+
+def test_a_painted_bar_is_loosened_and_given_a_motor_and_wind_blows(sit_at):
+    user = sit_at(blank.canvas((128, 96), None), small=True)
+    world = user.app.mode.world
+    user.type("/rubber\nb ")
+    user.drag((40, 40), (80, 40))
+    user.choose("Loosen")
+    user.click(50, 40)
+    user.choose("Join")
+    user.choose("Motor")
+    user.click(60, 40)
+    user.key("space")
+    user.frames(30)
+    assert world.bodies[0].angle == pytest.approx(1.5, abs=0.2)
+    assert is_warm(user.colour_at(60, 56)) and not is_warm(user.colour_at(78, 40))
+    user.key("9")
+    user.drag((110, 85), (100, 85), (90, 85))
+    assert world.flow(pc.Rect(90, 85, 1, 1))[0, 0, 0] < -15
+
+
+def test_a_character_walks_and_a_file_reloads_round_it(sit_at):
+    Path("my.toml").write_text("[materials.goo]\nlike = 'stone'\ncolor = '#0000ff'")
+    file = MaterialsFile(Path("my.toml"))
+    user = sit_at(blank.canvas((128, 96), file.materials), file, small=True)
+    user.choose("goo")
+    user.drag((0, 92), (127, 92))
+    user.key("c")
+    user.click(20, 70)
+    Path("my.new").write_text("[materials.goo]\nlike = 'stone'\ncolor = '#ff0000'")
+    Path("my.new").replace("my.toml")
+    wait_for(lambda: is_warm(user.colour_at(100, 92)), lambda: user.window.frame(0.3))
+    user.hold("d", 40)
+    user.frames(15)
+    (walker,) = user.app.mode.world.characters
+    assert walker.position[0] > 55 and walker.on_ground
+    assert is_warm(user.colour_at(*walker.position))
 
 
 def test_the_command_runs_by_itself_until_it_is_quit(display, tmp_path):

@@ -1,22 +1,24 @@
 """What the viewer and the command line see of a world, beyond what users do. It changes nothing."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.api.world import World
-from pixelcore.core.checks import Point
 from pixelcore.core.grid.air import ATMOSPHERE
-from pixelcore.core.grid.planes import TILE
+from pixelcore.core.grid.planes import BODY, TERRAIN, TILE
 from pixelcore.core.regions import Rect
 from pixelcore.rendering.canvas import Canvas
+from pixelcore.systems.joints.ends import places_of_loaded
 
 
-class CellReading(NamedTuple):
-    material: str
-    celsius: float
+class JointReadings(NamedTuple):
+    """A row for each joint: its id, the x and y of both ends, and whether it has a motor."""
+
+    ids: NDArray[np.int64]
+    ends: NDArray[np.float64]
+    driven: NDArray[np.bool_]
 
 
 class Inspector:
@@ -25,7 +27,8 @@ class Inspector:
     def __init__(self, world: World) -> None:
         self._session = world._session
         with self._session as sim:
-            self.is_endless, self.has_history = sim.settings.streamed, bool(sim.settings.history)
+            self.is_endless, self.history = sim.settings.streamed, sim.settings.history
+            self.has_wind = sim.settings.fluids == "dynamic"
 
     def new_canvas(self) -> Canvas:
         with self._session as sim:
@@ -37,14 +40,12 @@ class Inspector:
             left, top = map(int, sim.grid.in_window((view.x, view.y)))
             return canvas.update((left, top, left + int(view.width), top + int(view.height)))
 
-    def cell(self, point: Point) -> CellReading | None:
-        with self._session as sim:
-            grid = sim.grid
-            x, y = map(math.floor, grid.in_window(point))
-            if not (0 <= x < grid.width and 0 <= y < grid.height):
-                return None
-            material = grid.materials[grid.planes.window("material").item(y, x)]
-            return CellReading(material.name, float(grid.temperature((y, x))))
+    def terrain(self, rect: Rect) -> NDArray[np.bool_]:
+        """Which cells of a part of the window are solids that stand still."""
+        return self._has_rank(rect, TERRAIN)
+
+    def shows_bodies(self, rect: Rect) -> NDArray[np.bool_]:
+        return self._has_rank(rect, BODY)
 
     def heat(self, view: Rect, every: int) -> NDArray[np.int32]:
         """Of one cell in `every` each way, in the kernels' units above room temperature."""
@@ -69,14 +70,11 @@ class Inspector:
             corners: NDArray[np.intp] = tiles * TILE + (sim.grid.left, sim.grid.top)
             return corners
 
-    def joint_ends(self) -> NDArray[np.float64]:
-        """Both ends of each joint whose bodies are loaded."""
+    def joints(self) -> JointReadings:
+        """Those whose bodies are loaded."""
         with self._session as sim:
-            joints = sim.joints
-            ends = [
-                joints.points_of(joint) for joint in joints.table.ids if joints.is_loaded(joint)
-            ]
-            return np.array(ends, np.float64).reshape(-1, 2, 2)
+            links, ends = places_of_loaded(sim.joints.table.rows, sim.grid, sim.bodies)
+            return JointReadings(links["id"], ends, links["has_motor"] != 0)
 
     def ground_edges(self) -> NDArray[np.float64]:
         """Both ends of each edge of the ground that physics has."""
@@ -84,3 +82,12 @@ class Inspector:
             edges = sim.bodies.ground_edges()
             edges += sim.grid.left, sim.grid.top
             return edges
+
+    def _has_rank(self, rect: Rect, rank: int) -> NDArray[np.bool_]:
+        with self._session as sim:
+            x, y = map(int, sim.grid.in_window((rect.x, rect.y)))
+            ranks = sim.grid.planes.window("rank")[
+                y : y + int(rect.height), x : x + int(rect.width)
+            ]
+            found: NDArray[np.bool_] = ranks == rank
+            return found

@@ -8,6 +8,8 @@ from pixelcore.errors import BadValueError
 from pixelcore.runtime.commands import cells
 from pixelcore.systems.bodies.columns import LARGEST_BODY
 
+__all__ = ["LARGEST_BODY", "loosen"]
+
 
 def loosen(world: World, left: int, top: int, mask: NDArray[np.bool_]) -> None:
     """Makes a body of the cells in a mask, which must all be terrain.

@@ -20,6 +20,16 @@ class Camera:
         self.zoom = 1.0
         # Until the user zooms, the view follows the size of the stage.
         self._fitting = True
+        # Where the user has been heading. Unlike x and y, it can leave the loaded cells.
+        self._heading_for: Point | None = None
+        self._has_moved = False
+
+    def take_focus(self) -> Point | None:
+        """Where an endless world's window should be, if the user has moved since the last call."""
+        if not self._has_moved:
+            self._heading_for = None
+        self._has_moved = False
+        return self._heading_for
 
     def fit(self) -> None:
         self._fitting = True
@@ -38,8 +48,19 @@ class Camera:
         self.y = _kept_within(self.y, window.y, window.height, area.height / self.zoom)
 
     def pan(self, right: float, down: float) -> None:
-        self.x += right / self.zoom
-        self.y += down / self.zoom
+        if right or down:
+            x, y = self._heading_for or (self.x, self.y)
+            self._heading_for, self._has_moved = (x + right / self.zoom, y + down / self.zoom), True
+            self.x, self.y = self.x + right / self.zoom, self.y + down / self.zoom
+
+    def follow(self, x: float, y: float) -> None:
+        """Moves as little as keeps a point in the middle third of the stage."""
+        area = self._stage.area
+        across, down = area.width / self.zoom / 6, area.height / self.zoom / 6
+        self.x, self.y = (
+            min(max(self.x, x - across), x + across),
+            min(max(self.y, y - down), y + down),
+        )
 
     def zoom_by(self, steps: int) -> None:
         """The cell under the pointer stays where it is."""
@@ -48,6 +69,7 @@ class Camera:
         zoom = _ZOOMS[min(max(nearest + steps, 0), len(_ZOOMS) - 1)]
         self.x, self.y = x + (self.x - x) * self.zoom / zoom, y + (self.y - y) * self.zoom / zoom
         self.zoom, self._fitting = zoom, False
+        self._heading_for, self._has_moved = (self.x, self.y), True
 
     @property
     def pointed(self) -> Point:

@@ -16,6 +16,7 @@ BACKGROUND: Colour = (9, 10, 16, 255)
 PANEL: Colour = (23, 25, 36, 255)
 BUTTON: Colour = (37, 41, 57, 255)
 ACCENT: Colour = (255, 184, 82, 255)
+ALARM: Colour = (240, 92, 80, 255)
 TEXT: Colour = (226, 229, 238, 255)
 FAINT: Colour = (141, 148, 170, 255)
 
@@ -82,6 +83,17 @@ def ring(x: float, y: float, radius: float, width: float, colour: Colour) -> Sha
     angles = np.linspace(0, 2 * np.pi, 49)
     points = np.column_stack((x + radius * np.cos(angles), y + radius * np.sin(angles)))
     return strokes(points[:-1], points[1:], width, colour)
+
+
+def capsule(
+    start: tuple[float, float], end: tuple[float, float], width: float, colour: Colour
+) -> Shape:
+    """A stroke with round ends, as a fan of triangles that do not overlap."""
+    heading = np.arctan2(end[1] - start[1], end[0] - start[0])
+    angles = heading + np.linspace(-np.pi / 2, np.pi / 2, 13)
+    cap = np.column_stack((np.cos(angles), np.sin(angles))) * width / 2
+    rim = np.concatenate((end + cap, start - cap))
+    return _triangles(np.stack((rim[:1].repeat(len(rim) - 2, 0), rim[1:-1], rim[2:]), 1), colour)
 
 
 def faded(colour: Colour, alpha: int) -> Colour:

@@ -1,13 +1,12 @@
 """Screenshots and recordings. A name that is chosen here never replaces a file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from queue import Full, Queue
 
-from pixelcore.api.world import World
 from pixelcore.core.regions import Rect
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.media import writing
@@ -33,7 +32,10 @@ def screenshot(name: str, picture: Frame) -> Path:
 class Recorder:
     """Films the world's time, forward or back. Another thread does the compressing."""
 
-    def __init__(self, name: str, view: Rect, zoom: float) -> None:
+    def __init__(
+        self, name: str, photograph: Callable[[Rect], Frame], view: Rect, zoom: float
+    ) -> None:
+        self._photograph = photograph
         self.path = writing.check(unused_path(name, ".gif"))
         self._size = view.width, view.height
         scale = max(int(min(zoom, _GIF_SIDE // max(self._size))), 1)
@@ -48,13 +50,13 @@ class Recorder:
     def failed(self) -> bool:
         return self._writing.done()
 
-    def capture(self, world: World, view: Rect) -> None:
+    def capture(self, tick: int, view: Rect) -> None:
         """The frame keeps its first size, and follows the middle of the view."""
-        if self._tick is None or abs(world.tick - self._tick) >= TICKS_PER_SECOND // _FPS:
-            self._tick = world.tick
+        if self._tick is None or abs(tick - self._tick) >= TICKS_PER_SECOND // _FPS:
+            self._tick = tick
             width, height = self._size
             x, y = view.x + (view.width - width) // 2, view.y + (view.height - height) // 2
-            self._send(world.render(Rect(x, y, width, height)))
+            self._send(self._photograph(Rect(x, y, width, height)))
 
     def finish(self) -> None:
         """Waits for the file, and raises whatever went wrong with it."""

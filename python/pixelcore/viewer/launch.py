@@ -6,13 +6,14 @@ from pixelcore.api.world import World
 from pixelcore.diorama import Diorama
 from pixelcore.errors import NoDisplayError
 from pixelcore.viewer.app import App
+from pixelcore.viewer.materials.watching import MaterialsFile
 
 if TYPE_CHECKING:
     from pixelcore.viewer.window import Window
 
 
-def show(subject: World | Diorama, name: str) -> None:
-    open_window(App(subject, name)).run()
+def show(subject: World | Diorama, name: str, materials: MaterialsFile | None = None) -> None:
+    open_window(App(subject, name, materials)).run()
 
 
 def open_window(app: App) -> "Window":

@@ -9,9 +9,16 @@ from typing import NamedTuple
 
 from pixelcore.errors import BadValueError
 from pixelcore.viewer.drawing import Area, Shape
-from pixelcore.viewer.panel import Section
+from pixelcore.viewer.field import Field
+from pixelcore.viewer.panel import Button, Section
 
 LEFT, MIDDLE, RIGHT = "left", "middle", "right"
+DIRECTION_KEYS = {
+    "left": ("arrow_left", "a"),
+    "right": ("arrow_right", "d"),
+    "up": ("arrow_up", "w"),
+    "down": ("arrow_down", "s"),
+}
 _NOTICE_SECONDS = 4
 
 
@@ -33,10 +40,21 @@ class Stage:
     held: set[str]  # keys and mouse buttons
     notice: str = ""
     notice_seconds: float = 0
+    field: Field | None = None  # The one that has the keyboard.
 
     @property
     def pointed_at(self) -> bool:
         return self.area.holds(*self.pointer)
+
+    @property
+    def direction(self) -> tuple[int, int]:
+        """Of the keys that are held: -1, 0 or 1, to the right and down."""
+        left, right, up, down = (not self.held.isdisjoint(keys) for keys in DIRECTION_KEYS.values())
+        return right - left, down - up
+
+    def start_typing(self, field: Field) -> None:
+        self.field = field
+        self.held &= {LEFT, MIDDLE, RIGHT}
 
     def say(self, notice: str) -> None:
         self.notice, self.notice_seconds = notice, _NOTICE_SECONDS
@@ -51,7 +69,13 @@ class Mode(ABC):
         """By the heading that they have on the help sheet."""
 
     @abstractmethod
+    def toolbar(self) -> list[Button]: ...
+
+    @abstractmethod
     def sections(self) -> list[Section]: ...
+
+    @abstractmethod
+    def overlay_sections(self) -> list[Section]: ...
 
     @abstractmethod
     def status(self) -> tuple[str, str]:
@@ -79,9 +103,18 @@ class Mode(ABC):
     def save(self) -> None: ...
 
     @property
-    def unsaved_file(self) -> Path | None:
-        """The file that lacks some of the user's work, if there is one."""
-        return None
+    def unsaved_work(self) -> str:
+        """What the user is told before leaving, if that would lose some of their work."""
+        return ""
+
+    @property
+    def problem(self) -> str:
+        """A message that stays until its cause is mended."""
+        return ""
+
+    def escape(self) -> bool:
+        """Says whether it had a use for Esc."""
+        return False
 
     def drop(self, path: Path) -> None:
         raise BadValueError(f"{path.name} can be dropped only on a 2D world")

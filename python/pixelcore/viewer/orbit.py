@@ -64,30 +64,30 @@ class Orbit(Mode):
             ],
         }
 
+    def toolbar(self) -> list[Button]:
+        return [
+            Button("Save", self.save, hint="Ctrl+S: write the mesh as a .glb"),
+            Button("Turn", self._toggle_turning, self.turning, hint="Space"),
+            Button("Slice", self._slice, hint="Enter: play the cross-section as a 2D world"),
+        ]
+
     def sections(self) -> list[Section]:
         tools = [
             Button(tool.title(), partial(self._choose, tool), tool == self.tool, hint=hint)
             for tool, hint in _TOOLS.items()
         ]
-        actions = [
-            Button("Turn", self._toggle_turning, self.turning, hint="Space"),
-            Button("Slice", self._slice, hint="Enter: play the cross-section as a 2D world"),
-            Button("Save", self.save, hint="Ctrl+S: write the mesh as a .glb"),
-        ]
         sizes = [
             Button("Smaller", partial(self._resize, -1)),
             Button("Larger", partial(self._resize, 1)),
         ]
+        return [Section("Tools", 3, tools, 26), Section(f"Brush: radius {self.radius}", 2, sizes)]
+
+    def overlay_sections(self) -> list[Section]:
         overlays = [
             Button(name, partial(self._toggle, name), name in self.overlays, hint=f"F{key}")
             for key, name in enumerate(_OVERLAYS, 2)
         ]
-        return [
-            Section("", 3, actions),
-            Section("Tools", 3, tools, 26),
-            Section(f"Brush: radius {self.radius}", 2, sizes),
-            Section("Overlays", 2, overlays),
-        ]
+        return [Section("Overlays", 2, overlays, 30)]
 
     def status(self) -> tuple[str, str]:
         readout = _TOOLS[self.tool]
@@ -134,6 +134,7 @@ class Orbit(Mode):
                 (x, y, point[2], 1) for x, y in ((0, 0), (width, 0), (width, height), (0, height))
             ]
             frame = (np.array(corners) @ self._camera.projection.T)[:, :2] * self._pixel
+            frame += area.x, area.y
             shapes.append(strokes(frame, np.roll(frame, 1, axis=0), scale, faded(ACCENT, 130)))
         elif point:
             radius = self.radius * self._camera.pixels_per_cell * self._pixel
@@ -164,7 +165,8 @@ class Orbit(Mode):
             self._shown = Picture(self._seen.rgba(wireframe=wireframe, levels=levels))
 
     def _pointed(self) -> tuple[float, float, float] | None:
-        x, y = self.stage.pointer
+        (x, y), top = self.stage.pointer, self.stage.area.y
+        y -= top
         return self._seen.pick(x / self._pixel, y / self._pixel) if self.stage.pointed_at else None
 
     def _dab(self, seconds: float) -> None:

@@ -1,24 +1,30 @@
 """Shows what the engine is doing."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from pixelcore.api.inspector import Inspector
-from pixelcore.api.world import World
 from pixelcore.core.grid.moves import CHUNK
 from pixelcore.core.grid.planes import TILE
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import HEAT_PER_DEGREE, MAX_HEAT
 from pixelcore.core.regions import Rect
 from pixelcore.viewer import text
-from pixelcore.viewer.camera import Camera
 from pixelcore.viewer.drawing import ACCENT, FAINT, TEXT, Picture, Shape, boxes, faded, strokes
-from pixelcore.viewer.mode import Stage
+from pixelcore.viewer.mode import Control
+from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.sandbox import Sandbox
 
-NAMES = ("colliders", "awake", "heat", "chunks", "timings", "flow")
+_HINTS = {
+    "colliders": "What physics sees: green is awake, blue asleep, and pink the ground",
+    "awake": "The tiles that are being worked on",
+    "heat": "Temperature, from blue through black to white",
+    "chunks": "The squares in which a world is saved and streamed",
+    "timings": "How long each stage of a tick takes",
+    "flow": "Flow as streaks, and the pressure of gas: red is high, and blue low",
+}
 _AWAKE, _ASLEEP, _GROUND = (110, 255, 150, 255), (120, 160, 255, 255), (255, 120, 220, 255)
 _JOINT, _JOINT_MARK = (255, 225, 70, 255), 6
 _THERMAL = {
@@ -39,15 +45,25 @@ _FRAMES_PER_READING = 20
 
 
 class Overlays:
-    def __init__(self, world: World, camera: Camera, stage: Stage) -> None:
-        self._world, self._camera, self._stage = world, camera, stage
-        self._inspector = Inspector(world)
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox, self._camera, self._stage = sandbox, sandbox.camera, sandbox.stage
         self.shown: set[str] = set()
         self._readings: list[dict[str, float]] = []
         self._timings: Picture | None = None
 
     def toggle(self, name: str) -> None:
         self.shown ^= {name}
+
+    def control(self) -> Control:
+        keys = {f"f{key}": partial(self.toggle, name) for key, name in enumerate(_HINTS, 2)}
+        return Control(f"F2 to F{len(keys) + 1}", "overlays, such as heat and flow", keys)
+
+    def sections(self) -> list[Section]:
+        buttons = [
+            Button(name, partial(self.toggle, name), name in self.shown, hint=f"F{key}: {hint}")
+            for key, (name, hint) in enumerate(_HINTS.items(), 2)
+        ]
+        return [Section("Overlays", 2, buttons, 30)]
 
     def shapes(self, view: Rect) -> list[Shape]:
         drawers = {
@@ -65,7 +81,7 @@ class Overlays:
     def _heat(self, view: Rect) -> list[Shape]:
         # Cells smaller than a pixel are sampled.
         every = max(round(1 / self._camera.zoom), 1)
-        heat = self._inspector.heat(view, every)
+        heat = self._sandbox.inspector.heat(view, every)
         colours = _thermal_ramp().take(heat + MAX_HEAT, axis=0, mode="clip")
         corner = self._camera.on_screen(view.x, view.y)
         return [Picture(colours).at(*corner, self._camera.zoom * every, 0.8)]
@@ -73,24 +89,15 @@ class Overlays:
     def _flow(self, view: Rect) -> list[Shape]:
         camera = self._camera
         every = max(round(1 / camera.zoom), 1)
-        pressure = self._inspector.pressure(view)[::every, ::every]
+        pressure = self._sandbox.inspector.pressure(view)[::every, ::every]
         tints = np.empty((*pressure.shape, 4), np.uint8)
         tints[..., :3] = np.where(pressure[..., None] > 0, _HIGH_PRESSURE, _LOW_PRESSURE)
         tints[..., 3] = 255 * np.sqrt(np.minimum(abs(pressure) / _FULL_TINT, 1))
-        apart = max(round(_STREAK_SPACING * self._stage.scale / camera.zoom), 1)
-        flow = self._world.flow(view)[::apart, ::apart]
-        moving = flow.any(axis=2)
-        starts = np.argwhere(moving)[:, ::-1] * apart + (view.x + 0.5, view.y + 0.5)
-        ends = starts + flow[moving] * _STREAK_SECONDS
-        tails = camera.all_on_screen(starts)
-        return [
-            Picture(tints).at(*camera.on_screen(view.x, view.y), camera.zoom * every, 0.6),
-            strokes(tails, camera.all_on_screen(ends), self._stage.scale, _STREAK),
-            boxes(tails - self._stage.scale, 2 * self._stage.scale, _STREAK),
-        ]
+        tinted = Picture(tints).at(*camera.on_screen(view.x, view.y), camera.zoom * every, 0.6)
+        return [tinted, *flow_streaks(self._sandbox, view)]
 
     def _awake(self, _: Rect) -> list[Shape]:
-        corners = self._camera.all_on_screen(self._inspector.awake_tiles())
+        corners = self._camera.all_on_screen(self._sandbox.inspector.awake_tiles())
         return [boxes(corners + 1, TILE * self._camera.zoom - 2, faded(_AWAKE, 44))]
 
     def _chunks(self, view: Rect) -> list[Shape]:
@@ -103,8 +110,8 @@ class Overlays:
         return [strokes(on_screen(starts), on_screen(ends), self._stage.scale, faded(ACCENT, 150))]
 
     def _colliders(self, view: Rect) -> list[Shape]:
-        bodies = self._world.bodies_in(view)
-        edges = self._inspector.ground_edges()
+        bodies = self._sandbox.world.bodies_in(view)
+        edges = self._sandbox.inspector.ground_edges()
         starts, ends = (self._camera.all_on_screen(edges[:, end]) for end in (0, 1))
         shapes = [strokes(starts, ends, self._stage.scale, _GROUND)]
         for awake, colour in ((True, _AWAKE), (False, _ASLEEP)):
@@ -119,7 +126,7 @@ class Overlays:
 
     def _joints(self) -> list[Shape]:
         """A square at each end, and a line between them."""
-        ends, scale = self._inspector.joint_ends(), self._stage.scale
+        ends, scale = self._sandbox.inspector.joints().ends, self._stage.scale
         starts, stops = (self._camera.all_on_screen(ends[:, end]) for end in (0, 1))
         apart = (starts != stops).any(axis=1)
         corners = np.concatenate((starts, stops)) - _JOINT_MARK * scale / 2
@@ -127,7 +134,7 @@ class Overlays:
         return [line, boxes(corners, _JOINT_MARK * scale, _JOINT)]
 
     def _stage_timings(self, _: Rect) -> list[Shape]:
-        stats = self._world.stats
+        stats = self._sandbox.world.stats
         self._readings.append(stats.stages)
         if self._timings is None or len(self._readings) >= _FRAMES_PER_READING:
             means = {
@@ -141,6 +148,18 @@ class Overlays:
             )
             self._timings, self._readings = text.card((rows,), self._stage.scale), []
         return [self._timings.at(10 * self._stage.scale, 10 * self._stage.scale)]
+
+
+def flow_streaks(sandbox: Sandbox, view: Rect, slowest: float = 0) -> list[Shape]:
+    camera, scale = sandbox.camera, sandbox.stage.scale
+    apart = max(round(_STREAK_SPACING * scale / camera.zoom), 1)
+    # The dots are fixed to the world, so they stay put as the view moves.
+    left, top = int(-view.x % apart), int(-view.y % apart)
+    flow = sandbox.world.flow(view)[top::apart, left::apart]
+    moving = abs(flow).max(axis=2) > slowest
+    starts = np.argwhere(moving)[:, ::-1] * apart + (view.x + left + 0.5, view.y + top + 0.5)
+    tails, heads = map(camera.all_on_screen, (starts, starts + flow[moving] * _STREAK_SECONDS))
+    return [strokes(tails, heads, scale, _STREAK), boxes(tails - scale, 2 * scale, _STREAK)]
 
 
 @cache

@@ -1,66 +1,54 @@
-"""A world on the stage. It is changed through its public methods alone, so all can be rewound."""
+"""A world on the stage. Every change to it is one of its inputs, so all can be rewound."""
 
-import math
 from functools import partial
 from pathlib import Path
 
-from pixelcore.api.inspector import CellReading, Inspector
 from pixelcore.api.world import World
-from pixelcore.core.materials.material import ROOM_TEMPERATURE
-from pixelcore.core.regions import Rect
+from pixelcore.core.checks import Point
 from pixelcore.core.units import TICKS_PER_SECOND
-from pixelcore.viewer import files
-from pixelcore.viewer.brush import TOOLS, Brush
-from pixelcore.viewer.camera import Camera
-from pixelcore.viewer.drawing import Picture, Shape
-from pixelcore.viewer.hand import HandTool
-from pixelcore.viewer.mode import LEFT, MIDDLE, RIGHT, Control, Mode, Stage
-from pixelcore.viewer.overlays import NAMES as OVERLAY_NAMES
+from pixelcore.rendering.painter import enlarged
+from pixelcore.viewer import blank, files
+from pixelcore.viewer.display import Display
+from pixelcore.viewer.drawing import Shape
+from pixelcore.viewer.materials.reloading import Reloader
+from pixelcore.viewer.materials.watching import MaterialsFile
+from pixelcore.viewer.mode import MIDDLE, Control, Mode, Stage
 from pixelcore.viewer.overlays import Overlays
 from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.readout import readout
+from pixelcore.viewer.sandbox import Sandbox
 from pixelcore.viewer.time import Clock
+from pixelcore.viewer.tools.toolbox import Toolbox
 
 _PAN_PIXELS_PER_SECOND = 700
-_PAN_KEYS = (("arrow_left", "a"), ("arrow_right", "d"), ("arrow_up", "w"), ("arrow_down", "s"))
+_REWIND_KEY = "r"
 
 
 class Playground(Mode):
-    def __init__(self, stage: Stage, name: str, world: World) -> None:
+    def __init__(
+        self, stage: Stage, name: str, world: World, materials: MaterialsFile | None = None
+    ) -> None:
         super().__init__(stage, name)
-        self.world = world
-        self._inspector = Inspector(world)
-        self._canvas = self._inspector.new_canvas()
-        self.camera = Camera(stage, world.window, self._inspector.is_endless)
-        self._picture = Picture(self._canvas.rgba)
-        self.clock = Clock(world, self._tick)
-        self.brush = Brush(world)
-        self.hand = HandTool(world, self.camera, stage, self._begin_edit)
-        self.overlays = Overlays(world, self.camera, stage)
-        self._stroke: tuple[str, str] | None = None  # the button that is down, and its tool
+        self.sandbox = sandbox = Sandbox(stage, world)
+        self.camera, self.clock = sandbox.camera, Clock(self._tick)
+        self.tools, self.display = Toolbox(sandbox), Display(sandbox)
+        self.overlays = Overlays(sandbox)
+        self._reloader = Reloader(sandbox, materials) if materials else None
         self._recorder: files.Recorder | None = None
-        self._edited = False
-        self._focus = self.camera.x, self.camera.y
-        if world.hands:
-            self.brush.choose("hand")
+
+    @property
+    def world(self) -> World:
+        return self.sandbox.world
 
     def controls(self) -> dict[str, list[Control]]:
-        brush, clock = self.brush, self.clock
-        tools = {str(key): partial(brush.choose, tool) for key, tool in enumerate(TOOLS, 1)}
-        sizes = {"bracketleft": partial(brush.resize, -1), "bracketright": partial(brush.resize, 1)}
+        clock = self.clock
         speeds = {"minus": partial(clock.change_speed, -1), "equal": partial(clock.change_speed, 1)}
         zooms = {
             "pageup": partial(self.camera.zoom_by, 1),
             "pagedown": partial(self.camera.zoom_by, -1),
         }
         return {
-            "Tools": [
-                Control("Left drag", "use the tool"),
-                Control("Right drag", "erase"),
-                Control("1 to 8", "choose a tool", tools),
-                Control("[ ] or Ctrl+wheel", "brush size", sizes),
-                Control("I", "pick the material under the pointer", {"i": self._pick}),
-                Control("Drop a PNG", "make it a body"),
-            ],
+            "Tools": self.tools.controls(),
             "Time": [
                 Control("Space", "pause", {"space": clock.toggle}),
                 Control(".", "one tick", {"period": clock.step}),
@@ -68,16 +56,15 @@ class Playground(Mode):
                 Control("Hold R", "rewind"),
                 Control("Ctrl+Z", "undo the last stroke", {"ctrl+z": self._undo}),
             ],
-            "Camera": [
+            "View": [
                 Control("Wheel, PgUp, PgDn", "zoom", zooms),
-                Control("Middle drag, WASD, arrows", "pan"),
+                Control("Middle drag, WASD", "pan, as the arrows do"),
                 Control("0", "fit the window", {"0": self.camera.fit}),
+                Control("L", "lights off or on", {"l": self.display.switch_lights}),
+                self.overlays.control(),
             ],
-            "The hand": self.hand.controls(),
-            "Overlays": [
-                Control(f"F{key}", name, {f"f{key}": partial(self.overlays.toggle, name)})
-                for key, name in enumerate(OVERLAY_NAMES, 2)
-            ],
+            "A character": self.tools.walk.controls(),
+            "The hand": self.tools.hand.controls(),
             "Files": [
                 Control("Ctrl+S", "save", {"ctrl+s": self.save}),
                 Control("P", "screenshot", {"p": self._screenshot}),
@@ -85,30 +72,30 @@ class Playground(Mode):
             ],
         }
 
-    def sections(self) -> list[Section]:
-        shown = self.overlays.shown
-        actions = [
-            Button("Pause", self.clock.toggle, self.clock.paused, hint="Space; hold R to rewind"),
-            Button("Undo", self._undo, hint="Ctrl+Z: go back to before the last stroke"),
+    def toolbar(self) -> list[Button]:
+        is_rewinding, is_dark = _REWIND_KEY in self.stage.held, self.display.is_dark
+        return [
             Button("Save", self.save, hint="Ctrl+S"),
             Button("GIF", self._toggle_recording, bool(self._recorder), hint="G: start or stop"),
+            Button("Pause", self.clock.toggle, self.clock.paused, hint="Space"),
+            Button(
+                "Rewind", self.tools.cancel, is_rewinding, hint="Hold this, or R", holds=_REWIND_KEY
+            ),
+            Button("Undo", self._undo, hint="Ctrl+Z: go back to before the last stroke"),
+            Button(
+                "Dark", self.display.switch_lights, is_dark, hint="L: turn the lights off or on"
+            ),
         ]
-        overlays = [
-            Button(name, partial(self.overlays.toggle, name), name in shown, hint=f"F{key}")
-            for key, name in enumerate(OVERLAY_NAMES, 2)
-        ]
-        tools, size = self.brush.tool_sections()
-        details = (
-            self.hand.sections() if self.brush.tool == "hand" else [size, self.brush.palette()]
-        )
-        return [Section("", 4, actions), tools, *details, Section("Overlays", 3, overlays)]
+
+    def sections(self) -> list[Section]:
+        return self.tools.sections()
+
+    def overlay_sections(self) -> list[Section]:
+        return self.overlays.sections()
 
     def status(self) -> tuple[str, str]:
-        clock, readout = self.clock, TOOLS[self.brush.tool]
-        if self.stage.pointed_at and (cell := self._cell()):
-            x, y = map(math.floor, self.camera.pointed)
-            readout = f"{cell.material.replace('_', ' ')}   {cell[1]:,.0f} °C   ({x}, {y})"
-        if "r" in self.stage.held:
+        clock, cell = self.clock, self.sandbox.pointed_cell
+        if _REWIND_KEY in self.stage.held:
             motion = "rewinding"
         elif clock.paused:
             motion = "paused"
@@ -117,126 +104,120 @@ class Playground(Mode):
                 f", slowed to {clock.pace:.0%}" * (clock.pace < 0.9)
             )
         recording = "recording   " if self._recorder else ""
-        return readout, f"{recording}{motion}   {self.world.tick / TICKS_PER_SECOND:.1f} s"
+        state = f"{recording}{motion}   {self.world.tick / TICKS_PER_SECOND:.1f} s"
+        return readout(self.world, cell) if cell else "", state
+
+    @property
+    def problem(self) -> str:
+        return self._reloader.problem if self._reloader else ""
 
     def press(self, button: str) -> None:
-        if button == MIDDLE or self._stroke:
-            return
-        if self.brush.tool == "hand":
-            self.hand.press(button)
-            return
-        tool = "erase" if button == RIGHT else self.brush.tool
-        self._begin_edit()
-        self._stroke = button, tool
-        cell = self._cell()
-        self.brush.begin(tool, self.camera.pointed, cell[1] if cell else ROOM_TEMPERATURE)
+        if button != MIDDLE:
+            self.tools.press(button)
 
     def release(self, button: str) -> None:
-        if self._stroke and self._stroke[0] == button:
-            self._stroke = None
-        elif button == LEFT:
-            self.hand.release()
+        self.tools.release(button)
 
     def move(self, dx: float, dy: float) -> None:
         if MIDDLE in self.stage.held:
             self.camera.pan(-dx, -dy)
-        elif self._stroke:
-            self.brush.drag(self._stroke[1], self.camera.pointed)
+        else:
+            self.tools.drag()
 
     def scroll(self, clicks: int) -> None:
         if "ctrl" in self.stage.held:
-            self.brush.resize(clicks)
+            self.tools.brush.resize(clicks)
         else:
             self.camera.zoom_by(clicks)
 
+    def escape(self) -> bool:
+        return self.tools.cancel() or self.tools.walk.let_go()
+
     def drop(self, path: Path) -> None:
         at = self.camera.pointed if self.stage.pointed_at else (self.camera.x, self.camera.y)
-        solid = self.world.materials[self.brush.material].state == "solid"
-        material = self.brush.material if solid else "wood"
-        self.clock.begin_stroke()
-        self.world.spawn(path, at, material=material)
-        self._edited = True
+        chosen = self.tools.brush.material_in(self.world.materials)
+        material = chosen.name if chosen.state == "solid" else "wood"
+        with self.sandbox.editing() as world:
+            world.spawn(path, at, material=material)
         self.stage.say(f"{path.name} is now a body of {material}")
 
     def advance(self, seconds: float) -> None:
-        self._pan(seconds)
-        if "r" in self.stage.held:
-            self._stroke = None
-            self.clock.rewind(seconds)
-            self.hand.let_go()
+        if _REWIND_KEY in self.stage.held:
+            self.sandbox.rewind(self.clock.ticks_to_rewind(seconds))
+            self._after_going_back()
         else:
-            if self._stroke:
-                time_passes = not self.clock.paused
-                self.brush.hold(self._stroke[1], self.camera.pointed, time_passes=time_passes)
+            self._reload(seconds)
+            self._pan(seconds)
+            self.tools.hold(time_passes=not self.clock.paused)
             self.clock.run(seconds)
         if self._recorder:
-            self._recorder.capture(self.world, self._view)
+            self._recorder.capture(self.world.tick, self.sandbox.view)
             if self._recorder.failed:
                 self._toggle_recording()
 
     def shapes(self) -> list[Shape]:
-        window = self.world.window
-        self.camera.settle(window)
-        view = self._view
-        self._picture.changed += self._inspector.redraw(self._canvas, view)
-        shapes = [self._picture.at(*self.camera.on_screen(window.x, window.y), self.camera.zoom)]
-        if self.brush.tool == "hand":
-            shapes += self.hand.shapes()
-        elif self.stage.pointed_at:
-            shapes.append(self.brush.outline(self.camera, self.stage.scale))
-        return [shapes[0], *self.overlays.shapes(view), *shapes[1:]]
+        self.camera.settle(self.world.window)
+        view = self.sandbox.view
+        return [*self.display.shapes(view), *self.overlays.shapes(view), *self.tools.shapes()]
 
     @property
-    def unsaved_file(self) -> Path | None:
-        return self.world.path if self._edited else None
+    def unsaved_work(self) -> str:
+        if not self.sandbox.edited:
+            return ""
+        if self.sandbox.path:
+            return f"{self.sandbox.path} does not hold your latest changes."
+        return "This canvas has never been saved." if self.name == blank.NAME else ""
 
     def save(self) -> None:
-        self.world.save(self.world.path or files.unused_path(self.name, ".pxw"))
-        self._edited = False
-        self.stage.say(f"Saved {self.world.path}")
+        self.sandbox.save(self.name)
+        self.stage.say(f"Saved {self.sandbox.path}")
 
     def finish(self) -> None:
         if self._recorder:
             self._toggle_recording()
 
-    @property
-    def _view(self) -> Rect:
-        return self.camera.visible(self.world.window)
-
     def _tick(self) -> None:
-        self.hand.steer(active=self.brush.tool == "hand")
-        self.hand.report(self.world.step())
+        self.tools.before_tick()
+        self.tools.hand.report(self.world.step())
 
-    def _begin_edit(self) -> None:
-        self._edited = True
-        self.clock.begin_stroke()
+    def _reload(self, seconds: float) -> None:
+        if self._reloader:
+            world = self.world
+            self._reloader.update(seconds)
+            if self.world is not world:
+                self.tools.cancel()
 
     def _undo(self) -> None:
-        self._stroke = None
-        self.clock.undo()
-        self.hand.let_go()
-        self._edited = True
+        self.sandbox.undo()
+        self._after_going_back()
+
+    def _after_going_back(self) -> None:
+        """The camera goes where the window went, rather than bringing the window back to it."""
+        self.tools.cancel()
+        self._follow_player()
+        self.camera.settle(self.world.window)
+
+    def _follow_player(self) -> Point | None:
+        """Gives its place if it is moving. While it stands still, the user may look elsewhere."""
+        if not (player := self.tools.walk.player) or not any(player.velocity):
+            return None
+        self.camera.follow(*player.position)
+        return player.position
 
     def _pan(self, seconds: float) -> None:
-        held, camera = self.stage.held, self.camera
-        left, right, up, down = (not held.isdisjoint(keys) for keys in _PAN_KEYS)
-        pixels = _PAN_PIXELS_PER_SECOND * self.stage.scale * min(seconds, 0.1)
-        camera.pan((right - left) * pixels, (down - up) * pixels)
-        if self._focus != (camera.x, camera.y):
-            self._focus = camera.x, camera.y
-            self.world.focus(*self._focus)
+        camera = self.camera
+        if not self.tools.walk.player:
+            across, down = self.stage.direction
+            pixels = _PAN_PIXELS_PER_SECOND * self.stage.scale * min(seconds, 0.1)
+            camera.pan(across * pixels, down * pixels)
+        if focus := self._follow_player() or camera.take_focus():
+            self.world.focus(*focus)
         camera.settle(self.world.window)
 
-    def _cell(self) -> CellReading | None:
-        return self._inspector.cell(self.camera.pointed)
-
-    def _pick(self) -> None:
-        if cell := self._cell():
-            self.brush.choose_material(cell.material)
-
     def _screenshot(self) -> None:
-        picture = self.world.render(self._view, scale=max(int(self.camera.zoom), 1))
-        self.stage.say(f"Wrote {files.screenshot(self.name, picture)}")
+        picture = self.display.photograph(self.sandbox.view)
+        path = files.screenshot(self.name, enlarged(picture, max(int(self.camera.zoom), 1)))
+        self.stage.say(f"Wrote {path}")
 
     def _toggle_recording(self) -> None:
         recorder, self._recorder = self._recorder, None
@@ -244,6 +225,9 @@ class Playground(Mode):
             recorder.finish()
             self.stage.say(f"Wrote {recorder.path}")
         else:
-            self._recorder = files.Recorder(self.name, self._view, self.camera.zoom)
-            self._recorder.capture(self.world, self._view)
+            view = self.sandbox.view
+            self._recorder = files.Recorder(
+                self.name, self.display.photograph, view, self.camera.zoom
+            )
+            self._recorder.capture(self.world.tick, view)
             self.stage.say("Recording; press G to stop")

@@ -12,6 +12,7 @@ from pixelcore.viewer.drawing import FAINT, PANEL, TEXT, Colour, Picture, faded
 Row = tuple[str, str, Colour]
 
 SIZE = 12
+_MOST_LINES = 8
 # Pillow's own font has few letters beyond ASCII, which users' materials may need.
 _SYSTEM_FONTS = ("segoeui.ttf", "Helvetica.ttc", "DejaVuSans.ttf", "NotoSans-Regular.ttf")
 
@@ -35,6 +36,18 @@ def _lettering(text: str, pixels: int, room: float) -> Image.Image:
     mask = Image.new("L", (round(font.getlength(text)) + 2, pixels * 3 // 2))
     ImageDraw.Draw(mask).text((0, mask.height // 2), text, 255, font, anchor="lm")
     return mask
+
+
+def wrapped(words: str, pixels: float, room: float, most: int) -> list[str]:
+    """At most so many lines. The last takes all that is left, and is cut when it is written."""
+    font, lines = _font(round(pixels)), [""]
+    for word in words.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if lines[-1] and len(lines) < most and font.getlength(longer) > room:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
 
 
 def write(
@@ -61,6 +74,19 @@ def label(text: str, scale: float, colour: Colour = TEXT, room: float = 4000) ->
     return Picture(rgba)
 
 
+@lru_cache(maxsize=16)
+def bubble(words: str, scale: float, room: float, edge: Colour) -> Picture:
+    """A message in a frame no wider than `room`."""
+    pixels, line, pad = round(SIZE * scale), 17 * scale, 10 * scale
+    room -= 2 * pad
+    lines = wrapped(words, pixels, room, _MOST_LINES)
+    width = max(_lettering(each, pixels, room).width for each in lines)
+    image = _plate(width + 2 * pad, len(lines) * line + pad, scale, edge)
+    for number, each in enumerate(lines):
+        write(image, each, pad, pad / 2 + (number + 0.5) * line, pixels, room=room)
+    return Picture(np.array(image))
+
+
 @lru_cache(maxsize=8)
 def card(columns: Sequence[Sequence[Row]], scale: float) -> Picture:
     """Columns of rows, each with a term in its own colour and what is said of it."""
@@ -75,9 +101,7 @@ def card(columns: Sequence[Sequence[Row]], scale: float) -> Picture:
         for indent, rows in zip(terms, columns, strict=True)
     ]
     size = sum(widths) + 2 * gap * len(columns), max(map(len, columns)) * line + 1.4 * gap
-    image = Image.new("RGBA", (round(size[0]), round(size[1])))
-    frame = (0, 0, image.width - 1, image.height - 1)
-    ImageDraw.Draw(image).rounded_rectangle(frame, 6 * scale, faded(PANEL, 244), faded(FAINT, 140))
+    image = _plate(*size, scale, faded(FAINT, 140))
     x = gap
     for rows, indent, column_width in zip(columns, terms, widths, strict=True):
         for number, (term, said, colour) in enumerate(rows):
@@ -86,3 +110,10 @@ def card(columns: Sequence[Sequence[Row]], scale: float) -> Picture:
             write(image, said, x + indent + gap, middle, pixels)
         x += column_width + 2 * gap
     return Picture(np.array(image))
+
+
+def _plate(width: float, height: float, scale: float, edge: Colour) -> Image.Image:
+    image = Image.new("RGBA", (round(width), round(height)))
+    frame = (0, 0, image.width - 1, image.height - 1)
+    ImageDraw.Draw(image).rounded_rectangle(frame, 6 * scale, faded(PANEL, 248), edge, round(scale))
+    return image

@@ -20,13 +20,20 @@ _BUTTONS = {mouse.LEFT: LEFT, mouse.MIDDLE: MIDDLE, mouse.RIGHT: RIGHT}
 _KEYS = {
     **dict.fromkeys((key.LSHIFT, key.RSHIFT), "shift"),
     **dict.fromkeys((key.LCTRL, key.RCTRL, key.LCOMMAND, key.RCOMMAND), "ctrl"),
-    **dict.fromkeys((key.RETURN, key.NUM_ENTER), "enter"),
+    **dict.fromkeys((key.RETURN, key.NUM_ENTER, key.LINEFEED), "enter"),
     **dict.fromkeys((key.PLUS, key.NUM_ADD), "equal"),
     key.NUM_SUBTRACT: "minus",
     key.LEFT: "arrow_left",
     key.RIGHT: "arrow_right",
     key.UP: "arrow_up",
     key.DOWN: "arrow_down",
+}
+_EDITING_KEYS = {
+    key.MOTION_BACKSPACE: "backspace",
+    key.MOTION_LEFT: "arrow_left",
+    key.MOTION_RIGHT: "arrow_right",
+    key.MOTION_UP: "arrow_up",
+    key.MOTION_DOWN: "arrow_down",
 }
 
 
@@ -87,8 +94,19 @@ class Window:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name = _name(symbol)
-        self.app.key_down(f"ctrl+{name}" if modifiers & key.MOD_ACCEL and name != "ctrl" else name)
+        # Windows gives AltGr, which types letters, as Ctrl with Alt.
+        with_ctrl = modifiers & key.MOD_ACCEL and not modifiers & key.MOD_ALT and name != "ctrl"
+        self.app.key_down(f"ctrl+{name}" if with_ctrl else name)
         return True  # Otherwise Esc would close the window.
+
+    def on_text(self, typed: str) -> None:
+        self.app.type(typed)
+
+    def on_text_motion(self, motion: int) -> None:
+        if motion in _EDITING_KEYS:
+            self.app.edit(_EDITING_KEYS[motion])
+
+    on_text_motion_select = on_text_motion
 
     def on_key_release(self, symbol: int, _modifiers: int) -> None:
         self.app.key_up(_name(symbol))

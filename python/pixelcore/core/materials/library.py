@@ -105,7 +105,7 @@ class Materials:
         return self._by_id[key]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._by_id or (isinstance(name, str) and keys.fold(name) in self._by_name)
+        return keys.fold(name) in self._by_name if isinstance(name, str) else name in self._by_id
 
     def __iter__(self) -> Iterator[Material]:
         return iter(self._by_id)
@@ -119,13 +119,17 @@ class Materials:
         return self._by_id == other._by_id and self._reactions == other._reactions
 
     def __hash__(self) -> int:
-        return hash(self._by_id)
+        return self._hash
 
     def __repr__(self) -> str:
         return f"<Materials: {', '.join(self._by_name)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Materials._from_document, (self._document, "a pickle")
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._by_id)
 
     @cached_property
     def _rules(self) -> Rules:

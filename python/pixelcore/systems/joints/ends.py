@@ -59,6 +59,20 @@ def place_of(link: Link, end: str, grid: Grid, bodies: Bodies) -> Point:
     return grid.in_world((x + u * cos - v * sin, y + u * sin + v * cos))
 
 
+def places_of_loaded(links: Links, grid: Grid, bodies: Bodies) -> tuple[Links, NDArray[np.float64]]:
+    """The joints whose bodies are loaded, and `place_of` both ends of each, all at once."""
+    if not len(links):
+        return links, np.zeros((0, 2, 2))
+    known = np.append(bodies.gather("id"), WORLD)
+    links = links[np.isin(links["a"], known) & np.isin(links["b"], known)]
+    owners = np.column_stack((links["a"], links["b"]))
+    places = np.stack((links["anchor_a"], links["anchor_b"]), axis=1).astype(np.float64)
+    held = owners != WORLD
+    (x, y, cos, sin), (u, v) = bodies.gather("motion", owners[held])[:, :4].T, places[held].T
+    places[held] = np.column_stack(grid.in_world((x + u * cos - v * sin, y + u * sin + v * cos)))
+    return links, places
+
+
 def turned_back(vector: Point, body: LoadedBody | None) -> Point:
     """A vector of the world, as a body sees it."""
     (x, y), (cos, sin) = vector, body.motion[2:4] if body else (1.0, 0.0)

@@ -4,21 +4,22 @@ The hand follows the pointer, but stands still while it charges, so that the poi
 """
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 from pixelcore.api.events import Event
 from pixelcore.api.handles.body import Body
 from pixelcore.api.handles.hand import Hand
-from pixelcore.api.world import World
 from pixelcore.core.checks import Point
 from pixelcore.core.regions import Circle
 from pixelcore.viewer import text
-from pixelcore.viewer.brush import swatches
-from pixelcore.viewer.camera import Camera
 from pixelcore.viewer.drawing import ACCENT, TEXT, Area, Shape, box, boxes, faded, ring
-from pixelcore.viewer.mode import RIGHT, Control, Stage
+from pixelcore.viewer.materials.catalogue import catalogue
+from pixelcore.viewer.mode import Control
 from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.sandbox import Sandbox
+from pixelcore.viewer.steps import following
+from pixelcore.viewer.tools.brush import Brush
+from pixelcore.viewer.tools.tool import Tool
 
 _SOURCES = ("cells", "stores", "bodies")
 _NEAR = 4  # Cells within which the pointer is on a body, or has not moved.
@@ -26,8 +27,6 @@ _FLING_SPEED = 60
 # A body that is primed with no charge leaves at this speed, or slower if it is heavier than this.
 _PRIMED_SPEED, _HEAVY = 340, 400
 _TIPS = (
-    "Click a body to grab it",
-    "Hold to charge, aim, let go",
     "Shift primes what is held",
     "Left click launches, right takes back",
     "N launches the next, M all",
@@ -35,13 +34,14 @@ _TIPS = (
 )
 
 
-class HandTool:
+class HandTool(Tool):
     """It uses the world's first hand, and adds one if there is none."""
 
-    def __init__(
-        self, world: World, camera: Camera, stage: Stage, begin_edit: Callable[[], None]
-    ) -> None:
-        self._world, self._camera, self._stage, self._begin_edit = world, camera, stage, begin_edit
+    label, key = "Hand", "8"
+    hint = "Click a body to grab it. Then hold to charge, aim, and let go to throw"
+
+    def __init__(self, sandbox: Sandbox, brush: Brush) -> None:
+        super().__init__(sandbox, brush)
         self.source, self.mode = _SOURCES[0], "pinned"
         self._charging = False
         # It stays still for the tick that ends a charge too, or its leap would count as a swing.
@@ -62,8 +62,8 @@ class HandTool:
             Control("Left, right click", "launch it, take it back"),
             Control("N", "launch the next", {"n": self._launch_next}),
             Control("M", "launch all", {"m": self._launch_all}),
-            Control("Hold F", "siphon", {"f": self._begin_edit}),
-            Control("Hold V", "pour", {"v": self._begin_edit}),
+            Control("Hold F", "siphon", {"f": self._sandbox.begin_edit}),
+            Control("Hold V", "pour", {"v": self._sandbox.begin_edit}),
         ]
 
     def sections(self) -> list[Section]:
@@ -71,13 +71,13 @@ class HandTool:
             chosen = getattr(self, setting)
             return [Button(o, partial(setattr, self, setting, o), o == chosen) for o in options]
 
-        icons, pourable = swatches(self._world.materials), self._pourable()
+        icons, pourable = catalogue(self._sandbox.world.materials), self._pourable()
         carried = [
             Button(
                 f"{amount:,} {name}",
                 partial(setattr, self, "_to_pour", name),
                 name == pourable,
-                icons[name][1] if name in icons else None,
+                icons[name].swatch if name in icons else None,
                 "Hold V to pour it, or click on nothing to hold it all as a sack",
             )
             for name, amount in (self._hand.carried if self._hand else {}).items()
@@ -89,21 +89,26 @@ class HandTool:
             Section("Carrying", 1, carried or [Button("nothing")]),
         ]
 
-    def press(self, button: str) -> None:
-        self._begin_edit()
+    def press_right(self) -> bool:
+        self._sandbox.begin_edit()
+        hand = self._follow_pointer()
+        selected = self._selection(hand)
+        self.cancel()
+        if hand.held:
+            hand.drop()
+        elif selected:
+            hand.pick_back(selected)
+        return True
+
+    def press(self) -> None:
+        self._sandbox.begin_edit()
         hand, at = self._follow_pointer(), self._camera.pointed
         selected = self._selection(hand)
-        if button == RIGHT:
-            self.let_go()
-            if hand.held:
-                hand.drop()
-            elif selected:
-                hand.pick_back(selected)
-        elif hand.held:
+        if hand.held:
             self._charging = self._standing = True
             hand.charge()
         else:
-            touched = self._world.bodies_in(Circle(*at, _NEAR))
+            touched = self._sandbox.world.bodies_in(Circle(*at, _NEAR))
             free = [body for body in touched if body not in hand.primed]
             if selected and not free:
                 hand.release(selected, self._aim_from(selected.center_of_mass))
@@ -113,7 +118,7 @@ class HandTool:
 
     def release(self) -> None:
         hand, charging, grabbed_at = self._hand, self._charging, self._grabbed_at
-        self.let_go()
+        self.cancel()
         if not hand or not (held := hand.held):
             return
         if charging:
@@ -124,18 +129,17 @@ class HandTool:
             else:
                 hand.drop()
 
-    def let_go(self) -> None:
+    def cancel(self) -> None:
         """Forgets the gesture under way. After a rewind, the hand may be doing something else."""
         self._charging, self._grabbed_at = False, None
         if hand := self._hand:
             self._flows = hand.siphoning, hand.pouring
 
-    def steer(self, *, active: bool) -> None:
-        """Before each tick."""
-        if active and self._stage.pointed_at:
+    def before_tick(self, *, chosen: bool) -> None:
+        if chosen and self._stage.pointed_at:
             self._follow_pointer()
         self._standing = self._charging
-        keys = self._stage.held if active else set()
+        keys = self._stage.held if chosen else set()
         flows = self.source if "f" in keys else None, self._pourable() if "v" in keys else None
         if flows != self._flows and (hand := self._hand):
             self._flows = flows
@@ -179,11 +183,11 @@ class HandTool:
 
     @property
     def _hand(self) -> Hand | None:
-        return next(iter(self._world.hands), None)
+        return next(iter(self._sandbox.world.hands), None)
 
     def _follow_pointer(self) -> Hand:
         at = self._camera.pointed
-        hand = self._hand or self._world.add_hand(at, strength=_HEAVY)
+        hand = self._hand or self._sandbox.world.add_hand(at, strength=_HEAVY)
         if not self._standing and hand.position != at:
             hand.move_to(*at)
         return hand
@@ -198,7 +202,7 @@ class HandTool:
     def _selection(self, hand: Hand) -> Body | None:
         primed = hand.primed
         if primed and self.mode == "pinned":
-            touched = self._world.bodies_in(Circle(*self._camera.pointed, 1))
+            touched = self._sandbox.world.bodies_in(Circle(*self._camera.pointed, 1))
             self._selected = next((body for body in touched if body in primed), self._selected)
         if self._selected not in primed:
             self._selected = next(iter(primed), None)
@@ -206,27 +210,26 @@ class HandTool:
 
     def _select_next(self) -> None:
         if (hand := self._hand) and (selected := self._selection(hand)):
-            primed = hand.primed
-            self._selected = primed[(primed.index(selected) + 1) % len(primed)]
+            self._selected = following(hand.primed, selected)
 
     def _pourable(self) -> str | None:
         carried = self._hand.carried if self._hand else {}
-        names = [name for name in carried if name in self._world.materials]
+        names = [name for name in carried if name in self._sandbox.world.materials]
         return self._to_pour if self._to_pour in names else next(iter(names), None)
 
     def _prime(self) -> None:
         if (hand := self._hand) and (held := hand.held):
-            self._begin_edit()
+            self._sandbox.begin_edit()
             uncharged = _PRIMED_SPEED * min(held.mass, _HEAVY)
             hand.prime(mode=self.mode, impulse=None if self._charging else uncharged)
-            self.let_go()
+            self.cancel()
 
     def _launch_next(self) -> None:
         if (hand := self._hand) and (primed := hand.primed):
-            self._begin_edit()
+            self._sandbox.begin_edit()
             hand.release_next(self._aim_from(primed[0].center_of_mass))
 
     def _launch_all(self) -> None:
         if (hand := self._hand) and (selected := self._selection(hand)):
-            self._begin_edit()
+            self._sandbox.begin_edit()
             hand.release_all(self._aim_from(selected.center_of_mass))

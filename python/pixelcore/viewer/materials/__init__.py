@@ -1,0 +1,1 @@
+"""The picker of materials, and the reloading of a user's file of them."""

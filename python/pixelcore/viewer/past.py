@@ -1,0 +1,76 @@
+"""Undo and rewind. They reach across reloads of materials, each of which starts a new world."""
+
+from typing import NamedTuple
+
+from pixelcore.api.inspector import Inspector
+from pixelcore.api.world import World
+from pixelcore.core.checks import Point
+from pixelcore.errors import BadValueError
+from pixelcore.runtime.history.record import Moment
+from pixelcore.viewer.time import HISTORY
+
+_MAX_UNDOS = 256
+_MAX_EARLIER_WORLDS = 16
+
+
+class Mark(NamedTuple):
+    """Just before an edit. `settings` and `camera` are the viewer's, which a moment lacks."""
+
+    world: World
+    moment: Moment
+    settings: dict[str, object]
+    camera: Point
+
+
+class Past:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        # Oldest first. Each stands at the moment from which the next one went on.
+        self._earlier: list[World] = []
+        self._marks: list[Mark] = []
+
+    def remember(self, mark: Mark) -> None:
+        self._marks = [*self._marks[-_MAX_UNDOS:], mark]
+
+    def go_on_in(self, successor: World) -> None:
+        self._earlier.append(self.world)
+        self.world = successor
+        while self._earlier and (
+            len(self._earlier) > _MAX_EARLIER_WORLDS
+            or self._earlier[0].tick < successor.tick - HISTORY
+        ):
+            self._earlier.pop(0).close()
+
+    def forget_earlier_worlds(self) -> None:
+        while self._earlier:
+            self._earlier.pop().close()
+
+    def rewind(self, ticks: int) -> None:
+        """It stops at the earliest tick in reach."""
+        self._require_history()
+        while ticks and self._earlier and self._earlier[-1].tick == self.world.tick:
+            self._return_to_earlier_world()
+        world = self.world
+        world.rewind(min(ticks, world.tick - world.history[0]))
+        self._marks = [m for m in self._marks if m.world is not world or m.moment < world.moment]
+
+    def undo(self) -> Mark:
+        """Goes back to just before the last edit."""
+        self._require_history()
+        mark = self._marks[-1] if self._marks else None
+        is_kept = mark is not None and mark.world in (*self._earlier, self.world)
+        if not (mark and is_kept and mark.moment.tick in mark.world.history):
+            raise BadValueError("There is nothing recent enough to undo")
+        mark.world.seek(mark.moment)
+        while self.world is not mark.world:
+            self._return_to_earlier_world()
+        return self._marks.pop()
+
+    def _return_to_earlier_world(self) -> None:
+        self._marks = [mark for mark in self._marks if mark.world is not self.world]
+        self.world.close()
+        self.world = self._earlier.pop()
+
+    def _require_history(self) -> None:
+        if not Inspector(self.world).history:
+            raise BadValueError(f"To go back in time, make the world with history={HISTORY}")
