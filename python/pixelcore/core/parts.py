@@ -61,10 +61,15 @@ class Parts:
         """Its arrays may be the live ones."""
         return {part.name: plain for part in self if (plain := part.form.stored(part.capture()))}
 
-    def restore(self, tree: State) -> None:
+    def prepare_restore(self, tree: State) -> State:
+        """All of `restore` that can be refused. It gives the live state of each part."""
         states = self._rebuilt(tree)
         for part in self:
             part.prepare_restore(states[part.name])
+        return states
+
+    def restore(self, tree: State) -> None:
+        states = self.prepare_restore(tree)
         for part in self:
             part.restore(states[part.name])
 

@@ -5,6 +5,7 @@ import pytest
 
 import pixelcore as pc
 from pixelcore.runtime.history import pacing, record, timeline
+from pixelcore.runtime.history.cells import CellPacker
 from promises.features import FEATURES
 from promises.test_pairs import play
 from runtime.history.scenes import commotion, run_on, stir
@@ -51,6 +52,26 @@ def test_each_feature_runs_on_from_any_tick(at_every_tick, feature, tmp_path):
     pair = feature, "burning" if feature == "turned" else "turned"
     expected = play(pair, 0, tmp_path / "plain", [], plodding)
     assert play(pair, 0, tmp_path / "rewound", [], stuttering, history=60) == expected
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_a_keyframe_misses_no_cell_that_a_feature_writes(at_every_tick, feature, tmp_path):
+    """It packs only the marked tiles. A restore marks them all, so here nothing is rewound."""
+
+    def checked(world):
+        frames = world._session.timeline._frames
+        take = frames.take
+
+        def take_and_compare():
+            frame, afresh = take(), CellPacker(frames._sim.grid, frames._shelf).pack()
+            assert (frame.cells.chunks == afresh.chunks).all()
+            return frame
+
+        frames.take = take_and_compare
+        return world
+
+    pair = feature, "floating" if feature == "streaming" else "streaming"
+    play(pair, 1, tmp_path / "world", [], checked, history=60)
 
 
 @pytest.mark.parametrize("fluids", ["simple", "dynamic"])

@@ -10,7 +10,7 @@ from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.forms import Array, Form, Maybe, Record, whole
 from pixelcore.core.grid.planes import AIR, FLUID, PLANES, TILE, Mark, Plane, Planes
 from pixelcore.core.grid.tally import Tally
-from pixelcore.core.grid.watch import ChangeLog
+from pixelcore.core.grid.watch import ChangeLog, WriteLog
 from pixelcore.core.kernels import Kernels, chosen_vectors
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import HEAT_PER_DEGREE
@@ -41,7 +41,7 @@ class Grid(Part):
         self.seed = settings.seed
         self._threads, self._vectors = settings.thread_count, chosen_vectors()
         self.planes = Planes(self.width, self.height, self.rules.materials["rank"][0])
-        self.changes = ChangeLog(self.planes)
+        self.changes, self.writes = ChangeLog(self.planes), WriteLog(self.planes)
         self._tally: Tally | None = None
         self.added_planes: dict[str, Plane] = {}
         self.place(0, 0)

@@ -41,6 +41,7 @@ class Mark:
     """The bits of `Planes.tiles`. A change sets all of CHANGED; each reader clears only its own."""
 
     AWAKE = (1 << 5) - 1
+    STILL_UNSAVED = 1 << 5  # It stands in for UNSAVED once history has read that.
     FOR_READBACK = 1 << 6
     FOR_COLLIDERS = 1 << 7
     FOR_BUOYANCY = 1 << 8

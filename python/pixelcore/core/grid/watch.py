@@ -38,3 +38,28 @@ class ChangeLog:
         marks &= Mark.ALL ^ Mark.FOR_CHANGE_LOG
         copy: NDArray[np.uint32] = counts.copy()
         return copy
+
+
+class WriteLog:
+    """Shares the mark of any write, heat included, between saves and history."""
+
+    _UNSAVED = Mark.UNSAVED | Mark.STILL_UNSAVED
+
+    def __init__(self, planes: Planes) -> None:
+        self._tiles = planes.tiles
+        self._saved_since_taken = False
+
+    def unsaved(self) -> NDArray[np.bool_]:
+        return np.asarray(self._tiles & self._UNSAVED != 0)
+
+    def note_save(self) -> None:
+        self._tiles &= Mark.ALL ^ self._UNSAVED
+        self._saved_since_taken = True
+
+    def take(self) -> NDArray[np.bool_]:
+        """The tiles that may have been written since the last call. It is history's alone."""
+        written = self._tiles & Mark.UNSAVED != 0
+        self._tiles[written] = self._tiles[written] ^ Mark.UNSAVED | Mark.STILL_UNSAVED
+        written |= self._saved_since_taken
+        self._saved_since_taken = False
+        return np.asarray(written)

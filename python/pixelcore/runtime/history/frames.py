@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pixelcore.core.grid.grid import PLACE
 from pixelcore.core.held import Held
-from pixelcore.runtime.history.mirror import Mirror, PackedCells
+from pixelcore.runtime.history.cells import CellPacker, PackedCells
 from pixelcore.runtime.history.packing import Charge, PackedState, Shelf
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.bookmarks import Bookmark, Bookmarks
@@ -25,7 +25,7 @@ class Frames:
 
     def __init__(self, sim: Simulation, bookmarks: Bookmarks) -> None:
         self._sim, self._bookmarks, self._shelf = sim, bookmarks, Shelf()
-        self._mirror = Mirror(sim.grid, self._shelf)
+        self._cells = CellPacker(sim.grid, self._shelf)
 
     def any_tick_will_do(self) -> bool:
         """Whether a frame can be run on from wherever it is taken, and not only at a checkpoint."""
@@ -35,15 +35,20 @@ class Frames:
         state, grid = self._sim.capture(), self._sim.grid.name
         state[grid] = {key: value for key, value in state[grid].items() if key in PLACE.fields}
         parts = (part for part in self._sim.parts if not part.at_checkpoint() and part.can_hold())
-        held, cells = {part.name: part.hold() for part in parts}, self._mirror.pack()
+        held, cells = {part.name: part.hold() for part in parts}, self._cells.pack()
         charge = self._shelf.charge(cells.chunks.nbytes + sum(each.size for each in held.values()))
         return Frame(cells, self._shelf.pack(state), self._bookmarks.present(), held, charge)
 
     def put_back(self, frame: Frame) -> None:
-        state = frame.rest.unpacked()
-        state[self._sim.grid.name] |= self._mirror.unpack(frame.cells)
+        state, grid = frame.rest.unpacked(), self._sim.grid
+        # The cells will be in place, and NumPy spends no time on copying an array onto itself.
+        state[grid.name] |= {p.name: grid.planes.window(p.name) for p in frame.cells.planes}
+        if self._sim.may_refuse_ticks():
+            self._sim.parts.prepare_restore(state)
         with self._bookmarks.returning_to(frame.outside):
+            self._cells.unpack(frame.cells)
             self._sim.restore(state)
+            self._cells.adopt(frame.cells)
         for name, held in frame.held.items():
             self._sim.parts[name].take_up(held)
 

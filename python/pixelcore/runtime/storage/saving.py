@@ -15,7 +15,7 @@ import numpy as np
 
 from pixelcore.core.grid.grid import PLACE, Grid
 from pixelcore.core.grid.moves import CHUNK, Corner, corners, holds
-from pixelcore.core.grid.planes import TILE, Mark
+from pixelcore.core.grid.planes import TILE
 from pixelcore.core.settings import Settings
 from pixelcore.core.state import State
 from pixelcore.errors import BadValueError, DamagedFileError, FileError
@@ -92,7 +92,7 @@ class Saver:
         self._path, self._process = path, os.getpid()
         self._stamp, self._materials_saved = stamp, unchanged
         if unchanged:
-            self._grid.planes.tiles &= Mark.ALL ^ Mark.UNSAVED
+            self._grid.writes.note_save()
 
     def _update(self, path: Path, state: State, stamp: str, *, insist: bool) -> bool:
         """Says whether the last save was there to be updated."""
@@ -176,7 +176,7 @@ class Saver:
 
     def _unsaved_corners(self) -> list[Corner]:
         grid = self._grid
-        places = np.argwhere(grid.planes.tiles & Mark.UNSAVED) * TILE // CHUNK * CHUNK
+        places = np.argwhere(grid.writes.unsaved()) * TILE // CHUNK * CHUNK
         return sorted({(grid.left + x, grid.top + y) for y, x in places.tolist()})
 
 

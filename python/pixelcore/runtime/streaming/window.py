@@ -15,7 +15,7 @@ from pixelcore.errors import BadTypeError
 MIN_SIDE = 2 * CHUNK
 _SLACK = CHUNK * 3 // 4
 # Readers that keep something for each tile find it in the wrong place after a move.
-_STALE = Mark.CHANGED ^ Mark.AWAKE ^ Mark.UNSAVED
+_STALE = Mark.CHANGED ^ Mark.AWAKE ^ Mark.UNSAVED ^ Mark.STILL_UNSAVED
 
 
 def checked_size(window: Any) -> tuple[int, int]:

@@ -328,6 +328,8 @@ class Table:
 
     def _packed_owners(self, owners: NDArray[np.uint32]) -> NDArray[np.uint32]:
         moves = self._packed_offsets() - self.rows["offset"]
+        if not moves.any():
+            return owners
         packed: NDArray[np.uint32] = (owners + moves[self.rows_showing(owners)]).astype(np.uint32)
         return packed
 
