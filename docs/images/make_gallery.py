@@ -1,6 +1,7 @@
 """Makes the manual's pictures. `make gallery` runs it, and needs Xvfb."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from pixelcore.viewer.launch import open_window
 
 HERE = Path(__file__).parent
 FPS = 20
-MAX_BYTES = 4_600_000
+MAX_BYTES = 3_600_000
 # The second at which each scene looks its best.
 MOMENTS = {
     "campfire": 5,
@@ -25,7 +26,7 @@ MOMENTS = {
     "demolition": 3,
     "acid_lab": 3,
     "hourglass": 6,
-    "throwing_range": 2,
+    "steam_engine": 6,
     "caves": 1,
     "machines": 6,
     "watermill": 7,
@@ -34,20 +35,33 @@ MOMENTS = {
 }
 
 
-def campfire() -> None:
-    world, view = scenes.load("campfire", seed=3), pc.Rect(0, 34, 352, 190)
+def gorge() -> None:
+    world, moon = scenes.load("gorge"), pc.Light(160, 40, 260, "#8ca0c4")
+
+    def picture():
+        return world.render(pc.Rect(0, 16, 352, 204), scale=2, ambient=0.45, lights=[moon])
 
     def frames():
-        shown = world.render(view, scale=2)
-        for _ in range(9 * FPS):
+        shown = picture()
+        for _ in range(7 * FPS):
             yield shown
             world.step(60 // FPS)
-            # Changes in the glow that are too slight to see would take much of the file.
-            latest = world.render(view, scale=2)
-            changed = abs(latest.astype(int) - shown).max(axis=2, keepdims=True) > 4
+            # Changes in the light that are too slight to see would take much of the file.
+            latest = picture()
+            changed = abs(latest.astype(int) - shown).max(axis=2, keepdims=True) > 7
             shown = np.where(changed, latest, shown)
 
-    write_animation(HERE / "campfire.gif", frames(), fps=FPS)
+    write_animation(HERE / "gorge.gif", frames(), fps=FPS)
+
+
+def game() -> None:
+    cave = runpy.run_path(str(HERE.parents[1] / "examples/cave_game.py"))
+    playing = cave["Game"](Path("unused.pxw"))
+    playing.hero.position = 268, 290
+    for _ in range(70):
+        playing.update(cave["Controls"](spray=True, aim=-0.3))
+    pixels = playing.picture(np.empty((cave["HEIGHT"], cave["WIDTH"], 4), np.uint8))
+    Image.fromarray(pixels[..., :3].repeat(2, 0).repeat(2, 1)).save(HERE / "game.png", optimize=True)
 
 
 def contact_sheet() -> None:
@@ -172,7 +186,8 @@ def viewer() -> None:
 
 
 if __name__ == "__main__":
-    campfire()
+    gorge()
+    game()
     contact_sheet()
     light()
     backgrounds()

@@ -23,6 +23,7 @@ NAMES = (
     "circuits",
     "watermill",
     "steam_engine",
+    "gorge",
 )
 
 

@@ -20,7 +20,7 @@ def build(**options: Any) -> pc.World:
     world.fill(pc.Rect(0, ROAD, BRIDGE - GAP, 10), "brick")
     world.fill(pc.Rect(end + GAP, ROAD, 352, 10), "brick")
     bridge(world)
-    cart(world, 62)
+    cart(world, 62, ROAD, pc.Motor(5, max_force=4e5))
     wrecking_ball(world)
     see_saw(world, 156)
     lift(world, 28)
@@ -44,14 +44,14 @@ def bridge(world: pc.World) -> None:
     world.ignite(pc.Circle(2, ROAD + 11, 2))
 
 
-def cart(world: pc.World, x: int) -> None:
+def cart(world: pc.World, x: int, road: int, motor: pc.Motor) -> None:
     tub = block(40, 12)
     tub[:-3, 3:-3] = False
-    frame = world.spawn(tub, (x, ROAD - 22))
-    world.fill(pc.Rect(x - 17, ROAD - 24, 34, 5), "snow")
+    frame = world.spawn(tub, (x, road - 22))
+    world.fill(pc.Rect(x - 17, road - 24, 34, 5), "snow")
     for side in (-13, 13):
-        wheel = place(world, "wheel", (x + side, ROAD - 10))
-        world.join(wheel, frame, pc.Wheel(wheel.position, motor=pc.Motor(5, max_force=4e5)))
+        wheel = place(world, "wheel", (x + side, road - 10))
+        world.join(wheel, frame, pc.Wheel(wheel.position, motor=motor))
 
 
 def wrecking_ball(world: pc.World) -> None:

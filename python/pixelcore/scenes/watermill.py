@@ -8,15 +8,16 @@ from pixelcore.scenes.placing import place
 
 SUMMARY = "A millpond runs out through a sluice, turns a wheel and carries a box over a fall"
 
-_AXLE, _RADIUS = (160, 80), 27
+_RADIUS = 27
 
 
-def _paddle_wheel() -> Any:
+def mill_wheel(world: pc.World, axle: tuple[int, int]) -> None:
     """Eight paddles on a hub, braced by a ring."""
     y, x = np.indices((2 * _RADIUS, 2 * _RADIUS)) - _RADIUS + 0.5
     reach = np.hypot(x, y)
     paddles = np.min([abs(x), abs(y), abs(x - y) / 1.5, abs(x + y) / 1.5], axis=0) < 1.4
-    return paddles & (reach < _RADIUS) | (abs(reach - 14) < 1.3) | (reach < 4)
+    mask = paddles & (reach < _RADIUS) | (abs(reach - 14) < 1.3) | (reach < 4)
+    world.join(world.spawn(mask, axle, pickable=False), None, pc.Hinge(axle))
 
 
 def build(**options: Any) -> pc.World:
@@ -29,8 +30,7 @@ def build(**options: Any) -> pc.World:
     flood(world, 104, 200, 104, "water")
     flood(world, 232, 352, 200, "water")
 
-    wheel = world.spawn(_paddle_wheel(), _AXLE, pickable=False)
-    world.join(wheel, None, pc.Hinge(_AXLE))
+    mill_wheel(world, (160, 80))
     place(world, "log", (50, 31))
     place(world, "box", (204, 96))
     place(world, "boat", (316, 188))
