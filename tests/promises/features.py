@@ -202,6 +202,22 @@ def machines(scene):
 
 
 @feature
+def characters(scene):
+    """One starts on the body, and one beside it. Neither leaves the window by itself."""
+    yield
+    for at in (scene.near(2) - (0, 16), scene.near(20)):
+        size, mass = scene.rng.integers(2, 12, 2), scene.pick(None, 20, 300)
+        scene.world.add_character(np.minimum(at, (np.inf, FLOOR - 6)), size, mass=mass)
+    while True:
+        yield
+        for hero in scene.world.characters:
+            assert hero.loaded or scene.endless
+            hero.walk(scene.pick(0, -40, 70))
+            if scene.chance(0.3):
+                hero.jump(90)
+
+
+@feature
 def streaming(scene):
     """The window's border passes over the scene and back."""
     scene.endless = True

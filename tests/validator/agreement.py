@@ -130,6 +130,14 @@ def grains_are_matter_in_the_window(sim):
 
 
 @rule()
+def characters_are_as_a_file_may_hold_them(sim):
+    characters = sim.characters
+    require(characters.rows["id"].tolist() == characters.living, "the list of characters is stale")
+    if characters.living:
+        characters.check(characters.capture(), {})
+
+
+@rule()
 def columns_are_of_living_bodies(sim):
     table = sim.bodies._table
     require(

@@ -45,6 +45,10 @@ class WakefulCopy:
             fault = f"something slept that would have changed the {name}"
             require(array.shape == wakeful[name].shape, fault)
             require(array == wakeful[name], fault)
+        if stage == Stage.READBACK:
+            napping = self._sim.characters._stamps != 0
+            own, wakeful = (each.characters.rows[napping] for each in (self._sim, self._copy))
+            require(own == wakeful, "a character slept that would have moved")
         if stage in _WAKE_MARKS:
             needed = self._copy.grid.planes.tiles & _WAKE_MARKS[stage][tick % 2]
             require(needed & ~_visited(self._sim) == 0, "a tile sleeps that could change by chance")
