@@ -32,7 +32,7 @@ bool Turn::is_near(const Body& body) const {
 }
 
 void Turn::meet_bodies(const std::vector<Overlap>& overlaps) {
-  for (const Overlap& overlap : overlaps) meet(overlap);
+  for (const Overlap& overlap : overlaps) meet(overlap, overlaps.size() == 1);
   for (const Body* body : crowd_.fast()) {
     if (body->id != self_.carrier && is_near(*body) &&
         !std::ranges::count(overlaps, body, &Overlap::body)) {
@@ -48,7 +48,7 @@ bool Turn::was_inside(const Body& body, Pair velocity) const {
                        shifted(inner, cells_crossed(velocity[kX]), cells_crossed(velocity[kY])));
 }
 
-void Turn::meet(const Overlap& overlap) {
+void Turn::meet(const Overlap& overlap, bool is_alone) {
   const auto& [shown, cells] = overlap;
   const Body& body = *shown;
   const Point point = middle_of(cells);
@@ -65,9 +65,11 @@ void Turn::meet(const Overlap& overlap) {
   const bool lifts = is_underfoot && (self_.on_ground || !body.is_dynamic());
   if (!carries && !lifts && !was_inside(body, velocity)) strike(body, point, way);
 
-  // A small body on the move gives way, or passes through. Any other moves the character.
-  const bool is_small =
-      is_free(body) && body.awake && body.area() <= self_.size[kX] * self_.size[kY];
+  // A small body on the move gives way, or passes through. Any other moves the character. Slow
+  // ones that come together are a heap, which must not close round it.
+  const bool moves = body.awake && (is_alone || std::max(std::abs(velocity[kX]),
+                                                         std::abs(velocity[kY])) >= kImpactSpeed);
+  const bool is_small = is_free(body) && moves && body.area() <= self_.size[kX] * self_.size[kY];
   const std::int64_t inward = way.sign * velocity[way.axis];
   const bool is_leant_on =
       is_underfoot

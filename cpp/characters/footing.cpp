@@ -10,8 +10,11 @@ namespace {
 constexpr double kStrength = 2;    // its hardest push, in its own weights
 constexpr double kFriction = 0.6;  // what it expects of a crate, so that even a slow pace moves one
 constexpr int kSag = 3;            // it still weighs on a body this many cells under its middle
+constexpr int kStance[] = {0, -1, 1, -2,
+                           2};  // the columns about its middle where it keeps a carrier
 constexpr std::int64_t kLongestHop = 8 * kCell;  // a body that is put further away leaves it behind
-// A free body that changes its velocity by this much in a tick throws its rider.
+// A free body that changes its velocity by this much in a tick throws a rider of up to twice its
+// own mass.
 constexpr std::int64_t kJerkAcross = 200 * kSpeedUnit, kJerkUp = 90 * kSpeedUnit;
 constexpr std::int64_t kQuiver = kSpeedUnit / 2;  // a slower turn under its feet does not move it
 
@@ -33,9 +36,9 @@ void Turn::ride() {
   if (!body || !self_.on_ground) return leave_ground();
   const Point feet = middle_of(frame_.ahead(kDown));
   const Pair perch = perch_of(*body), velocity = velocity_at(*body, feet);
-  const bool is_thrown =
-      body->is_dynamic() && (std::abs(velocity[kX] - self_.drift[kX]) > kJerkAcross ||
-                             std::min(velocity[kY], std::int64_t{0}) - self_.drift[kY] > kJerkUp);
+  const bool is_thrown = body->is_dynamic() && 2 * body->mass >= self_.mass &&
+                         (std::abs(velocity[kX] - self_.drift[kX]) > kJerkAcross ||
+                          std::min(velocity[kY], std::int64_t{0}) - self_.drift[kY] > kJerkUp);
   if (is_thrown) return leave_ground();
   const double spin = body->awake ? body->motion[6] * kSpeedUnit : 0;
   const Pair turning{whole(spin * (body->motion[1] - feet[kY])),
@@ -52,16 +55,30 @@ void Turn::ride() {
 }
 
 // The firm cell under it that is nearest to its middle. A free body just under its middle comes
-// first, or its weight would hop to and fro between the planks of a bridge as each gave way.
+// first, and above all the one that it is on, or its weight would hop to and fro between the planks
+// of a bridge as each gave way.
 bool Turn::find_footing(Footing& footing) {
   if (!frame_.touches(kDown, senses_.firm())) return false;
   const Box under = frame_.ahead(kDown);
   const int middle = static_cast<int>((frame_.corner[kX] + frame_.end(kX)) / 2 / kCell);
-  Spot spot{middle, under.top};
-  while (spot.y < under.top + kSag && senses_.at(spot.x, spot.y) == Stuff::kOpen) ++spot.y;
-  const Body* body =
-      senses_.at(spot.x, spot.y) == Stuff::kBody ? senses_.body_at(spot.x, spot.y) : nullptr;
-  if (!body || !is_free(*body)) {
+  Spot spot{};
+  const auto free_body_under = [&](int x) -> const Body* {
+    if (!under.contains(x, under.top)) return nullptr;
+    spot = {x, under.top};
+    while (spot.y < under.top + kSag && senses_.at(x, spot.y) == Stuff::kOpen) ++spot.y;
+    const Body* body = senses_.at(x, spot.y) == Stuff::kBody ? senses_.body_at(x, spot.y) : nullptr;
+    return body && is_free(*body) ? body : nullptr;
+  };
+  const Body* body = nullptr;
+  for (const int aside : kStance) {
+    if (const Body* found = self_.carrier ? free_body_under(middle + aside) : nullptr;
+        found && found->id == self_.carrier) {
+      body = found;
+      break;
+    }
+  }
+  if (!body) body = free_body_under(middle);
+  if (!body) {
     spot = {middle, under.top};
     for (int n = 1; !under.contains(spot.x, spot.y) || senses_.at(spot.x, spot.y) == Stuff::kOpen;
          ++n) {

@@ -133,22 +133,25 @@ bool Turn::find_exit(Way way, Frame& moved) {
 }
 
 // Takes the shortest way out of terrain and bodies. It gives false while it is still on that way.
-bool Turn::squeeze_out() {
+// It keeps to a way that it has begun, or a shifting heap would send it to and fro.
+bool Turn::squeeze_out(std::int64_t begun) {
+  constexpr Way kWays[] = {kUp, kLeft, kRight, kDown};
+  const std::int64_t step = std::max<std::int64_t>(self_.step_height, 1) * kCell;
   Frame best = frame_;
-  std::int64_t least = 0;
-  bool found = false;
-  for (const Way way : {kUp, kLeft, kRight, kDown}) {
+  std::int64_t least = 0, chosen = 0;
+  for (int number = 1; number <= 4; ++number) {
+    const Way way = kWays[number - 1];
     Frame moved = frame_;
     if (!find_exit(way, moved)) continue;
     // The way that a body moves counts as shorter, so that it pushes and does not pass.
     const std::int64_t cost =
         std::abs(moved.corner[way.axis] - frame_.corner[way.axis]) - way.sign * shove_[way.axis];
-    if (!found || cost < least) best = moved, least = cost, found = true;
-    if (way.axis == kY && way.sign < 0 &&
-        cost <= std::max<std::int64_t>(self_.step_height, 1) * kCell) {
-      least = 0;
-      break;
+    if (way.axis == kY && way.sign < 0 && cost <= step) {
+      frame_ = moved;
+      return true;
     }
+    if (!chosen || cost < least || number == begun) best = moved, least = cost, chosen = number;
+    if (number == begun) break;
   }
   if (least <= kShortExit) {
     frame_ = best;
@@ -160,6 +163,7 @@ bool Turn::squeeze_out() {
   }
   leave_ground();
   self_.velocity = self_.drift = {0, 0};
+  self_.way_out = chosen;
   return false;
 }
 
@@ -170,11 +174,19 @@ bool Turn::climb_out() {
   const auto powder = senses_.only(Stuff::kPowder);
   const std::int64_t step = std::max<std::int64_t>(self_.step_height, 1);
   const std::int64_t furthest = self_.size[kY] + std::max(self_.size[kY], kShallow);
+  // Grains that roll past rest for a moment, so one that stands still lets them cover its soles.
+  const int soles = self_.on_ground && !self_.pace && self_.size[kY] > 2;
+  const auto is_caught = [&](const Frame& frame) {
+    Box box = frame.cells();
+    box.bottom -= soles;
+    return any_in(box, powder);
+  };
+  if (!is_caught(frame_)) return true;
   Frame raised = frame_;
   std::int64_t cells = 0;
   for (; cells <= furthest && !raised.touches(kUp, hard); ++cells) {
     raised.corner[kY] -= raised.to_next_line(kUp);
-    if (any_in(raised.cells(), powder)) continue;
+    if (is_caught(raised)) continue;
     if (cells >= step) break;
     frame_ = raised;
     return true;

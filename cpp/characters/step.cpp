@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "characters/turn.hpp"
 
 namespace pixelcore::characters {
@@ -40,9 +42,11 @@ void Turn::take(Pair wind) {
   ride();
   Survey found = senses_.survey(frame_);
   meet_bodies(found.overlaps);
+  const std::int64_t begun = std::exchange(self_.way_out, 0);
+  if (begun) senses_.passing.clear();
   bool is_free = true;
   if (found.in_wall || found.overlaps.size() > senses_.passing.size()) {
-    is_free = squeeze_out();
+    is_free = squeeze_out(begun);
     found = senses_.survey(frame_);
   }
   // What frees it may be far away.
@@ -70,6 +74,7 @@ void Turn::take(Pair wind) {
 void Turn::place() {
   leave_ground();
   self_.drift = {0, 0};
+  self_.way_out = 0;
   self_.submerged = is_loaded() ? senses_.survey(frame_).liquid.share : 0;
   self_.on_ground = is_loaded() && self_.velocity[kY] >= 0 && frame_.touches(kDown, senses_.firm());
 }

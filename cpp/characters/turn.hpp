@@ -39,13 +39,13 @@ class Turn {
   bool keep_to_ground();
   int side_of_nub();
   void stop(Way way);
-  bool squeeze_out();
+  bool squeeze_out(std::int64_t begun);
   bool find_exit(Way way, Frame& moved);
   bool climb_out();
 
   // blows.cpp: bodies that run into it.
   void meet_bodies(const std::vector<Overlap>& overlaps);
-  void meet(const Overlap& overlap);
+  void meet(const Overlap& overlap, bool is_alone);
   void meet_in_passing(const Body& body);
   bool was_inside(const Body& body, Pair velocity) const;
   void strike(const Body& body, Point point, Way way);

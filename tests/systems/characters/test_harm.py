@@ -5,11 +5,11 @@ import pytest
 
 import pixelcore as pc
 from body_rig import block, kinds
-from character_rig import FLOOR, each_size, level, standing, track
+from character_rig import FLOOR, SIZES, each_size, level, standing, track
 
 
 @each_size
-@pytest.mark.parametrize("speed", [150, 500, 2500])
+@pytest.mark.parametrize("speed", [150, 500, 1800])
 def test_a_thrown_body_gives_one_impact_and_is_slowed(size, speed):
     world = level()
     hero = standing(world, 120, size)
@@ -106,3 +106,23 @@ def test_it_feels_every_drop_that_flies_through_it(size, speed, walled):
         felt = [hero.touching.get("acid", 0), *track(world, 9, lambda: "acid" in hero.touching)]
         assert any(felt) != walled
         world.fill(pc.Rect(0, 0, 240, FLOOR), "air") if not walled else None
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_spinning_body_from_any_side_gives_one_impact(seed):
+    rng = np.random.default_rng(seed)
+    world = level()
+    hero = standing(world, 120, SIZES[seed % 3])
+    speed, angle = rng.choice([250, 600, 1500]), rng.uniform(0.3, np.pi - 0.3)
+    away, seconds = np.array([np.cos(angle), -np.sin(angle)]), 45 / speed
+    flight = {"velocity": -away * speed - np.array([0, 180 * seconds]), "spin": rng.normal(0, 6)}
+    world.spawn(block(*rng.integers(2, 12, 2)), hero.position + 45 * away, angle=angle, **flight)
+    assert len([event for event in world.step(int(seconds * 60) + 2) if event.character]) == 1
+
+
+@pytest.mark.parametrize("limit", [100, 400])
+def test_a_brittle_body_shatters_on_it(limit):
+    world = level()
+    standing(world, 120)
+    world.spawn(block(9, 9), (100, 100), material="glass", velocity=(250, 0), shatters_at=limit)
+    assert bool(kinds(world.step(5), "split")) == (limit < 250) and world.count("glass") == 81

@@ -7,7 +7,7 @@ from character_rig import FLOOR, each_size, feet, front, level, overlapped, stan
 
 
 @each_size
-@pytest.mark.parametrize("physics", ["box2d3", None])
+@pytest.mark.parametrize("physics", ["box2d3", "box2d2", None])
 def test_it_rests_on_a_body_which_then_sleeps(size, physics):
     world = level(physics=physics)
     crate = world.spawn(block(30, 10), (120, FLOOR - 5))
@@ -112,9 +112,9 @@ def test_it_pushes_a_light_crate_and_is_stopped_by_a_heavy_one(size, speed):
 
 
 @each_size
-@pytest.mark.parametrize("side", [-1, 1])
-def test_its_weight_tips_a_see_saw_and_it_walks_over(size, side):
-    world = level()
+@pytest.mark.parametrize(("side", "physics"), [(-1, "box2d3"), (1, "box2d2")])
+def test_its_weight_tips_a_see_saw_and_it_walks_over(size, side, physics):
+    world = level(physics=physics)
     plank = world.spawn(block(90, 3), (120, FLOOR - 12))
     world.join(plank, None, pc.Hinge(plank.position))
     settle(world)
@@ -167,6 +167,28 @@ def test_it_walks_across_a_bridge(size, speed):
     assert hero.position[0] > 195 and feet(hero) == 60
 
 
+@pytest.mark.parametrize("mass", [None, 400])
+def test_it_stands_still_over_a_gap_between_light_planks_on_ropes(mass):
+    world = level()
+    planks = [world.spawn(block(10, 3), (78 + 12 * n, 61.5)) for n in range(8)]
+    for n, (a, b) in enumerate(zip(planks, [*planks[1:], None], strict=True)):
+        world.join(a, b, pc.Rope((82.5 + 12 * n, 61.5), (85.5 + 12 * n, 61.5)))
+    world.join(planks[0], None, pc.Rope((73.5, 61.5), (70.5, 61.5)))
+    hero = world.add_character((120, 52), mass=mass)
+    world.step(200)
+    assert np.ptp(track(world, 150, lambda: hero.position), axis=0).max() <= 1 and hero.on_ground
+
+
+def test_a_weight_on_the_far_end_of_a_see_saw_throws_it():
+    world = level()
+    plank = world.spawn(block(90, 4), (120, FLOOR - 12))
+    world.join(plank, None, pc.Hinge(plank.position))
+    hero = standing(world, 82, floor=FLOOR - 14)
+    world.step(60)
+    world.spawn(block(12, 12), (155, 20), material="metal")
+    assert track(world, 70, lambda: feet(hero)).min() < FLOOR - 40
+
+
 def test_a_raft_rides_lower_under_it():
     world = level()
     world.fill(pc.Rect(0, 70, 240, 40), "water")
@@ -214,3 +236,14 @@ def test_a_moving_wall_pushes_it_along_and_never_through_terrain(speed):
         assert hero.rect.x >= wall.position[0] + 1
     world.step(60)
     assert front(hero) <= 150 and hero.on_ground
+
+
+def test_a_heap_of_rubble_does_not_close_round_it():
+    world, rng = level(), np.random.default_rng(1)
+    heroes = [standing(world, x) for x in (100, 120, 140)]
+    for _ in range(30):
+        at = rng.uniform((90, 10), (150, 40))
+        world.spawn(block(*rng.integers(4, 12, 2)), at, angle=rng.normal())
+        world.step(4)
+    world.step(180)
+    assert all(hero.on_ground and overlapped(world, hero, "wood") < 15 for hero in heroes)

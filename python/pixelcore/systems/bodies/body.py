@@ -86,6 +86,11 @@ class LoadedBody:
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
         self._cycle.apply_impulse(self.id, impulse, point)
 
+    def take_blow(self, tick: int, point: Point, speed: float) -> None:
+        """For an impact that physics does not know of. A brittle body shatters."""
+        if (limit := self["shatters_at"]) is not None and speed > limit:
+            self._cycle.shatter(tick, self.id, point)
+
     def impose_kind(self, kind: BodyKind | None, *, wake: bool = True) -> None:
         """Overrides its own kind, until it is given `None` or the body leaves the window."""
         self["imposed_kind"] = None if kind is None else int(kind)

@@ -80,7 +80,7 @@ class Cycle:
             for impact in sorted(self.impacts, key=lambda impact: -impact.speed):
                 for struck in filter(None, (impact.body, impact.other)):
                     if impact.speed > brittle.get(struck, math.inf):
-                        self._shatter(tick, struck, impact.point)
+                        self.shatter(tick, struck, impact.point)
 
     def show(self, tick: int) -> None:
         if not self.table.ids:
@@ -292,7 +292,7 @@ class Cycle:
             self.blit(tick)
         self._hooks.bodies_worn(chosen["id"][worn].tolist())
 
-    def _shatter(self, tick: int, body: int, point: Point) -> None:
+    def shatter(self, tick: int, body: int, point: Point) -> None:
         table = self.table
         (x, y, cos, sin), solid = table.get(body, "motion")[:4], table.pixels(body)["material"] != 0
         dx, dy = point[0] - x, point[1] - y

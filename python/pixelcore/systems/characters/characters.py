@@ -185,7 +185,7 @@ class Characters(Part):
     def enter(self, move: Move, returning: list[Parcel]) -> None:
         self._stamps[:] = 0
 
-    def _move(self, _: int) -> None:
+    def _move(self, tick: int) -> None:
         if not (self.living or len(self._loads.presses)):
             return
         grid, air = self._grid, self._air
@@ -207,6 +207,8 @@ class Characters(Part):
         for character, body, x, y, speed in strikes.tolist():
             point = grid.in_world((x, y))
             self._events.add(Happening("impact", (body,), point, speed, character=character))
+            if body in self._bodies:
+                self._bodies[body].take_blow(tick, (x, y), speed)
 
     def _after_blast(self, _: int, blast: Blast) -> None:
         if not self.living:

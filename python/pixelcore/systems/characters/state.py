@@ -36,6 +36,7 @@ def check(where: str, state: State) -> None:
         (rows["on_ground"], 0, 1),
         (rows["press"], 0, FASTEST),
         (rows["struck_ticks"], 0, FARTHEST),
+        (rows["way_out"], 0, 4),
         (rows["mass"], LEAST_MASS, MOST_MASS),
         (rows["submerged"], 0, 1),
         (presses["force"], -_STRONGEST_FORCE, _STRONGEST_FORCE),

@@ -25,13 +25,13 @@ _GLANCE = 0.5  # The share of a blow on its head that sends the body aside.
 
 def meet_bodies(turn: Turn, overlaps: dict[int, Box]) -> None:
     for id_, cells in overlaps.items():
-        _meet(turn, turn.crowd.by_id[id_], cells)
+        _meet(turn, turn.crowd.by_id[id_], cells, is_alone=len(overlaps) == 1)
     for body in turn.crowd.fast:
         if body.id != turn.carrier and body.id not in overlaps:
             _meet_in_passing(turn, body)
 
 
-def _meet(turn: Turn, body: Body, cells: Box) -> None:
+def _meet(turn: Turn, body: Body, cells: Box, *, is_alone: bool) -> None:
     frame, point = turn.frame, middle_of(cells)
     velocity = body.velocity_at(point)
     depths = {
@@ -48,9 +48,11 @@ def _meet(turn: Turn, body: Body, cells: Box) -> None:
     if not lifts and not _was_inside(turn, body, velocity):
         _strike(turn, body, point, way)
 
-    # A small body on the move gives way, or passes through. Any other moves the character.
+    # A small body on the move gives way, or passes through. Any other moves the character. Slow
+    # ones that come together are a heap, which must not close round it.
+    moves = body.awake and (is_alone or max(map(abs, velocity)) >= IMPACT_SPEED)
     area = turn.size[X] * turn.size[Y]
-    is_small = body.is_free and body.awake and body.width * body.height <= area
+    is_small = body.is_free and moves and body.width * body.height <= area
     inward = way.sign * velocity[way.axis]
     if way == UP:
         is_leant_on = inward > -IMPACT_SPEED and depths[way] <= max(turn.step_height, 1) * CELL

@@ -13,8 +13,10 @@ from pixelcore.reference.systems.characters.turn import Turn
 _STRENGTH = 2  # Its hardest push, in its own weights.
 _FRICTION = 0.6  # What it expects of a crate, so that even a slow pace moves one.
 _SAG = 3  # It still weighs on a body this many cells under its middle.
+_STANCE = 0, -1, 1, -2, 2  # The columns about its middle where it keeps a carrier.
 _LONGEST_HOP = 8 * CELL  # A body that is put further away leaves it behind.
-# A free body that changes its velocity by this much in a tick throws its rider.
+# A free body that changes its velocity by this much in a tick throws a rider of up to twice its
+# own mass.
 _JERK_ACROSS, _JERK_UP = 200 * SPEED_UNIT, 90 * SPEED_UNIT
 _QUIVER = SPEED_UNIT // 2  # A body that turns more slowly under its feet does not move it.
 
@@ -35,9 +37,13 @@ def ride(turn: Turn) -> None:
         return
     feet = middle_of(turn.frame.ahead(DOWN))
     perch, velocity = turn.perch_of(body), body.velocity_at(feet)
-    is_thrown = body.kind == DYNAMIC and (
-        abs(velocity[X] - turn.drift[X]) > _JERK_ACROSS
-        or min(velocity[Y], 0) - turn.drift[Y] > _JERK_UP
+    is_thrown = (
+        body.kind == DYNAMIC
+        and 2 * body.mass >= turn.mass
+        and (
+            abs(velocity[X] - turn.drift[X]) > _JERK_ACROSS
+            or min(velocity[Y], 0) - turn.drift[Y] > _JERK_UP
+        )
     )
     x, y, *_, spin = body.motion
     spin = spin * SPEED_UNIT if body.awake else 0
@@ -100,18 +106,21 @@ def push(turn: Turn) -> None:
 def _find_footing(turn: Turn) -> _Footing | None:
     """The firm cell under it that is nearest to its middle.
 
-    A free body just under its middle comes first, or its weight would hop to and fro between the
-    planks of a bridge as each gave way.
+    A free body just under its middle comes first, and above all the one that it is on, or its
+    weight would hop to and fro between the planks of a bridge as each gave way.
     """
     frame, senses = turn.frame, turn.senses
     if not frame.touches(DOWN, senses.firm):
         return None
     under, middle = frame.ahead(DOWN), (frame.corner[X] + frame.end(X)) // 2 // CELL
-    x, y = middle, under.top
-    while y < under.top + _SAG and not senses.firm(x, y):
-        y += 1
-    body = senses.solid_body_at(x, y)
-    if not body or not body.is_free:
+    for aside, wanted in (*((aside, turn.carrier) for aside in _STANCE), (0, None)):
+        x, y = middle + aside, under.top
+        while y < under.top + _SAG and not senses.firm(x, y):
+            y += 1
+        body = senses.solid_body_at(x, y) if under.contains(x, under.top) else None
+        if body and body.is_free and wanted in (body.id, None):
+            break
+    else:
         holding = (spot for spot in under.spots() if senses.firm(*spot))
         x, y = min(holding, key=lambda spot: abs(spot[X] - middle))
         body = senses.body_at(x, y)

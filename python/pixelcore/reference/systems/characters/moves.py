@@ -44,10 +44,13 @@ def travel(turn: Turn, distance: list[int]) -> None:
         _keep_to_ground(turn)
 
 
-def squeeze_out(turn: Turn) -> bool:
-    """Takes the shortest way out of terrain and bodies. It is false while still on that way."""
+def squeeze_out(turn: Turn, begun: int) -> bool:
+    """Takes the shortest way out of terrain and bodies. It is false while still on that way.
+
+    It keeps to a way that it has begun, or a shifting heap would send it to and fro.
+    """
     frame, exits = turn.frame, []
-    for way in (UP, LEFT, RIGHT, DOWN):
+    for number, way in enumerate((UP, LEFT, RIGHT, DOWN), 1):
         if moved := _find_exit(turn, way):
             # The way that a body moves counts as shorter, so that it pushes and does not pass.
             length = abs(moved.corner[way.axis] - frame.corner[way.axis])
@@ -55,15 +58,15 @@ def squeeze_out(turn: Turn) -> bool:
             if way == UP and cost <= max(turn.step_height, 1) * CELL:
                 turn.frame = moved
                 return True
-            exits.append((cost, moved))
-    cost, best = min(exits, key=lambda each: each[0], default=(0, frame))
+            exits.append((number != begun, cost, number, moved))
+    _, cost, chosen, best = min(exits, default=(False, 0, 0, frame))
     if cost <= _SHORT_EXIT:
         turn.frame = best
         return True
     for axis in AXES:
         frame.corner[axis] += clamp(best.corner[axis] - frame.corner[axis], _SQUEEZE_SPEED)
     turn.leave_ground()
-    turn.velocity, turn.drift = [0, 0], [0, 0]
+    turn.velocity, turn.drift, turn.way_out = [0, 0], [0, 0], chosen
     return False
 
 
@@ -74,10 +77,14 @@ def climb_out(turn: Turn) -> bool:
     """
     frame, senses, step = turn.frame, turn.senses, max(turn.step_height, 1)
     furthest = turn.size[Y] + max(turn.size[Y], _SHALLOW)
+    # Grains that roll past rest for a moment, so one that stands still lets them cover its soles.
+    soles = int(turn.on_ground and not turn.pace and turn.size[Y] > 2)
+    if not any_in(_above_feet(turn, frame.cells(), soles), senses.powder):
+        return True
     raised, cells = frame.copy(), 0
     while cells <= furthest and not raised.touches(UP, senses.hard):
         raised.advance(UP)
-        if not any_in(raised.cells(), senses.powder):
+        if not any_in(_above_feet(turn, raised.cells(), soles), senses.powder):
             if cells >= step:
                 break
             turn.frame = raised

@@ -40,7 +40,7 @@ def place(cells: Cells, bodies: BodyArrays, belts: NDArray[np.int64], rows: Reco
     for row in rows:
         turn = Turn(Scene(cells, belts, {}, None), Crowd(bodies, []), row)
         turn.leave_ground()
-        turn.drift, turn.submerged = [0, 0], 0
+        turn.drift, turn.submerged, turn.way_out = [0, 0], 0, 0
         if turn.is_loaded:
             turn.submerged = turn.senses.survey(turn.frame).liquid.share
             turn.on_ground = turn.velocity[Y] >= 0 and turn.frame.touches(DOWN, turn.senses.firm)
@@ -54,8 +54,11 @@ def _take(turn: Turn, wind: list[int]) -> None:
     footing.ride(turn)
     found, is_free = turn.senses.survey(turn.frame), True
     blows.meet_bodies(turn, found.overlaps)
+    begun, turn.way_out = turn.way_out, 0
+    if begun:
+        turn.senses.passing = []
     if found.in_wall or len(found.overlaps) > len(turn.senses.passing):
-        is_free = moves.squeeze_out(turn)
+        is_free = moves.squeeze_out(turn, begun)
         found = turn.senses.survey(turn.frame)
     if is_free and found.in_powder:
         is_free = moves.climb_out(turn)

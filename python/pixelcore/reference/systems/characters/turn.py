@@ -30,6 +30,7 @@ class Turn:
     press: int
     struck_by: int
     struck_ticks: int
+    way_out: int
     mass: float
     submerged: float
 
