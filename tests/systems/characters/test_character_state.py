@@ -221,3 +221,15 @@ def test_the_sprite_is_lit():
         for lights in ([], [pc.Light(60, 95, 60)])
     )
     assert dark < 40 and lit > 150
+
+
+@pytest.mark.parametrize(
+    ("column", "value"), [("size", 0), ("mass", np.nan), ("velocity", 2**62), ("id", 7)]
+)
+def test_a_file_with_an_impossible_character_is_refused(column, value, tmp_path):
+    world = level()
+    standing(world, 50)
+    with world._session as sim:
+        sim.characters.rows[column] = value
+    with pytest.raises(pc.PixelcoreError, match="characters has an impossible value"):
+        reopened(world, tmp_path)

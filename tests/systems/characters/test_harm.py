@@ -105,7 +105,7 @@ def test_it_feels_every_drop_that_flies_through_it(size, speed, walled):
         world.push(drop, (speed, 0))
         felt = [hero.touching.get("acid", 0), *track(world, 9, lambda: "acid" in hero.touching)]
         assert any(felt) != walled
-        world.fill(pc.Rect(0, 0, 240, FLOOR), "air") if not walled else None
+        world.erase(pc.Rect(109, 0, 131, FLOOR))
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -157,3 +157,22 @@ def test_a_wind_carries_it_and_not_a_heavy_one(size, speed):
         world.push(pc.Rect(60, 70, 120, 40), (speed / 2, 0))
         world.step(6)
     assert (hero.position[0] - 120) / speed > 0.1 and abs(anchor.position[0] - 120) < 1
+
+
+def test_a_pushed_pool_carries_a_floater():
+    world = pool(fluids="dynamic")
+    hero = world.add_character((60, FLOOR - 44))
+    world.step(30)
+    world.push(pc.Rect(20, 60, 100, 20), (80, 0))
+    world.step(40)
+    assert hero.position[0] > 70
+
+
+def test_an_updraught_lifts_a_light_one():
+    world = level(fluids="dynamic")
+    light, heavy = standing(world, 120, mass=30), standing(world, 120, mass=600)
+    assert light.jump(60) and heavy.jump(60)
+    for _ in range(20):
+        world.push(pc.Rect(100, 40, 40, 70), (0, -200))
+        world.step(2)
+    assert feet(light) < FLOOR - 15 and heavy.on_ground

@@ -172,11 +172,12 @@ class Characters(Part):
         return {Stage.READBACK: self._move}
 
     def capture(self) -> State:
-        return {"next_id": self.ids.next, "rows": self.rows, "presses": self._loads.presses}
+        rows = self.rows if self.living else None
+        return {"next_id": self.ids.next, "rows": rows, "presses": self._loads.presses}
 
     def restore(self, state: State) -> None:
         self.ids.next = state["next_id"]
-        self._adopt(state["rows"].copy())
+        self._adopt(stored.rows_of(state).copy())
         self._loads.impose(state["presses"].copy())
 
     def check(self, state: State, tree: State) -> None:

@@ -3,7 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.forms import FARTHEST, NEXT_ID, Array, Columns, Record, require, require_rising
+from pixelcore.core.forms import (
+    FARTHEST,
+    NEXT_ID,
+    Array,
+    Columns,
+    Maybe,
+    Record,
+    require,
+    require_rising,
+)
 from pixelcore.core.grid.characters import ACCELERATION_UNIT, CELL, CHARACTER, FASTEST, LARGEST
 from pixelcore.core.state import State
 
@@ -16,11 +25,17 @@ _STRONGEST_FORCE = 1e30
 
 # On a body, in the next tick: the force in x and y, and the torque.
 PRESS = np.dtype([("id", np.int64), ("force", np.float64, 3)])
-FORM = Record(next_id=NEXT_ID, rows=Columns(CHARACTER), presses=Array(PRESS))
+FORM = Record(next_id=NEXT_ID, rows=Maybe(Columns(CHARACTER)), presses=Array(PRESS))
+
+
+def rows_of(state: State) -> Records:
+    """A state with no characters has no table, so that it costs nothing to take or restore."""
+    rows: Records | None = state["rows"]
+    return np.zeros(0, CHARACTER) if rows is None else rows
 
 
 def check(where: str, state: State) -> None:
-    rows, presses = state["rows"], state["presses"]
+    rows, presses = rows_of(state), state["presses"]
     require(where, len(rows) <= MAX_CHARACTERS)
     require_rising(where, rows["id"].tolist(), state["next_id"])
     require(where, (np.diff(presses["id"]) > 0).all())
