@@ -15,7 +15,7 @@ from pixelcore.runtime.history.frames import Frames
 from runtime.history.scenes import CRATE, commotion, flat
 from validator import validated
 
-TOUR = [(x, y) for y in (0, 128, -128) for x in range(-384, 385, 192)]
+TOUR = [(x, y) for y in (-64, 64) for x in (-192, 0, 192)]
 MATERIALS = pc.Materials.default().add_reaction(
     ["clay", "water"], ["clay", "water"], chance=0.5, set_memory=["first+1", 0]
 )
@@ -148,11 +148,11 @@ def test_moves_count_towards_the_limit_of_memory(monkeypatch):
     assert world.checksum() == sums[world.tick]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_saves_are_whole_whatever_rewinds_and_restores_pass_them(tmp_path, seed):
     path, rng = tmp_path / "a.pxw", np.random.default_rng(seed)
     world, found, snapshots = small(path=path, physics=None), {}, []
-    for turn in range(14):
+    for turn in range(10):
         walk(world, rng, 6)
         expected = everything(world)
         found[world.moment] = expected

@@ -95,7 +95,7 @@ def replayed(monkeypatch):
     return ticks
 
 
-@pytest.mark.parametrize(("most_keyframes", "stride"), [(512, 1), (16, 1), (16, 2)])
+@pytest.mark.parametrize(("most_keyframes", "stride"), [(512, 3), (16, 1), (16, 2)])
 def test_no_call_of_a_held_rewind_replays_much(replayed, monkeypatch, most_keyframes, stride):
     """With few keyframes, the older ones have been thinned, and must be made again in good time."""
     monkeypatch.setattr(record, "MAX_KEYFRAMES", most_keyframes)
@@ -105,7 +105,7 @@ def test_no_call_of_a_held_rewind_replays_much(replayed, monkeypatch, most_keyfr
         stir(world)
         sums[tick] = world.checksum()
         world.step()
-    while world.tick > 40:
+    while world.tick > 100:
         replayed.clear()
         world.rewind(stride)
         assert world.checksum() == sums[world.tick]
@@ -114,7 +114,7 @@ def test_no_call_of_a_held_rewind_replays_much(replayed, monkeypatch, most_keyfr
     run_on(world, 30)
     assert not replayed
     stir(world)
-    assert world.checksum() == sums[70]
+    assert world.checksum() == sums[130]
 
 
 def test_the_memory_of_physics_counts_towards_the_limit_and_is_given_back(

@@ -8,6 +8,7 @@ from pixelcore.runtime.history.cells import CellPacker, PackedCells
 from pixelcore.runtime.history.packing import Charge, PackedState, Shelf
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.bookmarks import Bookmark, Bookmarks
+from pixelcore.runtime.streaming.window import slide
 
 
 class Frame(NamedTuple):
@@ -46,6 +47,8 @@ class Frames:
         if self._sim.may_refuse_ticks():
             self._sim.parts.prepare_restore(state)
         with self._bookmarks.returning_to(frame.outside):
+            if grid.window != frame.outside.window:
+                slide(grid, frame.outside.window)  # Most chunks then need no unpacking.
             self._cells.unpack(frame.cells)
             self._sim.restore(state)
             self._cells.adopt(frame.cells)

@@ -8,9 +8,9 @@ from collections import deque
 # Keyframes are at least this much work apart, and this many times the cost of one.
 KEYFRAME_SECONDS = 0.01
 WORK_PER_KEYFRAME = 8
-# For a replay to be no longer than this, they may come as close as this many times their cost.
+# To keep a replay as short as this, they may come as close as this many times their cost.
 SMOOTH_SECONDS = 0.016
-LEAST_WORK_PER_KEYFRAME = 3
+LEAST_WORK_PER_KEYFRAME = 4
 # A tick that takes this many times the usual, with its inputs, leaves its keyframe to the next.
 _SLOW_TICK = 1.4
 
@@ -21,20 +21,18 @@ class Pace:
         self.work = self._work_at_keyframe = 0.0
         self._work_at_tick = self._usual_tick = 0.0
         self._was_slow = False
-        self._costs: deque[float] = deque(maxlen=3)
+        self._costs = deque([0.0], maxlen=3)
 
     @property
     def cost(self) -> float:
-        """Of a keyframe. One that was interrupted, or had every chunk to pack, does not count."""
-        return min(self._costs, default=0.0)
+        """The least of the last few keyframes', since the first has every chunk to pack."""
+        return min(self._costs)
 
     @property
     def gap(self) -> float:
         """The seconds of work between two keyframes."""
-        gap = WORK_PER_KEYFRAME * self.cost
-        if LEAST_WORK_PER_KEYFRAME * self.cost <= SMOOTH_SECONDS:
-            gap = min(gap, SMOOTH_SECONDS)
-        return max(gap, KEYFRAME_SECONDS)
+        shortened = max(SMOOTH_SECONDS, LEAST_WORK_PER_KEYFRAME * self.cost)
+        return max(min(WORK_PER_KEYFRAME * self.cost, shortened), KEYFRAME_SECONDS)
 
     @property
     def is_due(self) -> bool:
