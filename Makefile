@@ -49,6 +49,18 @@ test-examples: build $(VENV)/.group-examples
 test-wheel: build $(VENV)/.group-wheel
 	.ci/check-install wheel -Cbuild-dir=$(VENV)/build
 
+# These need qemu-user and g++-aarch64-linux-gnu, and `compile-arm` needs Clang too.
+.PHONY: test-arm count-arm compile-arm
+WITH_BUILD := PIXELCORE_BUILD=$(VENV)/build PYTHONPATH=tests:$(PYTHONPATH) $(BIN)/python
+test-arm: build
+	$(WITH_BUILD) -m pytest -m emulated tests/processors
+count-arm: build
+	@$(WITH_BUILD) -m processors.count_instructions
+compile-arm: build
+	$(WITH_BUILD) -m processors.compile_for_arm
+# The wheel is built in the folder whose objects `test-arm` links, so the two must take turns.
+test-wheel: | $(filter test-arm,$(MAKECMDGOALS))
+
 test-installs: test-wheel
 	.ci/check-install sdist
 	.ci/check-install git

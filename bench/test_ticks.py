@@ -10,7 +10,7 @@ from workloads import sand_box
 import pixelcore as pc
 from pixelcore import _native
 
-VECTORS = {"avx2": "AVX2", "baseline": "without AVX2", "portable": "plain C++"}
+VECTORS = {"avx2": "AVX2", "baseline": "without AVX2", "portable": "without SSSE3"}
 
 
 def test_vectors(table, monkeypatch):

@@ -61,7 +61,9 @@ def game() -> None:
     for _ in range(70):
         playing.update(cave["Controls"](spray=True, aim=-0.3))
     pixels = playing.picture(np.empty((cave["HEIGHT"], cave["WIDTH"], 4), np.uint8))
-    Image.fromarray(pixels[..., :3].repeat(2, 0).repeat(2, 1)).save(HERE / "game.png", optimize=True)
+    Image.fromarray(pixels[..., :3].repeat(2, 0).repeat(2, 1)).save(
+        HERE / "game.png", optimize=True
+    )
 
 
 def contact_sheet() -> None:

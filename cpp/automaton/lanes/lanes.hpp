@@ -13,8 +13,16 @@ struct Lanes {
 using Bytes = Lanes<kRegs>;
 using Words = Lanes<2 * kRegs>;
 
+// GCC would keep a loop over a long expression, and pass its registers through memory.
+#ifdef __GNUC__
+#define PIXELCORE_UNROLLED _Pragma("GCC unroll 4")
+#else
+#define PIXELCORE_UNROLLED
+#endif
+
 #define PIXELCORE_EACH_PART(Type, expression)                                                    \
   Type result;                                                                                   \
+  PIXELCORE_UNROLLED                                                                             \
   for (std::size_t n = 0; n < sizeof(Type) / sizeof(reg::Reg); ++n) result.part[n] = expression; \
   return result
 
@@ -130,6 +138,7 @@ inline Bytes narrow(Words a) {
 #undef PIXELCORE_BITWISE
 #undef PIXELCORE_BINARY
 #undef PIXELCORE_EACH_PART
+#undef PIXELCORE_UNROLLED
 
 inline Words widen(Bytes mask) { return zip(deal(mask), deal(mask)); }
 

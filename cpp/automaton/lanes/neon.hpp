@@ -95,13 +95,10 @@ inline Reg look_up(const Table& table, Reg ids) {
   const auto from = [&](int first) {
     return vqtbl4q_u8(vld1q_u8_x4(&table.entries[first]), wrap8(ids, splat8(first)));
   };
-  Reg result = from(0);
-  if (table.groups * kGroup > kAtOnce) [[unlikely]] {
-    for (int first = kAtOnce; first < table.groups * kGroup; first += kAtOnce) {
-      result = either(result, from(first));
-    }
-  }
-  return result;
+  const int size = table.groups * kGroup;
+  if (size <= kAtOnce) return from(0);
+  const Reg lower = either(from(0), from(kAtOnce));
+  return size <= 2 * kAtOnce ? lower : either(lower, either(from(2 * kAtOnce), from(3 * kAtOnce)));
 }
 
 }  // namespace pixelcore::automaton::PIXELCORE_BUILD::reg
