@@ -1,6 +1,10 @@
-#include "air/kernels.hpp"
+#include <pybind11/stl.h>
+
+#include "air/gusts.hpp"
+#include "air/sealed.hpp"
 #include "cells.hpp"
 #include "module.hpp"
+#include "records.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -21,11 +25,6 @@ View2D<T> tile_plane(const Cells& cells, Array<T>& array) {
   return plane;
 }
 
-air::Traits checked_traits(const Array<Airborne>& array) {
-  require(array.size() == kMaxMaterials, "expected traits for every value of a byte");
-  return flat(array);
-}
-
 air::Wind checked_wind(const Cells& cells, Array<float>& layers, Array<std::uint16_t>& pieces,
                        Array<std::uint8_t>& timers) {
   const auto blocks = writable_view(pieces);
@@ -36,32 +35,12 @@ air::Wind checked_wind(const Cells& cells, Array<float>& layers, Array<std::uint
   return {layers.mutable_data(), blocks, tile_plane(cells, timers)};
 }
 
-air::Masks checked_masks(const Cells& cells, Words& array) {
-  const int columns = cells.tiles.width, size = columns * cells.height;
-  require(array.size() == 4 * size, "the masks do not fit the window");
-  const auto mask = [&](int n) {
-    return air::Bits{{array.mutable_data() + n * size, columns, cells.height, columns}};
-  };
-  return {mask(0), mask(1), mask(2), mask(3)};
-}
-
 std::vector<Spot> checked_tiles(const Cells& cells, const Spots& array) {
   auto tiles = checked_spots(cells, array);
   for (const Spot tile : tiles) {
     require(cells.tiles.contains(tile.x, tile.y), "a tile is outside the window");
   }
   return tiles;
-}
-
-std::span<const Run> checked_runs(const Cells& cells, const Array<Run>& runs,
-                                  const Array<Pocket>& pockets) {
-  for (const Run& run : flat(runs)) {
-    require(cells.contains(run.left, run.y) && run.left < run.right && run.right <= cells.width &&
-                run.pocket >= 0 && run.pocket < pockets.size() &&
-                pockets.data()[run.pocket].volume > 0,
-            "a run is outside the window, or in no pocket");
-  }
-  return flat(runs);
 }
 
 air::Bodies checked_bodies(const Cells& cells, const Array<Mover>& movers, const Words& owners) {
@@ -117,35 +96,77 @@ py::tuple blow(const CellsHandle& handle, std::int64_t tick, const Array<Airborn
   return py::make_tuple(!tiles.empty(), to_array(lifted));
 }
 
-py::object find_pockets(const CellsHandle& handle, const Array<Airborne>& traits, Words& masks,
-                        const Spots& changed, const Array<Pocket>& pockets, const Array<Run>& runs,
-                        bool edited, bool endless) {
+bool push(const CellsHandle& handle, const Array<Airborne>& traits, Array<float>& layers,
+          Array<std::uint16_t>& pieces, Array<std::uint8_t>& timers, int x, int y,
+          const Array<bool>& mask, std::array<double, 2> by) {
   const Cells& cells = handle.cells;
-  const auto found =
-      without_gil(air::find_pockets, cells, checked_traits(traits), checked_masks(cells, masks),
-                  checked_tiles(cells, changed), flat(pockets), checked_runs(cells, runs, pockets),
-                  edited, endless);
-  if (!found) return py::none();
-  return py::make_tuple(to_array(found->pockets), to_array(found->runs));
+  return mask.size() && without_gil(air::push, cells, checked_traits(traits),
+                                    checked_wind(cells, layers, pieces, timers), Spot{x, y},
+                                    checked_mask(cells, x, y, mask), checked_pace(by[0], by[1]));
 }
 
-py::tuple balance(const CellsHandle& handle, Words& masks, Array<Pocket>& pockets,
-                  const Array<Run>& runs, bool moving) {
-  const Cells& cells = handle.cells;
-  const auto done = without_gil(air::balance, cells, checked_masks(cells, masks),
-                                writable_flat(pockets), checked_runs(cells, runs, pockets), moving);
-  return py::make_tuple(spots_to_array(done.film), spots_to_array(done.watched), done.moved);
+bool swell(const CellsHandle& handle, Array<float>& layers, Array<std::uint16_t>& pieces,
+           Array<std::uint8_t>& timers, double x, double y, double radius) {
+  return without_gil(air::swell, handle.cells, checked_wind(handle.cells, layers, pieces, timers),
+                     checked_explosion(x, y, radius));
 }
+
+class SealedHandle {
+ public:
+  SealedHandle(const CellsHandle& handle, const Array<Airborne>& traits, const Words& counts,
+               bool endless)
+      : traits_(traits),
+        counts_(counts),
+        size_{handle.cells.width, handle.cells.height},
+        sealed_(window(handle), endless) {}
+
+  void load(const CellsHandle& handle, const Array<Pocket>& pockets, const Array<Run>& runs) {
+    sealed_.load(window(handle), checked_pockets(handle.cells, pockets, runs));
+  }
+  bool follow(const CellsHandle& handle, bool edited) {
+    return without_gil(std::mem_fn(&air::Sealed::follow), sealed_, window(handle), edited);
+  }
+  void blast(const CellsHandle& handle, double x, double y, double radius) {
+    without_gil(std::mem_fn(&air::Sealed::blast), sealed_, window(handle),
+                checked_explosion(x, y, radius));
+  }
+  bool balance(const CellsHandle& handle) {
+    return without_gil(std::mem_fn(&air::Sealed::balance), sealed_, window(handle));
+  }
+
+  std::size_t count() const { return sealed_.state().pockets.size(); }
+  Array<Pocket> pockets() const { return to_array(sealed_.state().pockets); }
+  Array<Run> runs() const { return to_array(sealed_.state().runs); }
+  Spots film() const { return spots_to_array(to_vector(sealed_.film())); }
+
+  const air::Pockets& state(const CellsHandle& handle) {
+    window(handle);
+    return sealed_.state();
+  }
+
+ private:
+  air::Sealed::Window window(const CellsHandle& handle) {
+    const Cells& cells = handle.cells;
+    require(cells.width == size_.x && cells.height == size_.y,
+            "the pockets are of a window of another size");
+    return {cells, checked_traits(traits_), tile_plane(cells, counts_)};
+  }
+
+  Array<Airborne> traits_;
+  Words counts_;
+  Spot size_;
+  air::Sealed sealed_;
+};
 
 Array<Load> measure_loads(const CellsHandle& handle, const Array<Airborne>& traits,
                           Array<float>& layers, Array<std::uint16_t>& pieces,
-                          Array<std::uint8_t>& timers, const Array<Pocket>& pockets,
-                          const Array<Run>& runs, const Array<Mover>& movers, const Words& owners) {
+                          Array<std::uint8_t>& timers, SealedHandle& sealed,
+                          const Array<Mover>& movers, const Words& owners) {
   const Cells& cells = handle.cells;
+  const air::Pockets& state = sealed.state(handle);
   return to_array(without_gil(air::measure_loads, cells, checked_traits(traits),
-                              checked_wind(cells, layers, pieces, timers), flat(pockets),
-                              checked_runs(cells, runs, pockets),
-                              checked_bodies(cells, movers, owners)));
+                              checked_wind(cells, layers, pieces, timers), state.pockets,
+                              state.runs, checked_bodies(cells, movers, owners)));
 }
 
 const Submodule submodule("air", [](py::module_& module) {
@@ -155,20 +176,32 @@ const Submodule submodule("air", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Load, wind_x, wind_y, wind_moment, press_x, press_y, press_moment, spring_x,
                        spring_y);
   const auto writable = [](const char* name) { return py::arg(name).noconvert(); };
-  const py::arg cells("cells"), traits("traits"), changed("changed"), runs("runs");
-  const py::arg movers("movers"), owners("owners"), pockets = writable("pockets");
+  const py::arg cells("cells"), traits("traits"), changed("changed"), x("x"), y("y"),
+      radius("radius");
+  const py::arg movers("movers"), owners("owners");
   const py::arg layers = writable("layers"), pieces = writable("pieces");
-  const py::arg timers = writable("timers"), masks = writable("masks");
+  const py::arg timers = writable("timers");
   module.def("find_changes", find_changes, cells, writable("counts"), writable("seen"));
   module.def("find_pieces", find_pieces, cells, traits, py::arg("column"), py::arg("row"),
              py::arg("columns"), py::arg("rows"));
   module.def("blow", blow, cells, py::arg("tick"), traits, layers, pieces, timers, changed, movers,
              owners, writable("grains"));
-  module.def("find_pockets", find_pockets, cells, traits, masks, changed, pockets, runs,
-             py::arg("edited"), py::arg("endless"));
-  module.def("balance", balance, cells, masks, pockets, runs, py::arg("moving"));
-  module.def("measure_loads", measure_loads, cells, traits, layers, pieces, timers, pockets, runs,
-             movers, owners);
+  module.def("push", push, cells, traits, layers, pieces, timers, x, y, py::arg("mask"),
+             py::arg("by"));
+  module.def("swell", swell, cells, layers, pieces, timers, x, y, radius);
+  py::class_<SealedHandle>(module, "Sealed")
+      .def(py::init<const CellsHandle&, const Array<Airborne>&, const Words&, bool>(), cells,
+           traits, writable("counts"), py::arg("endless"))
+      .def("load", &SealedHandle::load, cells, py::arg("pockets"), py::arg("runs"))
+      .def("follow", &SealedHandle::follow, cells, py::arg("edited"))
+      .def("blast", &SealedHandle::blast, cells, x, y, radius)
+      .def("balance", &SealedHandle::balance, cells)
+      .def("__len__", &SealedHandle::count)
+      .def_property_readonly("pockets", &SealedHandle::pockets)
+      .def_property_readonly("runs", &SealedHandle::runs)
+      .def_property_readonly("film", &SealedHandle::film);
+  module.def("measure_loads", measure_loads, cells, traits, layers, pieces, timers,
+             py::arg("sealed"), movers, owners);
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "body_cells.hpp"
 #include "cells.hpp"
 #include "module.hpp"
+#include "records.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -72,6 +73,11 @@ py::tuple detonate(const CellsHandle& handle, py::handle bodies, std::int64_t ti
   return py::make_tuple(blasts, spots_to_array(result.cuts));
 }
 
+py::object aim(const CellsHandle& handle, double x, double y, double radius) {
+  const auto blast = automaton::aim(handle.cells, checked_explosion(x, y, radius));
+  return blast ? py::object(py::make_tuple(blast->x, blast->y, blast->radius)) : py::none();
+}
+
 py::tuple shatter(const CellsHandle& handle, std::int64_t tick, std::int64_t x, std::int64_t y,
                   std::int64_t radius) {
   const auto result =
@@ -97,6 +103,7 @@ const Submodule submodule("automaton", [](py::module_& module) {
   module.def("react", react, cells, bodies, tick);
   module.def("burn", burn, cells, bodies, tick);
   module.def("detonate", detonate, cells, bodies, tick, py::arg("fuses"));
+  module.def("aim", aim, cells, x, y, radius);
   module.def("shatter", shatter, cells, tick, x, y, radius);
   module.def("scatter", scatter, cells, tick, x, y, radius, py::arg("reached"));
 });

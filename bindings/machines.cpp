@@ -4,6 +4,7 @@
 #include "machines/belts.hpp"
 #include "machines/network.hpp"
 #include "module.hpp"
+#include "records.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -34,16 +35,7 @@ struct BeltsHandle {
 
 NetworkHandle* make_network(WatchHandle& window, const Array<std::uint8_t>& roles,
                             const Array<std::uint8_t>& signals) {
-  require(roles.size() == kMaxMaterials && signals.size() == kMaxMaterials * kMaxMaterials,
-          "expected roles and signals for 256 materials");
-  Roles tables;
-  std::ranges::copy(flat(roles), tables.of.begin());
-  tables.signals.assign(flat(signals).begin(), flat(signals).end());
-  require(!tables.of[kAir], "air cannot conduct");
-  for (int relay = 0; relay < kMaxMaterials; ++relay) {
-    require(!tables.signal(relay, kAir), "air cannot control a relay");
-  }
-  return new NetworkHandle{window, Network(window.watch, std::move(tables))};
+  return new NetworkHandle{window, Network(window.watch, checked_roles(roles, signals))};
 }
 
 bool finds_battery(NetworkHandle& self, const CellsHandle& grid, const ArraysHandle& bodies) {
@@ -62,10 +54,7 @@ ChargedControls update(NetworkHandle& self, const CellsHandle& grid, const Array
 }
 
 BeltsHandle* make_belts(WatchHandle& window, const Belts::Speeds& speeds) {
-  for (const int speed : speeds) {
-    require(speed >= -kFastestBelt && speed <= kFastestBelt, "a belt is too fast");
-  }
-  return new BeltsHandle{window, Belts(window.watch, speeds)};
+  return new BeltsHandle{window, Belts(window.watch, checked_speeds(speeds))};
 }
 
 py::object convey(BeltsHandle& self, const CellsHandle& grid, std::int64_t tick) {

@@ -109,8 +109,10 @@ py::tuple apply(const CellsHandle& handle, py::handle bodies, const Book& book, 
           "the findings are of another world");
   const auto results = without_gil(recipes::apply, cells, checked_body_cells(cells, bodies), book,
                                    held.findings, tick);
+  py::list blasts;
+  for (const auto [x, y, radius] : results.blasts) blasts.append(py::make_tuple(x, y, radius));
   return py::make_tuple(spots_to_array(results.cuts), spots_to_array(results.traded),
-                        to_array(results.memories, 3), to_array(results.blasts, 3));
+                        to_array(results.memories, 3), blasts);
 }
 
 void forget(const CellsHandle& handle, Array<std::uint16_t>& memory, Array<bool>& flags,

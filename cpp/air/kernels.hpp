@@ -21,6 +21,12 @@ std::vector<Spot> find_changes(const Cells& cells, View2D<std::uint32_t> counts,
 // The cells of the block at (x, y) that the wind reaches, row by row as bits.
 unsigned piece_at(const Cells& cells, Traits traits, int x, int y);
 
+// Makes a tile lively, and wakes those round it.
+void wake(const Wind& wind, Spot tile);
+
+// Zeroes all planes in a tile, but not its timer.
+void put_to_sleep(const Wind& wind, Spot tile);
+
 // Wakes the tiles among `changed` that drive the air and those of fast bodies, and runs one tick of
 // the wind. Gives the tiles that are then awake, in reading order.
 std::vector<Spot> blow(const Cells& cells, Traits traits, const Wind& wind,

@@ -15,7 +15,7 @@ using fluids::Mover;
 using fluids::Velocity;
 
 constexpr int kPace = 1024;  // the velocity of one cell a tick
-constexpr int kTopSpeed = 6 * kPace;
+constexpr int kTopSpeed = 6 * kPace, kMostPressure = 30 * kPace;
 constexpr int kFullDrag = 256;
 
 // What air needs to know of a material. core/materials/airborne.py explains each field.

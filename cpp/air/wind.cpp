@@ -27,7 +27,6 @@ constexpr float kLiftGain = 1.0f / 16;
 // What is left after a tick. Quiet tiles let pressure out, as the open air beyond them would.
 constexpr float kSpeedKept = 1 - 1.0f / 128, kSwellKept = 0.875f;
 constexpr float kPressureKept = 1 - 1.0f / 256, kQuietPressureKept = 0.75f;
-constexpr int kMostPressure = 30 * kPace;
 constexpr std::size_t kTilesWorthSharing = 64;
 
 struct Span {
@@ -46,16 +45,6 @@ std::vector<Spot> awake_tiles(const Wind& wind) {
     }
   }
   return tiles;
-}
-
-void wake(const Wind& wind, Spot tile) {
-  for (int row = tile.y - 1; row <= tile.y + 1; ++row) {
-    for (int column = tile.x - 1; column <= tile.x + 1; ++column) {
-      if (!wind.timers.contains(column, row)) continue;
-      wind.timers.at(column, row) = std::max(wind.timers.at(column, row), kMargin);
-    }
-  }
-  wind.timers.at(tile.x, tile.y) = kLively;
 }
 
 std::vector<Span> spans_of(const Wind& wind, std::span<const Spot> tiles) {
@@ -248,6 +237,18 @@ bool is_fast(const Wind& wind, Spot tile) {
   return false;
 }
 
+}  // namespace
+
+void wake(const Wind& wind, Spot tile) {
+  for (int row = tile.y - 1; row <= tile.y + 1; ++row) {
+    for (int column = tile.x - 1; column <= tile.x + 1; ++column) {
+      if (!wind.timers.contains(column, row)) continue;
+      wind.timers.at(column, row) = std::max(wind.timers.at(column, row), kMargin);
+    }
+  }
+  wind.timers.at(tile.x, tile.y) = kLively;
+}
+
 void put_to_sleep(const Wind& wind, Spot tile) {
   for (int y = tile.y * kTile; y < (tile.y + 1) * kTile; y += kBlock) {
     const std::ptrdiff_t first = wind.block_at(tile.x * kTile, y);
@@ -255,8 +256,6 @@ void put_to_sleep(const Wind& wind, Spot tile) {
     std::fill_n(wind.pieces.data + first, kBlocks, std::uint16_t{0});
   }
 }
-
-}  // namespace
 
 std::vector<Spot> blow(const Cells& cells, Traits traits, const Wind& wind,
                        std::span<const Spot> changed, const Bodies& bodies) {

@@ -142,6 +142,15 @@ int consume(const Cells& cells, const BodyCells& bodies, Spot fuse, Transmuter& 
 
 }  // namespace
 
+std::optional<Blast> aim(const Cells& cells, Explosion explosion) {
+  const auto [x, y, radius] = explosion;
+  const bool near =
+      -radius <= x && x <= cells.width + radius && -radius <= y && y <= cells.height + radius;
+  if (!near || radius <= 0) return {};
+  return Blast{std::llrint(std::floor(x)), std::llrint(std::floor(y)),
+               std::max(std::llrint(radius), 1LL)};
+}
+
 Detonation detonate(const Cells& cells, const BodyCells& bodies, std::int64_t tick,
                     std::span<const Spot> fuses) {
   Detonation detonation;

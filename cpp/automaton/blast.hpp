@@ -1,6 +1,7 @@
 // Explosions, in steps, so that bodies can give up their broken pixels before those are thrown.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,14 @@ struct Blast {
   std::int64_t x, y;  // it may lie outside the window
   std::int64_t radius;
 };
+
+// A blast as users and recipes give it, and as the air feels it.
+struct Explosion {
+  double x, y, radius;
+};
+
+// The blast in whole cells, if it can reach the window.
+std::optional<Blast> aim(const Cells& cells, Explosion explosion);
 
 struct Detonation {
   std::vector<Blast> blasts;

@@ -19,7 +19,7 @@ constexpr int kLeastFlow = 115;            // a thicker liquid only creeps, by t
 // pressure at its centre, which is zero exactly where the block is not liquid.
 struct FieldTile {
   std::int16_t column, row;
-  // systems/fluids/tiles.py explains these three.
+  // tiles.hpp explains these three.
   std::int16_t timer;  // above zero while it is awake
   std::int16_t vigour;
   std::int32_t volume;  // below zero in its first tick

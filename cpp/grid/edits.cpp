@@ -2,26 +2,16 @@
 
 #include <algorithm>
 
+#include "grid/masks.hpp"
+
 namespace pixelcore::grid {
-namespace {
-
-template <class Visit>
-void for_each_cell(Spot at, Mask mask, Visit visit) {
-  for (int y = 0; y < mask.height; ++y) {
-    for (int x = 0; x < mask.width; ++x) {
-      if (mask.at(x, y)) visit(at.x + x, at.y + y);
-    }
-  }
-}
-
-}  // namespace
 
 std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mask,
                         View2D<const std::uint8_t> ids) {
   const Dice shades = cells.dice(tick, Purpose::kShade);
   const bool uniform = ids.width == 1 && ids.height == 1;
   std::vector<Spot> cuts;
-  for_each_cell(at, mask, [&](int x, int y) {
+  for_each_masked(at, mask, [&](int x, int y) {
     const Cell cell = cells.fresh(uniform ? *ids.data : ids.at(x - at.x, y - at.y), x, y, shades);
     if (cells.rank[cells.index(x, y)] == kTerrain && cell.rank != kTerrain) cuts.push_back({x, y});
     cells.put(x, y, cell);
@@ -31,7 +21,7 @@ std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mas
 }
 
 void set_heat(const Cells& cells, Spot at, Mask mask, int heat) {
-  for_each_cell(at, mask, [&](int x, int y) {
+  for_each_masked(at, mask, [&](int x, int y) {
     const auto i = cells.index(x, y);
     const int stored = heat - cells.rules[cells.material[i]].heat_bias;
     cells.heat[i] = static_cast<std::int16_t>(std::clamp(stored, kMinHeat, kMaxHeat));

@@ -21,6 +21,9 @@ class Belts {
   // Gives the cells of bodies that lie on a belt, in no order.
   std::vector<Spot> convey(const Cells& cells, std::int64_t tick);
 
+  // Whether no belt had a load at the last call.
+  bool is_idle() const { return awake_tiles_.empty(); }
+
  private:
   int speed_at(const Cells& cells, std::ptrdiff_t i) const {
     return cells.rank[i] == kTerrain ? speeds_[cells.material[i]] : 0;

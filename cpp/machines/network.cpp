@@ -27,9 +27,10 @@ bool is_any_beside(const Cells& cells, const Body& body, const std::vector<std::
 
 }  // namespace
 
-Network::Network(Watch& watch, Roles roles) : watch_(watch), roles_(std::move(roles)) {
+Network::Network(Watch& watch, std::shared_ptr<const Roles> roles)
+    : watch_(watch), roles_(std::move(roles)) {
   for (int material = 0; material < kMaxMaterials; ++material) {
-    if (roles_.of[material] & (kBattery | kRelay)) watch.look_for(kCircuits, material);
+    if (roles_->of[material] & (kBattery | kRelay)) watch.look_for(kCircuits, material);
   }
 }
 
@@ -62,7 +63,7 @@ void Network::gather_changes(const Cells& cells, const BodyArrays& arrays) {
     if (is_alike && !(any_tile_changed && is_any_beside(cells, body, is_changed_))) continue;
     int roles = 0;
     for (const auto& pixel : std::span(arrays.pixels_of(body), body.area())) {
-      roles |= roles_.of[pixel.material];
+      roles |= roles_->of[pixel.material];
     }
     changed_bodies_.push_back({row, roles});
     if (!is_alike && roles) altered.push_back(row);
@@ -81,7 +82,7 @@ bool Network::finds_battery(const Cells& cells, const BodyArrays& arrays) {
   for (const int tile : changed_tiles_) {
     if (!watch_.holds(tile, kCircuits)) continue;
     bodies::for_each_in(cells_of(cells, tile, 0), [&](int x, int y) {
-      roles |= roles_.of[cells.material[cells.index(x, y)]];
+      roles |= roles_->of[cells.material[cells.index(x, y)]];
     });
   }
   // The changes are kept for the `update` that follows.
@@ -109,16 +110,19 @@ bool Network::is_near_circuit(const Cells& cells, int tile) const {
 }
 
 ChargedControls Network::update(const Cells& cells, const BodyArrays& arrays,
-                                const ChargedControls& controls) {
+                                const ChargedControls& controls, std::uint8_t* flags) {
   gather_changes(cells, arrays);
   if (changed_tiles_.empty() && changed_bodies_.empty()) return {};
-  if (!flags_) flags_.reset(static_cast<std::uint8_t*>(std::calloc(cells.height, cells.stride)));
-  if (!flags_) throw std::bad_alloc();
+  if (!flags) {
+    if (!flags_) flags_.reset(static_cast<std::uint8_t*>(std::calloc(cells.height, cells.stride)));
+    if (!flags_) throw std::bad_alloc();
+    flags = flags_.get();
+  }
   for (const int tile : changed_tiles_) {
     if (is_stale_ || is_charged_[tile]) survey_charge(cells, tile);
   }
 
-  Recharge recharge(cells, arrays, roles_, controls, flags_.get());
+  Recharge recharge(cells, arrays, *roles_, controls, flags);
   for (const int tile : changed_tiles_) {
     // A change on a tile's edge can matter to the cell beyond it.
     if (is_near_circuit(cells, tile)) recharge.doubt_cells(cells_of(cells, tile, 1), is_stale_);

@@ -12,15 +12,16 @@ namespace pixelcore::machines {
 
 class Network {
  public:
-  Network(Watch& watch, Roles roles);
+  Network(Watch& watch, std::shared_ptr<const Roles> roles);
 
   // Takes the place of `update` while the cells have no charge plane.
   bool finds_battery(const Cells& cells, const bodies::BodyArrays& arrays);
 
   // Brings the plane from the last tick's charge to this one's. `controls` is of the last tick too.
-  // Gives the bodies whose charged controls are no longer the same.
+  // Gives the bodies whose charged controls are no longer the same. Many networks can share one
+  // plane of `flags`, indexed as the cells are and all zero. Without it, each makes its own.
   ChargedControls update(const Cells& cells, const bodies::BodyArrays& arrays,
-                         const ChargedControls& controls);
+                         const ChargedControls& controls, std::uint8_t* flags = nullptr);
 
   // For when the cells have been replaced or moved, and all tiles are marked.
   void forget() { is_stale_ = true; }
@@ -51,7 +52,7 @@ class Network {
   bool is_near_circuit(const Cells& cells, int tile) const;
 
   Watch& watch_;
-  const Roles roles_;
+  const std::shared_ptr<const Roles> roles_;
   bool is_stale_ = true;
   std::vector<Likeness> likenesses_;
   std::vector<int> changed_tiles_;

@@ -1,4 +1,5 @@
 // Carries out the reactions that the search found, on one thread, in an order that the dice fix.
+#include <set>
 #include <tuple>
 #include <unordered_set>
 
@@ -44,10 +45,7 @@ class Reactor {
     for (int side = 0; side < 2; ++side) {
       if (changes[side]) put(both[side].at, before[side], after[side], changes[1 - side]);
     }
-    if (recipe.blast_radius) {
-      results_.blasts.insert(results_.blasts.end(),
-                             {both[0].at.x, both[0].at.y, recipe.blast_radius});
-    }
+    if (recipe.blast_radius) set_off(both[0].at, recipe.blast_radius);
   }
 
   Results finish() {
@@ -105,6 +103,15 @@ class Reactor {
                : material << kMaterialShift | content.memory;
   }
 
+  // A front of cells that react at once goes off as a few blasts, not as one for each cell.
+  void set_off(Spot at, int radius) {
+    if (blasted_.insert({at.x * kBlastUnits / radius, at.y * kBlastUnits / radius, radius})
+            .second) {
+      results_.blasts.push_back(
+          {at.x + 0.5, at.y + 0.5, static_cast<double>(radius) / kBlastUnits});
+    }
+  }
+
   void put(Spot at, const Content& before, const Content& after, bool partner_changes) {
     if (before.cell.rank == kBody) {
       changed_pixels_.insert(bodies_.pixel_at(at));
@@ -143,6 +150,7 @@ class Reactor {
   std::vector<int> changed_in_tile_;
   std::vector<std::array<std::uint32_t, kTile>> changed_;
   std::unordered_set<std::uint32_t> changed_pixels_;
+  std::set<std::array<int, 3>> blasted_;  // the squares that have a blast, and its radius
   Results results_;
 };
 

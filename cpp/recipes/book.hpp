@@ -15,7 +15,8 @@ namespace pixelcore::recipes {
 constexpr std::array<Spot, 8> kSides = {
     {{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}};
 constexpr int kChanceBits = 24, kLowRollBits = kChanceBits - 8;
-constexpr int kAny = -1;  // a condition that is not asked for
+constexpr int kBlastUnits = 16;  // a radius counts in these parts of a cell
+constexpr int kAny = -1;         // a condition that is not asked for
 
 // Products that are no fixed material.
 constexpr int kUnchanged = -1, kRemembered = -2;

@@ -32,17 +32,20 @@ bool forget_in_tile(const Cells& cells, std::uint16_t* memory, Spot corner) {
 
 }  // namespace
 
-void forget(const Cells& cells, std::uint16_t* memory, View2D<bool> tiles, bool adopt) {
-  with_widest_vectors(cells.vectors, [&] {
-    for (int y = 0; y < tiles.height; ++y) {
-      for (int x = 0; x < tiles.width; ++x) {
-        if (!tiles.at(x, y)) continue;
-        const Spot corner = {x * kTile, y * kTile};
-        tiles.at(x, y) = adopt ? forget_in_tile<true>(cells, memory, corner)
-                               : forget_in_tile<false>(cells, memory, corner);
-      }
-    }
+bool forget_in(const Cells& cells, std::uint16_t* memory, Spot tile, bool adopt) {
+  return with_widest_vectors(cells.vectors, [&] {
+    const Spot corner = {tile.x * kTile, tile.y * kTile};
+    return adopt ? forget_in_tile<true>(cells, memory, corner)
+                 : forget_in_tile<false>(cells, memory, corner);
   });
+}
+
+void forget(const Cells& cells, std::uint16_t* memory, View2D<bool> tiles, bool adopt) {
+  for (int y = 0; y < tiles.height; ++y) {
+    for (int x = 0; x < tiles.width; ++x) {
+      if (tiles.at(x, y)) tiles.at(x, y) = forget_in(cells, memory, {x, y}, adopt);
+    }
+  }
 }
 
 }  // namespace pixelcore::recipes

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "automaton/blast.hpp"
 #include "grid/body_cells.hpp"
 #include "recipes/book.hpp"
 
@@ -49,7 +50,7 @@ Findings find(const Cells& cells, const BodyCells& bodies, const Book& book, con
 struct Results {
   std::vector<Spot> cuts, traded;      // as for plain reactions
   std::vector<std::int32_t> memories;  // x, y and a word, or 0, for the caller to store
-  std::vector<std::int32_t> blasts;    // x, y and the recipe's radius
+  std::vector<automaton::Explosion> blasts;
 };
 
 // Carries out each firing whose cells have not changed yet in this tick.
@@ -60,5 +61,8 @@ Results apply(const Cells& cells, const BodyCells& bodies, const Book& book, Fin
 // leaves the flag set only if a word remains. With `adopt`, words first take their cells'
 // materials.
 void forget(const Cells& cells, std::uint16_t* memory, View2D<bool> tiles, bool adopt);
+
+// As `forget`, for one tile. It says whether a word remains.
+bool forget_in(const Cells& cells, std::uint16_t* memory, Spot tile, bool adopt);
 
 }  // namespace pixelcore::recipes

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pixelcore import aliases, gym_registry
+from pixelcore.api.batch import WorldBatch
 from pixelcore.api.events import Event
 from pixelcore.api.handles.body import Body
 from pixelcore.api.handles.character import Character
@@ -53,6 +54,7 @@ __all__ = [
     "Weld",
     "Wheel",
     "World",
+    "WorldBatch",
     "view",
 ]
 

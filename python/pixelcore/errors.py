@@ -26,6 +26,10 @@ class UnknownNameError(PixelcoreError, KeyError, ValueError):
         return str(self.args[0])
 
 
+class BadIndexError(BadValueError, IndexError):
+    """An index is past the end. It is both a failed look-up and a bad argument."""
+
+
 class DeadHandleError(BadValueError):
     """The body, hand, store or emitter behind a handle is gone."""
 

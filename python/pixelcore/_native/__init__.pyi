@@ -3,6 +3,7 @@
 from . import air as air
 from . import artwork as artwork
 from . import automaton as automaton
+from . import batch as batch
 from . import bodies as bodies
 from . import characters as characters
 from . import emitters as emitters

@@ -23,27 +23,48 @@ def blow(
     owners: _Words,
     grains: _Records,
 ) -> tuple[bool, _Records]: ...
-def find_pockets(
+def push(
     cells: Cells,
     traits: _Records,
-    masks: _Words,
-    changed: _Spots,
-    pockets: _Records,
-    runs: _Records,
-    edited: bool,
-    endless: bool,
-) -> tuple[_Records, _Records] | None: ...
-def balance(
-    cells: Cells, masks: _Words, pockets: _Records, runs: _Records, moving: bool
-) -> tuple[_Spots, _Spots, bool]: ...
+    layers: NDArray[np.float32],
+    pieces: NDArray[np.uint16],
+    timers: NDArray[np.uint8],
+    x: int,
+    y: int,
+    mask: NDArray[np.bool_],
+    by: tuple[float, float],
+) -> bool: ...
+def swell(
+    cells: Cells,
+    layers: NDArray[np.float32],
+    pieces: NDArray[np.uint16],
+    timers: NDArray[np.uint8],
+    x: float,
+    y: float,
+    radius: float,
+) -> bool: ...
+
+class Sealed:
+    def __init__(self, cells: Cells, traits: _Records, counts: _Words, endless: bool) -> None: ...
+    def __len__(self) -> int: ...
+    @property
+    def pockets(self) -> _Records: ...
+    @property
+    def runs(self) -> _Records: ...
+    @property
+    def film(self) -> _Spots: ...
+    def load(self, cells: Cells, pockets: _Records, runs: _Records) -> None: ...
+    def follow(self, cells: Cells, edited: bool) -> bool: ...
+    def blast(self, cells: Cells, x: float, y: float, radius: float) -> None: ...
+    def balance(self, cells: Cells) -> bool: ...
+
 def measure_loads(
     cells: Cells,
     traits: _Records,
     layers: NDArray[np.float32],
     pieces: NDArray[np.uint16],
     timers: NDArray[np.uint8],
-    pockets: _Records,
-    runs: _Records,
+    sealed: Sealed,
     movers: _Records,
     owners: _Words,
 ) -> _Records: ...

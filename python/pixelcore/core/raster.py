@@ -8,6 +8,7 @@ a billion cells wide.
 from collections.abc import Sequence
 from itertools import pairwise
 from math import floor, isqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,25 @@ def _first_from(position: int) -> int:
 
 def _first_after(position: int) -> int:
     return (position + _HALF) >> _BITS
+
+
+def boxes_of_rects(rects: NDArray[Any], width: int, height: int) -> NDArray[np.int32]:
+    """As `Stencil.of_rect` for rows of x, y, width and height, in a window at the origin."""
+    edges = rects.astype(np.float64, order="C").reshape(-1, 2, 2)
+    corners, sizes = edges[:, 0], edges[:, 1]
+    if rects.dtype.kind == "f":
+        ends = corners + sizes
+        # A sum that was rounded down onto a cell's centre truly lies past it.
+        kept = ends - corners
+        lost = (corners - (ends - kept)) + (sizes - kept)
+        sizes[:] = np.where(lost > 0, np.nextafter(ends, np.inf), ends)
+        whole = np.floor(edges)
+        edges = whole + (edges > whole + 0.5)
+    else:
+        sizes += corners
+    boxes: NDArray[np.int32] = np.minimum(np.maximum(edges, 0), (width, height)).astype(np.int32)
+    boxes[:, 1] -= boxes[:, 0]
+    return boxes.reshape(-1, 4)
 
 
 class Stencil:

@@ -57,12 +57,14 @@ def test_a_pocket_at_rest_is_not_searched(monkeypatch):
     world = sunken_bell()
     assert ticks_to_rest(world, 600)
     with world._session as sim:
-        kernels = sim.grid.kernels.air
-    for name in ("find_pockets", "balance", "blow"):
-        monkeypatch.setattr(kernels, name, None)
+        kernels, cells, sealed = sim.grid.kernels.air, sim.grid.cells, sim.air._sealed
+    monkeypatch.setattr(kernels, "blow", None)
     world.step(50)
+    assert not sealed.follow(cells, False)
+    assert not sealed.balance(cells)
+    world.erase(pc.Rect(56, 60, 3, 2))
     with pytest.raises(TypeError):
-        world.erase(pc.Rect(56, 60, 3, 2))
+        world.step()
 
 
 def test_a_piston_rests_on_a_cushion_of_air_and_steam_drives_it_up():

@@ -1,7 +1,5 @@
 """The buffers that the kernels share. cpp/grid/cells.hpp explains each plane and flag."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -97,22 +95,6 @@ class Planes:
     def window(self, name: str) -> NDArray[Any]:
         """A plane without its border. Whoever writes to it must `mark` what they wrote."""
         return self[name][self.inside]
-
-    @contextmanager
-    def walled(self, spots: NDArray[np.int32]) -> Iterator[None]:
-        """Shows the rules a wall in place of some cells, given as columns and rows, for a while.
-
-        The wall has a speed, since powder would otherwise take it for ground and come to rest.
-        """
-        columns, rows = spots.T.astype(np.intp)
-        at = (rows + BORDER_ROWS) * self._shape[1] + (columns + BORDER_COLUMNS)
-        ids, ranks, motions = (self[name].ravel() for name in ("material", "rank", "motion"))
-        held = ids[at], ranks[at], motions[at]
-        ids[at], ranks[at], motions[at] = AIR, TERRAIN, SPEED
-        try:
-            yield
-        finally:
-            ids[at], ranks[at], motions[at] = held
 
     def mark(self, x: int, y: int, width: int, height: int, marks: int = Mark.ALL) -> None:
         self.tiles[y // TILE : -(-(y + height) // TILE), x // TILE : -(-(x + width) // TILE)] |= (

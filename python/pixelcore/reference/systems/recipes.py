@@ -15,6 +15,7 @@ from pixelcore.core.materials.reaction import SIDES
 from pixelcore.core.materials.reactions import CERTAIN
 from pixelcore.core.materials.recipes import (
     ANY,
+    BLAST_UNITS,
     MEMORY_BITS,
     REMEMBERED_PRODUCT,
     UNCHANGED_PRODUCT,
@@ -30,6 +31,7 @@ from pixelcore.reference.systems.automaton.transmute import reported, transmuted
 _STEPS = tuple(SIDES.values())
 _LOW_ROLLS = CERTAIN // BYTE_VALUES
 _BOTH = (0, 1)
+_Blast = tuple[float, float, float]  # Its x, y and radius.
 _Rows = NDArray[np.int32]
 
 
@@ -207,12 +209,14 @@ class _Search:
 
 def apply(
     cells: Cells, bodies: BodyCells, book: Book, findings: Findings, tick: int
-) -> tuple[_Rows, _Rows, _Rows, _Rows]:
+) -> tuple[_Rows, _Rows, _Rows, list[_Blast]]:
     """Carries out each firing whose cells have not changed yet in this tick.
 
     Gives the cuts, the traded cells, the words of memory to store, and the blasts.
     """
-    cuts, traded, memories, blasts = [], [], [], []
+    cuts, traded, memories = [], [], []
+    # A front of cells that react at once goes off as a few blasts, not as one for each cell.
+    blasts: dict[tuple[int, int, int], _Blast] = {}
     changed: set[Spot | int] = set()  # Cells, and pixels, which may be shown in two.
     for firing in sorted(findings):
         both, recipe = firing.reactants, book.recipes[firing.recipe]
@@ -240,10 +244,12 @@ def apply(
             if book.word(old) != book.word(new):
                 memories.append((*at, book.word(new)))
             cells.put(*at, new.cell)
-        if recipe.blast_radius:
-            blasts.append((*both[0].at, recipe.blast_radius))
-    memory_rows, blast_rows = (np.array(r, np.int32).reshape(-1, 3) for r in (memories, blasts))
-    return reported(cells, cuts), spot_array(traded), memory_rows, blast_rows
+        if radius := recipe.blast_radius:
+            x, y = both[0].at
+            square = x * BLAST_UNITS // radius, y * BLAST_UNITS // radius, radius
+            blasts.setdefault(square, (x + 0.5, y + 0.5, radius / BLAST_UNITS))
+    memory_rows = np.array(memories, np.int32).reshape(-1, 3)
+    return reported(cells, cuts), spot_array(traded), memory_rows, list(blasts.values())
 
 
 def _product(cells: Cells, book: Book, firing: Firing, side: int, tick: int) -> Content:

@@ -11,7 +11,6 @@ from pixelcore.core.materials.rules import heat_of
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.systems.bodies.cycle import Edit
 from pixelcore.systems.emitters.emitters import Source
-from pixelcore.systems.fluids import flow
 
 Mask = NDArray[np.bool_]
 _NO_CUTS = np.zeros((0, 2), np.int32)
@@ -110,7 +109,7 @@ def spray(
 
 
 def push(sim: Simulation, x: int, y: int, mask: Mask, velocity: Point) -> None:
-    flow.push(sim.grid, sim.grains, sim.fluids, x, y, mask, velocity)
+    sim.fluids.push(x, y, mask, velocity)
     if sim.air.dynamic:
         sim.air.wind.push(x, y, mask, velocity)
     sim.hooks.cells_changed(sim.tick, _NO_CUTS)

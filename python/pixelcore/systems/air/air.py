@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.context import Context
+from pixelcore.core.grid.air import pressure_of
 from pixelcore.core.grid.field import PACE, Records
 from pixelcore.core.grid.moves import Move, Parcel
 from pixelcore.core.grid.planes import Mark
@@ -13,7 +14,6 @@ from pixelcore.core.stages import Stage, Work
 from pixelcore.core.state import State
 from pixelcore.systems.air import state as stored
 from pixelcore.systems.air.loads import pushes_of
-from pixelcore.systems.air.pockets import Pockets
 from pixelcore.systems.air.state import NO_PUSHES, NOTHING
 from pixelcore.systems.air.wind import Wind
 from pixelcore.systems.bodies.bodies import Bodies
@@ -26,7 +26,7 @@ _MOST_ROUNDS = 8
 
 
 class Air(Part):
-    """With simple fluids it does nothing and holds nothing, not even `wind` and `pockets`."""
+    """With simple fluids it does nothing and holds nothing, not even `wind`."""
 
     name = "air"
     form, parcel_form = stored.FORM, stored.PARCEL_FORM
@@ -36,7 +36,10 @@ class Air(Part):
         self.dynamic, self._pushes = fluids.dynamic, NO_PUSHES
         if self.dynamic:
             self.wind = Wind(context.grid, context.grains)
-            self.pockets = Pockets(context.grid, endless=context.settings.streamed)
+            grid, endless = context.grid, context.settings.streamed
+            self._sealed = grid.kernels.air.Sealed(
+                grid.cells, grid.materials._airborne, grid.changes.tally, endless
+            )
             self._in_tick, self._loads_known = False, False
             self._staying: list[Parcel] = []
             context.hooks.blast.add(self._after_blast)
@@ -52,7 +55,11 @@ class Air(Part):
         if not self.dynamic:
             return np.zeros((height, width), np.float32)
         cells = self.wind.pressures(x, y, width, height) * np.float32(_WIND_PRESSURE)
-        self.pockets.paint_pressures(x, y, cells)
+        pockets, runs = self._sealed.pockets, self._sealed.runs
+        pressures = pressure_of(pockets, pockets["volume"])
+        first, end = runs["y"].searchsorted((y, y + height))
+        for row, left, right, pocket in runs[first:end].tolist():
+            cells[row - y, max(left - x, 0) : max(right - x, 0)] += pressures[pocket]
         return cells
 
     def awake_tiles(self) -> NDArray[np.bool_]:
@@ -67,42 +74,46 @@ class Air(Part):
         self._in_tick = False
 
     def _after_change(self, _: int, __: NDArray[np.int32]) -> None:
-        if not self._in_tick and self.pockets.follow(edited=True):
+        if not self._in_tick and self._sealed.follow(self._grid.cells, True):
             self._loads_known = False
 
     def _after_blast(self, _: int, blast: Blast) -> None:
         self.wind.blast(blast)
-        self.pockets.blast(blast)
+        self._sealed.blast(self._grid.cells, *blast)
         self._loads_known = False
 
     def _move(self, tick: int) -> None:
-        grid, bodies, wind, pockets = self._grid, self._bodies, self.wind, self.pockets
+        grid, bodies, wind, sealed = self._grid, self._bodies, self.wind, self._sealed
         self._in_tick = True
         moving = bodies.loaded and bodies.gather("awake").any()
         movers = movers_of(bodies, grid) if moving else NO_MOVERS
-        changed = pockets.follow()
+        changed = sealed.follow(grid.cells, False)
         # Each round moves a surface by one row, and a falling bell crosses several in a tick.
-        fastest = int(abs(movers["vy"]).max()) // PACE if moving and len(pockets.records) else -1
+        fastest = int(abs(movers["vy"]).max()) // PACE if moving and len(sealed) else -1
         for _ in range(min(fastest + 2, _MOST_ROUNDS)):
-            changed |= pockets.balance()
+            changed |= sealed.balance(grid.cells)
         was_blowing = wind.blowing
         wind.blow(tick, movers, bodies.owners)
         stirred = wind.blowing or was_blowing
-        if not (bodies.loaded and (stirred or len(pockets.records) or len(self._pushes))):
+        if not (bodies.loaded and (stirred or len(sealed) or len(self._pushes))):
             self._set_pushes(NO_PUSHES)
         elif stirred or moving or changed or not self._loads_known:
             self._push_bodies(movers if moving else movers_of(bodies, grid))
         self._loads_known = not (stirred or moving)
-        if pockets.holds_liquid:
-            with pockets.holding():
-                self._fluids.move(tick)
-        else:
+        if not len(film := sealed.film):
             self._fluids.move(tick)
+            return
+        # The rules of liquids see a wall in place of the gas that a pool must not push aside.
+        walls = grid.kernels.fluids.Walls(grid.cells, film)
+        try:
+            self._fluids.move(tick)
+        finally:
+            walls.remove()
 
     def _push_bodies(self, movers: Records) -> None:
-        grid, bodies, sealed = self._grid, self._bodies, (self.pockets.records, self.pockets.runs)
+        grid, bodies, sealed = self._grid, self._bodies, self._sealed
         loads = grid.kernels.air.measure_loads(
-            grid.cells, grid.materials._airborne, *self.wind.arrays, *sealed, movers, bodies.owners
+            grid.cells, grid.materials._airborne, *self.wind.arrays, sealed, movers, bodies.owners
         )
         pushes, startled = pushes_of(bodies, loads, self._pushes)
         self._set_pushes(pushes)
@@ -117,7 +128,7 @@ class Air(Part):
     def capture(self) -> State:
         if not self.dynamic:
             return NOTHING | {"pushes": NO_PUSHES}
-        sealed = {"pockets": self.pockets.records, "runs": self.pockets.runs}
+        sealed = {"pockets": self._sealed.pockets, "runs": self._sealed.runs}
         return sealed | {"tiles": self.wind.awake_tiles(), "pushes": self._pushes}
 
     def restore(self, state: State) -> None:
@@ -140,7 +151,7 @@ class Air(Part):
         if self.dynamic:
             self._load(stored.joined(self._staying + returning, move))
             self._staying = []
-            self.pockets.follow()
+            self._sealed.follow(self._grid.cells, False)
 
     def check_parcel(self, where: str, parcel: Parcel) -> None:
         stored.check_parcel(where, parcel)
@@ -148,5 +159,5 @@ class Air(Part):
     def _load(self, state: State) -> None:
         self.wind.load(state["tiles"])
         self.wind.changes.forget()
-        self.pockets.load(state["pockets"].copy(), state["runs"].copy())
+        self._sealed.load(self._grid.cells, state["pockets"], state["runs"])
         self._in_tick = self._loads_known = False

@@ -90,10 +90,8 @@ class Automaton(Part):
     def explode(self, tick: int, x: float, y: float, radius: float) -> None:
         grid = self._grid
         self._events.add(Happening("explosion", point=grid.in_world((x, y)), radius=float(radius)))
-        near = -radius <= x <= grid.width + radius and -radius <= y <= grid.height + radius
-        if not near or not radius:
+        if not (blast := self._kernels.aim(grid.cells, x, y, radius)):
             return
-        blast = int(x // 1), int(y // 1), max(round(radius), 1)
         reached, cuts = self._kernels.shatter(grid.cells, tick, *blast)
         self._hooks.cells_changed(tick, cuts)
         self._hooks.blast(tick, Blast(x, y, radius))

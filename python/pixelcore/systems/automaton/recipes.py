@@ -7,7 +7,7 @@ import numpy as np
 from pixelcore.core.context import Context
 from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.hooks import Blast
-from pixelcore.core.materials.recipes import BLAST_UNITS, Book
+from pixelcore.core.materials.recipes import Book
 
 if TYPE_CHECKING:
     from pixelcore._native.recipes import Findings
@@ -49,9 +49,4 @@ class Recipes:
         if len(traded):
             hooks.traded(tick, traded)
         hooks.cells_changed(tick, cuts)
-        # A front of cells that react at once goes off as a few blasts, not as one for each cell.
-        squares: dict[tuple[int, int, int], Blast] = {}
-        for x, y, radius in blasts.tolist():
-            square = x * BLAST_UNITS // radius, y * BLAST_UNITS // radius, radius
-            squares.setdefault(square, Blast(x + 0.5, y + 0.5, radius / BLAST_UNITS))
-        return list(squares.values())
+        return [Blast(*blast) for blast in blasts]

@@ -1,27 +1,19 @@
 """The field of a world with dynamic fluids, and its turn in the tick."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.core.checks import Point
 from pixelcore.core.context import Context
 from pixelcore.core.grid.field import Records
 from pixelcore.core.grid.moves import Move, Parcel
-from pixelcore.core.grid.planes import Mark
 from pixelcore.core.part import Part
 from pixelcore.core.state import State
 from pixelcore.systems.automaton.automaton import Automaton
 from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.fluids import state as stored
 from pixelcore.systems.fluids.movers import NO_DRIFTS, NO_MOVERS, drifts_of, movers_of
-from pixelcore.systems.fluids.state import NO_FRACTIONS
-from pixelcore.systems.fluids.tiles import NO_TILES, aged, kept, keys_of, places_of, woken
-
-# The field changes what the simple rules may do in its tiles, so they must look there again.
-_REVIEWED = Mark.AWAKE
-_WAKE_FALL, _WAKE_PRESSURE = 1 << 0, 1 << 2  # As in cpp/grid/cells.hpp.
+from pixelcore.systems.fluids.state import NO_FRACTIONS, NO_TILES
 
 
 class Fluids(Part):
@@ -36,9 +28,12 @@ class Fluids(Part):
         self.dynamic = context.settings.fluids == "dynamic"
         self.tiles, self.fractions, self.drifts = NO_TILES, NO_FRACTIONS, NO_DRIFTS
 
-    def wake(self, places: NDArray[np.integer]) -> None:
-        """Takes over some tiles, by their columns and rows, and those round them."""
-        self.tiles = woken(self.tiles, places, self._grid.planes.tiles.shape)
+    def push(self, x: int, y: int, mask: NDArray[np.bool_], by: Point) -> None:
+        """The field takes the push where it can. Other loose matter but gas becomes particles."""
+        grid, grains = self._grid, self._grains
+        grains.flying, self.tiles = grid.kernels.fluids.push(
+            grid.cells, x, y, mask, by, grains.flying, self.tiles, self.dynamic
+        )
 
     def move(self, tick: int) -> None:
         """The air calls it, while it holds the gas that liquid must not push aside."""
@@ -50,10 +45,13 @@ class Fluids(Part):
             return
         movers = NO_MOVERS
         # The simple rules level pools on odd ticks, so the field looks just before they would.
-        if tick % 2 and moving:
-            movers = movers_of(bodies, grid)
         if tick % 2:
-            self._wake_uneven(movers[(movers["vx"] | movers["vy"] | movers["spin"]) != 0])
+            stirring = movers = movers_of(bodies, grid) if moving else NO_MOVERS
+            if len(movers):
+                stirring = movers[(movers["vx"] | movers["vy"] | movers["spin"]) != 0]
+            self.tiles = kernels.wake_uneven(
+                grid.cells, self.tiles, stirring, bodies.owners, grains.flying
+            )
         if not len(self.tiles):
             self._set_drifts(NO_DRIFTS)
             self._move_simply(tick)
@@ -63,43 +61,27 @@ class Fluids(Part):
             grid.cells, tick, self.tiles, self.fractions, movers, bodies.owners, grains.flying
         )
         grains.throw(thrown)
-        ids = bodies.gather("id")
-        self._set_drifts(drifts_of(ids, currents, self.drifts) if len(ids) else NO_DRIFTS)
-        with self._holding(skin):
+        drifts = drifts_of(bodies.gather("id"), currents, self.drifts) if len(movers) else NO_DRIFTS
+        self._set_drifts(drifts)
+        # The simple rules see a wall in place of the surface, so that they work only inside it.
+        kernels.review(grid.cells, self.tiles)
+        walls = kernels.Walls(grid.cells, skin)
+        try:
             self._move_simply(tick)
-        self.tiles = aged(self.tiles, activity, grid.planes.tiles.shape)
+        finally:
+            walls.remove()
+        kernels.review(grid.cells, self.tiles)
+        self.tiles = kernels.age(grid.cells, self.tiles, activity)
 
     def _move_simply(self, tick: int) -> None:
-        """The pressure pass clears marks that `find_uneven` has not seen, so this renews them."""
         self._automaton.move(tick)
         if tick % 2:
-            marks = self._grid.planes.tiles
-            marks |= (marks & _WAKE_FALL) * _WAKE_PRESSURE
-
-    def _wake_uneven(self, movers: Records) -> None:
-        grid = self._grid
-        waking, levelling = grid.kernels.fluids.find_uneven(
-            grid.cells, self.tiles, movers, self._bodies.owners, self._grains.flying
-        )
-        if len(self.tiles) and (excused := self.tiles["timer"] < 0).any():
-            needed = np.isin(keys_of(places_of(self.tiles)), keys_of(levelling))
-            self.tiles = kept(self.tiles, needed | ~excused)
-        self.wake(waking)
-
-    @contextmanager
-    def _holding(self, skin: NDArray[np.int32]) -> Iterator[None]:
-        """Shows the simple rules a wall in place of the surface, so they work only inside it."""
-        planes, tiles = self._grid.planes, (self.tiles["row"], self.tiles["column"])
-        planes.tiles[tiles] |= _REVIEWED
-        try:
-            with planes.walled(skin):
-                yield
-        finally:
-            planes.tiles[tiles] |= _REVIEWED
+            self._grid.kernels.fluids.renew_marks(self._grid.cells)
 
     def _set_drifts(self, drifts: Records) -> None:
-        self.drifts = drifts
-        self._bodies.impose_drifts(drifts["id"], drifts["motion"])
+        if drifts is not self.drifts:
+            self.drifts = drifts
+            self._bodies.impose_drifts(drifts["id"], drifts["motion"])
 
     def restore(self, state: State) -> None:
         if self.dynamic:

@@ -3,19 +3,25 @@
 import numpy as np
 
 from pixelcore.core.forms import FARTHEST, Array, Record, require
-from pixelcore.core.grid.field import FIELD_TILE, FRACTION, FULL, MOST_PRESSURE, TOP_SPEED, Records
+from pixelcore.core.grid.field import (
+    AWAKE_TICKS,
+    EXCUSED_TICKS,
+    FIELD_TILE,
+    FRACTION,
+    FULL,
+    FULL_VIGOUR,
+    MOST_PRESSURE,
+    TOP_SPEED,
+    Records,
+    keys_of,
+    places_of,
+)
 from pixelcore.core.grid.moves import CHUNK, Move, Parcel, holds
 from pixelcore.core.grid.planes import TILE
 from pixelcore.core.state import State
 from pixelcore.systems.fluids.movers import DRIFT
-from pixelcore.systems.fluids.tiles import (
-    AWAKE_TICKS,
-    EXCUSED_TICKS,
-    FULL_VIGOUR,
-    keys_of,
-    places_of,
-)
 
+NO_TILES: Records = np.zeros(0, FIELD_TILE)
 NO_FRACTIONS: Records = np.zeros(0, FRACTION)
 PARCEL_FORM = Record(tiles=Array(FIELD_TILE), fractions=Array(FRACTION))
 FORM = PARCEL_FORM.extended(drifts=Array(DRIFT))

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pixelcore.core.context import Context
+from pixelcore.core.materials import Materials
 from pixelcore.core.materials.material import as_applied
 from pixelcore.core.part import Part
 from pixelcore.core.stages import Stage, Work
@@ -15,6 +16,13 @@ _IDS = 256
 _SPEED_PER_CELL = 256  # The kernel's speeds count 256ths of a cell a second.
 
 
+def belt_speeds(materials: Materials) -> list[int] | None:
+    """For each value of a byte, if any material conveys."""
+    belts = [as_applied(material) for material in materials if material.conveys]
+    speeds = {belt.id: round(belt.conveys * _SPEED_PER_CELL) for belt in belts}
+    return [speeds.get(material, 0) for material in range(_IDS)] if speeds else None
+
+
 class Conveyors(Part):
     """It has no state: how far a belt moves in a tick follows from the tick."""
 
@@ -23,10 +31,8 @@ class Conveyors(Part):
     def __init__(self, context: Context, bodies: Bodies, watch: "Watch") -> None:
         self._grid, self._bodies = context.grid, bodies
         self._belts: Belts | None = None
-        belts = [as_applied(material) for material in self._grid.materials if material.conveys]
-        if speeds := {belt.id: round(belt.conveys * _SPEED_PER_CELL) for belt in belts}:
-            by_id = [speeds.get(material, 0) for material in range(_IDS)]
-            self._belts = self._grid.kernels.machines.Belts(watch, by_id)
+        if speeds := belt_speeds(self._grid.materials):
+            self._belts = self._grid.kernels.machines.Belts(watch, speeds)
 
     def work(self) -> Work:
         return {Stage.MOTION: self._convey} if self._belts else {}

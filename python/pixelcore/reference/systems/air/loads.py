@@ -10,6 +10,7 @@ from pixelcore.core.grid.field import Records
 from pixelcore.reference.core.cells import Cells, Spot
 from pixelcore.reference.systems.air.field import Wind, shortfall, velocity_of
 from pixelcore.reference.systems.air.pockets import OUTSIDE, pocket_map
+from pixelcore.reference.systems.air.sealed import Sealed
 from pixelcore.reference.systems.fluids.movers import Mover
 
 _REACH = 6  # Wind is read this far from a body, where it is not yet slowed.
@@ -24,13 +25,12 @@ def measure_loads(
     layers: NDArray[np.float32],
     pieces: NDArray[np.uint16],
     timers: NDArray[np.uint8],
-    pockets: Records,
-    runs: Records,
+    sealed: Sealed,
     movers: Records,
     owners: NDArray[np.uint32],
 ) -> Records:
     """For each body. Moments are about its centre of mass, in half cells."""
-    wind, in_pocket, loads = Wind(layers, pieces, timers), pocket_map(cells, runs), []
+    wind, in_pocket, loads = Wind(layers, pieces, timers), pocket_map(cells, sealed.runs), []
     for mover in map(Mover._make, movers.tolist()):
         blown = np.zeros(3, np.int64)
         # For each pocket: its edges, and the push and moment that a pressure of 1 would give.
@@ -41,7 +41,7 @@ def measure_loads(
                 blown += drag * _blown(cells, wind, mover, (x, y), (dx, dy))
                 moment = (2 * (y - mover.y) + 1) * dx - (2 * (x - mover.x) + 1) * dy
                 faces[int(in_pocket[y, x])] += (1, -dx, -dy, moment)
-        loads.append((*blown, *_pressed(pockets, faces)))
+        loads.append((*blown, *_pressed(sealed.pockets, faces)))
     return np.array(loads, LOAD)
 
 

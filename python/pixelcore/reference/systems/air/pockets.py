@@ -28,8 +28,6 @@ def pocket_map(cells: Cells, runs: Records) -> NDArray[np.int64]:
 def find_pockets(
     cells: Cells,
     traits: Records,
-    masks: NDArray[np.uint32],
-    changed: NDArray[np.int32],
     pockets: Records,
     runs: Records,
     edited: bool,

@@ -36,13 +36,13 @@ Shore = list[Contact]  # Where a pool meets one pocket, or the outside.
 
 
 def balance(
-    cells: Cells, masks: NDArray[np.uint32], pockets: Records, runs: Records, moving: bool
-) -> tuple[NDArray[np.int32], NDArray[np.int32], bool]:
-    """Gives the gas to hold, the tiles to watch, which is all of them, and whether liquid moved."""
+    cells: Cells, pockets: Records, runs: Records, moving: bool
+) -> tuple[NDArray[np.int32], bool]:
+    """Gives the gas to hold, and whether liquid moved."""
     mover = _Mover(cells, pockets)
     for shores in _shores_of_pools(cells, runs) if len(runs) else []:
         mover.settle(shores, moving)
-    return spot_array(mover.film), spot_array(spots(cells.planes.tiles >= 0)), mover.moved
+    return spot_array(mover.film), mover.moved
 
 
 def _of_kind(shore: Shore, *kinds: int) -> Shore:

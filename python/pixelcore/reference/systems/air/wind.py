@@ -55,7 +55,7 @@ def blow(
     woken = driven.copy()
     for (x, y), _ in stirred:
         woken[y // TILE, x // TILE] = True
-    _wake(timers, woken & (timers != LIVELY))
+    wake(timers, woken & (timers != LIVELY))
     awake = timers > 0
     if not awake.any():
         return False, grains[:0]
@@ -96,7 +96,7 @@ def blow(
 
     fast = abs(layers[: Layer.PRESSURE]).max(axis=0)[_INSIDE] >= _LIVELY_SPEED
     timers[awake] -= 1
-    _wake(timers, driven | _any_in_tile(fast))
+    wake(timers, driven | _any_in_tile(fast))
     asleep = np.pad(_for_blocks(timers == 0), 1)
     layers[: len(Layer), asleep], pieces[asleep] = 0, 0
     return bool(timers.any()), carry(cells, tick, traits, wind, grains)
@@ -121,7 +121,7 @@ def _share(lanes: NDArray[Any]) -> Floats:
     return np.asarray(count / BLOCK, np.float32)
 
 
-def _wake(timers: NDArray[np.uint8], lively: NDArray[np.bool_]) -> None:
+def wake(timers: NDArray[np.uint8], lively: NDArray[np.bool_]) -> None:
     near = np.any([_beside(lively, dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)], axis=0)
     timers[near] = np.maximum(timers[near], MARGIN)
     timers[lively] = LIVELY

@@ -1,7 +1,7 @@
 """The twins of cpp/automaton: the same rules, with no sleeping, threads or vectors."""
 
 from pixelcore.reference.core.cells import Cells
-from pixelcore.reference.systems.automaton.blast import detonate, scatter, shatter
+from pixelcore.reference.systems.automaton.blast import aim, detonate, scatter, shatter
 from pixelcore.reference.systems.automaton.chemistry import burn, react
 from pixelcore.reference.systems.automaton.flight import fly
 from pixelcore.reference.systems.automaton.motion import move
@@ -9,6 +9,7 @@ from pixelcore.reference.systems.automaton.reserve import FullPools, settle
 
 __all__ = [
     "FullPools",
+    "aim",
     "awake",
     "burn",
     "detonate",

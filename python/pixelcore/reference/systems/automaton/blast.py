@@ -51,6 +51,12 @@ class Blast(NamedTuple):
     radius: int
 
 
+def aim(cells: Cells, x: float, y: float, radius: float) -> tuple[int, int, int] | None:
+    """A blast in whole cells, if it can reach the window."""
+    near = -radius <= x <= cells.width + radius and -radius <= y <= cells.height + radius
+    return (int(x // 1), int(y // 1), max(round(radius), 1)) if near and radius else None
+
+
 def detonate(cells: Cells, bodies: BodyCells, tick: int, fuses: Spots) -> tuple[list[Blast], Spots]:
     """Sets off each fuse that has enough of its explosive around it. Gives blasts and cuts.
 

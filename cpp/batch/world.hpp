@@ -1,0 +1,87 @@
+// One world of a batch, and what all of them share.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "air/sealed.hpp"
+#include "automaton/full_pools.hpp"
+#include "batch/layout.hpp"
+#include "fluids/tiles.hpp"
+#include "machines/belts.hpp"
+#include "machines/network.hpp"
+#include "recipes/book.hpp"
+
+namespace pixelcore::batch {
+
+// The size and the materials, compiled. What the set or the fluids have no use for is empty.
+struct Kit {
+  Cells cells;  // it points at no planes
+  Layout layout;
+  std::optional<recipes::Book> book;
+  std::shared_ptr<const machines::Roles> roles;
+  std::optional<machines::Belts::Speeds> belt_speeds;
+  std::vector<air::Airborne> traits;
+
+  bool is_dynamic() const { return !traits.empty(); }
+  int tiles() const { return cells.tiles.width * cells.tiles.height; }
+
+  template <class Values>
+  auto by_tile(Values& values) const {
+    const int columns = cells.tiles.width;
+    return View2D<typename Values::value_type>{values.data(), columns, cells.tiles.height, columns};
+  }
+};
+
+// The layers of the wind that are state, in one awake tile.
+constexpr int kKeptLayers = air::kSwell + 1;
+struct WindTile {
+  std::int16_t column, row, timer;
+  std::int16_t blocks[kKeptLayers][air::kBlocks][air::kBlocks];
+};
+
+// With the pockets of gas, this is all that decides a world's future.
+struct State {
+  std::int64_t tick = 0;
+  std::uint64_t seed = 0;
+  Planes planes;
+  std::vector<Grain> flying, reserve;
+  fluids::Tiles field;
+  std::vector<fluids::Fraction> fractions;
+  std::vector<WindTile> wind;
+};
+
+struct Saved {
+  State state;
+  air::Pockets sealed;
+  Layout layout;
+  int width = 0, height = 0, materials = 0;
+};
+
+struct Machines {
+  machines::Watch watch;
+  std::optional<machines::Network> network;
+  std::optional<machines::Belts> belts;
+};
+
+struct alignas(kCacheLine) World {
+  // A tick that both starts and ends with nothing to do shows that no later one will have any.
+  bool rests() const { return quiet_ticks >= 2; }
+
+  int quiet_ticks = 0;
+  State state;
+  std::optional<air::Sealed> sealed;
+
+  // The rest only says where to look.
+  Buffer<std::uint16_t> marks;
+  Buffer<std::uint8_t> depths;
+  // For each tile, its count of changes, and that count when the wind and the memory last looked.
+  Buffer<std::uint32_t> changes;
+  std::vector<std::uint32_t> seen_by_wind, seen_by_memory;
+  std::unique_ptr<bool[]> has_memories;  // for each tile
+  bool reserve_grew = false;
+  std::unique_ptr<automaton::FullPools> full_pools;
+  std::unique_ptr<Machines> machines;
+};
+
+}  // namespace pixelcore::batch
