@@ -221,3 +221,25 @@ def test_another_world_takes_a_snapshot_only_if_the_same_lies_outside(tmp_path):
     other.restore(world.snapshot())
     other.close()
     assert everything(pc.World.open(other.path, generator=flat)) == everything(world)
+
+
+def test_what_is_kept_of_the_outside_does_not_grow_with_keyframes_or_visits(monkeypatch):
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 0)
+    monkeypatch.setattr(pacing, "WORK_PER_KEYFRAME", 0)
+    world = small(history=30)
+    early, expected = world.snapshot(), everything(world)
+
+    def chunks_kept():
+        return sum(len(link.differences) for link in world._session.backing.bookmarks._links)
+
+    for tick in range(150):
+        world.focus(192 * (tick % 10), 0)
+        world.step()
+    for tick in (121, 150, 130, 145):
+        world.seek(tick)
+    # Each move brings in 6 chunks, and the snapshot needs at most the 60 that there are.
+    assert chunks_kept() <= 6 * 35 + 60
+    world.restore(early)
+    assert everything(world) == expected
+    del early
+    assert chunks_kept() == 0

@@ -1,13 +1,14 @@
 """Takes the chunks outside the window back to how they were, or forward again.
 
-A chunk out there changes only by coming into the window first. So a bookmark starts empty, and is
-told what each chunk held when it first came in afterwards. It keeps those contents itself, which
-leaves saves free to write over them.
+Each bookmark holds how they differed from those of the next one on its way to the present. A chunk
+out there changes only by coming into the window first, so the last bookmark is told what each held
+when it came in. Bookmarks keep those contents themselves, and so saves are free to write over them.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from weakref import WeakSet
+from itertools import pairwise
+from weakref import WeakSet, ref
 
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.grid.moves import Corner, corners, holds
@@ -15,52 +16,92 @@ from pixelcore.core.regions import Rect
 from pixelcore.runtime.storage.archive import ChunkArchive
 from pixelcore.runtime.storage.blobs import Blob
 
+# `None` stands for a chunk that had not been generated.
+Contents = dict[Corner, Blob | None]
+
+
+class _Link:
+    """It outlives its bookmark for as long as the way from another leads through it."""
+
+    def __init__(self, window: Rect) -> None:
+        self.window = window
+        self.differences: Contents = {}
+        self.next: _Link | None = None
+        self.bookmarks: WeakSet[Bookmark] = WeakSet()
+
+    def learn(self, later: Mapping[Corner, Blob | None]) -> None:
+        for corner, blob in later.items():
+            if not holds(self.window, corner):
+                self.differences.setdefault(corner, blob)
+
 
 class Bookmark:
     """The world outside a window at some time. It costs nothing once it is dropped."""
 
-    def __init__(self, window: Rect, unexplored: Iterable[Corner] = ()) -> None:
-        self.window = window
-        # Where the archive may differ now. `None` is for a chunk that had not been generated.
-        self.chunks: dict[Corner, Blob | None] = dict.fromkeys(unexplored)
+    def __init__(self, link: _Link) -> None:
+        self.link, self.window = link, link.window
+        link.bookmarks.add(self)
 
 
 class Bookmarks:
     def __init__(self, grid: Grid, archive: ChunkArchive) -> None:
         self._grid, self._archive = grid, archive
-        self._all: WeakSet[Bookmark] = WeakSet()
-        # It serves everybody who asks before the next move.
-        self._present: Bookmark | None = None
+        self._links: WeakSet[_Link] = WeakSet()
+        self._last: ref[_Link] | None = None
+        self._moved_since_last = False
 
     def present(self) -> Bookmark:
-        if not self._present:
-            self._present = Bookmark(self._grid.window)
-            self._all.add(self._present)
-        return self._present
+        return Bookmark(self._link_of_present())
 
     def alike(self, window: Rect) -> Bookmark:
         """For a time when the same chunks were outside as now, and the window was elsewhere."""
-        bookmark = Bookmark(window, corners(self._grid.window, apart_from=window))
-        self._all.add(bookmark)
-        return bookmark
+        self._links.add(link := _Link(window))
+        link.learn(dict.fromkeys(corners(self._grid.window, apart_from=window)))
+        link.next = self._link_of_present()
+        return Bookmark(link)
 
     def before_move(self, arriving: Mapping[Corner, Blob | None]) -> None:
-        self._present = None
-        self._tell(arriving)
+        self._moved_since_last = True
+        if last := self._last and self._last():
+            last.learn(arriving)
 
     @contextmanager
     def returning_to(self, bookmark: Bookmark) -> Iterator[None]:
         """The block restores the window. If it fails, or the disk does first, nothing changes."""
-        window = self._grid.window
-        replaced = (*corners(bookmark.window, apart_from=window), *bookmark.chunks)
-        self._tell({at: self._archive.blob(at) for at in replaced if not holds(window, at)})
+        way = [bookmark.link]
+        present = self._link_of_present()
+        while way[-1] is not present:
+            assert way[-1].next
+            way.append(way[-1].next)
+        steps, replaced, ways_back = list(pairwise(reversed(way))), Contents(), []
+        for start, end in steps:
+            changing = (*corners(end.window, apart_from=start.window), *end.differences)
+            outside = (corner for corner in changing if not holds(start.window, corner))
+            ways_back.append(
+                {at: replaced[at] if at in replaced else self._archive.blob(at) for at in outside}
+            )
+            replaced |= end.differences
         yield
-        for corner, blob in bookmark.chunks.items():
+        for (start, end), differences in zip(steps, ways_back, strict=True):
+            start.next, start.differences, end.next, end.differences = end, differences, None, {}
+        for corner, blob in replaced.items():
             self._archive.replace(corner, blob)
-        bookmark.chunks, self._present = {}, bookmark
+        self._last = ref(bookmark.link)
 
-    def _tell(self, chunks: Mapping[Corner, Blob | None]) -> None:
-        for bookmark in self._all if chunks else ():
-            for corner in chunks.keys() - bookmark.chunks.keys():
-                if not holds(bookmark.window, corner):
-                    bookmark.chunks[corner] = chunks[corner]
+    def _link_of_present(self) -> _Link:
+        last = self._last and self._last()
+        if last and not self._moved_since_last:
+            return last
+        self._skip_unused_links()
+        self._links.add(link := _Link(self._grid.window))
+        if last:
+            last.next = link
+        self._last, self._moved_since_last = ref(link), False
+        return link
+
+    def _skip_unused_links(self) -> None:
+        """So an old snapshot keeps one form of each chunk, however often that has come in since."""
+        for link in [link for link in self._links if link.bookmarks]:
+            while link.next and link.next.next and not link.next.bookmarks:
+                link.learn(link.next.differences)
+                link.next = link.next.next
