@@ -66,7 +66,7 @@ test-installs: test-wheel
 	.ci/check-install git
 
 # The parity scenes that are left out spend their time in the twins, and not in the kernels.
-SANITIZED := api/test_world.py diorama/test_parity.py diorama/test_bindings.py rendering \
+SANITIZED := api/test_world.py api/batches/test_same_as_lone_worlds.py diorama/test_parity.py diorama/test_bindings.py rendering \
 	runtime/streaming/test_landscape.py $(addprefix systems/, \
 	air/test_air_state.py automaton/test_chemistry.py automaton/test_deep_pools.py automaton/test_parity.py \
 	automaton/test_parity_of_invented_materials.py bodies/test_chemistry.py bodies/test_cycle.py \

@@ -35,6 +35,7 @@ def test_the_reference_names_all_that_is_public():
     reference = (ROOT / "docs/api.md").read_text("utf-8")
     owners = (
         pc.World,
+        pc.WorldBatch,
         pc.Body,
         pc.Hand,
         pc.Store,

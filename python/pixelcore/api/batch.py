@@ -138,7 +138,7 @@ class WorldBatch:
 
     def world(self, i: int) -> World:
         """A copy of one world, which goes on exactly as that one does."""
-        (snapshot,) = self.snapshot(where=checks.integer("i", i))
+        (snapshot,) = self.snapshot(where=rows.index(self._worlds, checks.integer("i", i)))
         return World._of(origins.twin(origins.Bundle(snapshot, None, ())))
 
     def __getstate__(self) -> dict[str, Any]:

@@ -23,6 +23,14 @@ from pixelcore.runtime.history.snapshot import Snapshot
 _FAR = checks.MAX_COORDINATE
 
 
+def index(worlds: Worlds, number: int) -> int:
+    if not -worlds.count <= number < worlds.count:
+        raise BadIndexError(
+            f"there is no world {checks.shown(number)} in a batch of {worlds.count:,}"
+        )
+    return number
+
+
 def chosen(worlds: Worlds, where: Any, *, repeats: bool = False) -> Chosen:
     """Indices count from the end if they are negative."""
     if where is None:
@@ -35,9 +43,8 @@ def chosen(worlds: Worlds, where: Any, *, repeats: bool = False) -> Chosen:
         return np.compress(given, worlds.all)
     if given.ndim > 1:
         raise BadValueError(f"where must have one dimension, not the shape {given.shape}")
-    for index in (int(given.min()), int(given.max())) if given.size else ():
-        if not -count <= index < count:
-            raise BadIndexError(f"there is no world {index} in a batch of {count:,}")
+    for end in (given.min(), given.max()) if given.size else ():
+        index(worlds, int(end))
     numbers: Chosen = worlds.all[given.reshape(-1).astype(np.intp)]
     if not repeats and len(numbers) > 1:
         ordered = np.sort(numbers)
