@@ -70,15 +70,15 @@ class Part:
         return True
 
     def can_hold(self) -> bool:
-        """Whether `hold` works, so that a keyframe need not wait for a checkpoint."""
+        """Whether `held` works, so that a keyframe need not wait for a checkpoint."""
         return True
 
-    def hold(self) -> Held:
+    def held(self) -> Held:
         """What `checkpoint` would drop. It is asked only between them, and changes nothing."""
         raise NotImplementedError
 
     def take_up(self, held: Held) -> None:
-        """The inverse of `hold`. It comes once every part has been restored."""
+        """The inverse of `held`. It comes once every part has been restored."""
         held.put_back()
 
     def held_bytes(self) -> int:

@@ -36,7 +36,7 @@ class Frames:
         state, grid = self._sim.capture(), self._sim.grid.name
         state[grid] = {key: value for key, value in state[grid].items() if key in PLACE.fields}
         parts = (part for part in self._sim.parts if not part.at_checkpoint() and part.can_hold())
-        held, cells = {part.name: part.hold() for part in parts}, self._cells.pack()
+        held, cells = {part.name: part.held() for part in parts}, self._cells.pack()
         charge = self._shelf.charge(cells.chunks.nbytes + sum(each.size for each in held.values()))
         return Frame(cells, self._shelf.pack(state), self._bookmarks.present(), held, charge)
 

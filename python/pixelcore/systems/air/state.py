@@ -113,7 +113,7 @@ def _boxes(by_pocket: Records, starts: NDArray[np.intp]) -> NDArray[np.int64]:
     left = np.minimum.reduceat(by_pocket["left"], starts[:-1])
     right = np.maximum.reduceat(by_pocket["right"], starts[:-1])
     top, last_row = by_pocket["y"][starts[:-1]], by_pocket["y"][starts[1:] - 1]
-    return np.column_stack((left, top, right, last_row)).astype(np.int64) + np.array((-1, -1, 1, 2))
+    return np.asarray(np.column_stack((left, top, right, last_row)) + np.array((-1, -1, 1, 2)))
 
 
 def _fit(boxes: NDArray[np.int64], move: Move) -> NDArray[np.bool_]:

@@ -258,7 +258,7 @@ class Bodies(Part):
         port = self._dynamics.port
         return port.has_snapshots() or not (self._table.ids or self._dynamics.built)
 
-    def hold(self) -> Held:
+    def held(self) -> Held:
         return self._dynamics.hold()
 
     def take_up(self, held: Held) -> None:
