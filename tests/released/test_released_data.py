@@ -68,6 +68,7 @@ def test_a_pickled_snapshot_is_restored_into_its_world(release, name, tmp_path):
 
 def test_pickled_values_equal_new_ones(release):
     old, new = unpickled(release, "values"), make_data.values()
+    assert pickle.loads(pickle.dumps(old["moment"])) == old["moment"]
     assert old.pop("moment").tick == new.pop("moment").tick
     stats = old.pop("stats")
     assert (type(stats), list(stats.stages)) == (type(new["stats"]), list(new.pop("stats").stages))

@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pixelcore.runtime.history.frames import Frame
 
@@ -37,6 +37,12 @@ class Moment:
     _serial: int = field(default_factory=lambda: next(_serials), repr=False)
     # Whether `focus` had been called, which is no input unless it moves the window.
     _focused: bool = field(default=True, repr=False, compare=False)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """Pickles of the first release lack the last field."""
+            return True if name == "_focused" else object.__getattribute__(self, name)
 
     def _at(self, tick: int) -> "Moment":
         return Moment(tick, self._inputs, self._serial)
