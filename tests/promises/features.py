@@ -11,6 +11,9 @@ import numpy as np
 
 import pixelcore as pc
 from body_rig import block
+from pixelcore.api.inspector import Inspector
+from pixelcore.api.loosening import loosen
+from pixelcore.core.regions import rasterize
 from promises.scene import FLOOR
 
 FEATURES = {}
@@ -302,4 +305,21 @@ def tools(scene):
         taken = world.dig(pc.Circle(*scene.near(12), 3), hardness=scene.pick(10, 99))
         assert taken == before - Counter(world.census())
         world.fill(pc.Circle(*scene.near(12), 2), "snow", only=("air", "wood"))
+        yield
+
+
+@feature
+def loosened_by_hand(scene):
+    """The viewer's edit, on whatever terrain lies in a rect."""
+    yield
+    while True:
+        world, (x, y) = scene.world, map(int, scene.near())
+        rect = pc.Rect(x - 6, y - 3, 12, 6)
+        if scene.chance(0.4):
+            world.fill(pc.Circle(x, y, 4), scene.pick("wood", "metal", "ice"))
+            terrain = Inspector(world).terrain(world.window)
+            left, top, inside = rasterize(rect, world.window)
+            mask = terrain[top : top + len(inside), left : left + inside.shape[1]]
+            if mask.any():
+                loosen(world, world.window.x + left, world.window.y + top, mask)
         yield

@@ -143,3 +143,16 @@ def test_undo_and_rewind_reach_past_moves_of_an_endless_worlds_window():
     hold_key(app, "r", 45)
     tap(app, "space")
     assert (world.tick, world.window, world.history[-1]) == (0, home, end)
+
+
+@pytest.mark.parametrize(("choice", "fallen"), [("Falls", 2), ("Stays put", 0)])
+def test_a_new_canvas_can_keep_cut_terrain_in_place_until_it_is_loosened(app, choice, fallen):
+    for label in ("New", choice, "176 × 112"):
+        click(app, label)
+    type_in(app, " /brick\n")
+    drag(app, (20, 20), (80, 20))
+    drag(app, (50, 10), (50, 30), button="right")
+    assert len(app.mode.world.bodies) == fallen
+    tap(app, "o")
+    hold(app, 30, 20)
+    assert len(app.mode.world.bodies) == max(fallen, 1)

@@ -83,6 +83,13 @@ def test_typing_narrows_the_list_and_fires_no_key(app, tmp_path):
     assert (app.mode.tools.brush.material, app.mode.clock.paused) == ("molten_glass", True)
 
 
+def test_a_world_with_few_materials_says_where_more_are(app):
+    few = app_on(floored())
+    type_in(few, "/battery")
+    assert labels(few)[-1].startswith("New starts a canvas")
+    assert labels(app)[-1] == "conveyor left"
+
+
 def test_escape_or_no_match_leaves_the_choice_alone(app):
     type_in(app, "/zzz\n/lava")
     tap(app, "escape")

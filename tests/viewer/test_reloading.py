@@ -113,6 +113,13 @@ def test_a_removed_material_goes_once_it_is_erased_and_undo_brings_it_back(app):
     assert app.mode.tools.chosen.note().startswith("goo: ")
 
 
+def test_a_material_that_only_an_emitter_has_cannot_be_removed(app):
+    world = app.mode.world
+    world.emit(pc.Rect(10, 10, 2, 2), "goo", rate=1)
+    save(app, "")
+    assert app.mode.world is world and "an emitter or a far part" in app.mode.problem
+
+
 def test_everything_survives_a_reload_that_adds_a_material_above(app):
     old = app.mode.world
     weight = old.spawn(np.ones((6, 6), bool), (50, 20), material="goo")

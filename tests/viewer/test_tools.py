@@ -227,3 +227,14 @@ def test_a_character_is_taken_over_and_removed_and_keeps_a_programs_sprite(app, 
     assert np.array_equal(walker.sprite, sprite)
     hold(app, *walker.position, button="right")
     assert (world.characters, world.count("stone")) == ([], 1200)
+
+
+def test_panning_away_from_a_primed_body_while_paused_breaks_nothing():
+    world = pc.World.infinite(window=(192, 192))
+    body, app = block(world, (-30, -40)), app_on(world)
+    tap(app, "8")
+    hold(app, -30, -40, 2)
+    tap(app, "shift", "period")
+    hold_key(app, "d", 120)
+    assert world.hands[0].primed == [body] and not body.loaded
+    tap(app, "tab", "n", "m")

@@ -11,14 +11,16 @@ from pixelcore.core.grid.planes import BODY, TERRAIN, TILE
 from pixelcore.core.regions import Rect
 from pixelcore.rendering.canvas import Canvas
 from pixelcore.systems.joints.ends import places_of_loaded
+from pixelcore.systems.physics.joints import JointKind
 
 
 class JointReadings(NamedTuple):
-    """A row for each joint: its id, the x and y of both ends, and whether it has a motor."""
+    """A row for each joint: its id, the x and y of both ends, and if it has a motor, or slides."""
 
     ids: NDArray[np.int64]
     ends: NDArray[np.float64]
     driven: NDArray[np.bool_]
+    sliding: NDArray[np.bool_]
 
 
 class Inspector:
@@ -74,7 +76,8 @@ class Inspector:
         """Those whose bodies are loaded."""
         with self._session as sim:
             links, ends = places_of_loaded(sim.joints.table.rows, sim.grid, sim.bodies)
-            return JointReadings(links["id"], ends, links["has_motor"] != 0)
+            driven, sliding = links["has_motor"] != 0, links["kind"] == JointKind.SLIDER
+            return JointReadings(links["id"], ends, driven, sliding)
 
     def ground_edges(self) -> NDArray[np.float64]:
         """Both ends of each edge of the ground that physics has."""

@@ -227,7 +227,8 @@ class App:
             self.stage.say(scenes.summary(name))
 
     def _start_canvas(self, size: tuple[int, int]) -> None:
-        self._leave(lambda: self._show(blank.canvas(size, self._materials), blank.NAME))
+        make = partial(blank.canvas, size, self._materials, collapse=self._sizes.collapse)
+        self._leave(lambda: self._show(make(), blank.NAME))
 
     def _enter_slice(self, world: World) -> None:
         self._way_back, self.mode = self.mode, self._mode_for(world, "slice")

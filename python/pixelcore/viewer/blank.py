@@ -10,7 +10,7 @@ from pixelcore.core.materials import Materials
 from pixelcore.errors import BadValueError
 from pixelcore.viewer.field import Field
 from pixelcore.viewer.mode import Stage
-from pixelcore.viewer.panel import Button, Section, note
+from pixelcore.viewer.panel import Button, Section, choices, note
 from pixelcore.viewer.time import HISTORY
 
 NAME = "blank"
@@ -18,9 +18,13 @@ SIZE = 352, 224
 _SIZES = ((176, 112), SIZE, (528, 336), (1056, 672))
 
 
-def canvas(size: tuple[int, int], materials: Materials | None, seed: int = 0) -> World:
+def canvas(
+    size: tuple[int, int], materials: Materials | None, seed: int = 0, *, collapse: bool = True
+) -> World:
     materials = materials or Materials.extended()
-    return World(*size, seed=seed, materials=materials, fluids="dynamic", history=HISTORY)
+    return World(
+        *size, seed=seed, materials=materials, fluids="dynamic", collapse=collapse, history=HISTORY
+    )
 
 
 def read_size(text: str) -> tuple[int, int]:
@@ -39,6 +43,7 @@ class SizePage:
 
     def __init__(self, stage: Stage, start: Callable[[tuple[int, int]], None]) -> None:
         self._stage, self._start = stage, start
+        self.collapse = True
         self._field = Field("Type one, such as 640x360", lambda: start(read_size(self._field.text)))
 
     def sections(self) -> list[Section]:
@@ -46,8 +51,19 @@ class SizePage:
         focus, is_typing = partial(self._stage.start_typing, self._field), self._stage.field
         field = self._field.button(focus, is_typing is self._field, "Enter starts it")
         about = "It has every material, and water and air that flow. Sizes are in cells."
+        falling = choices(
+            self,
+            "collapse",
+            (
+                "Falls",
+                True,
+                "A piece that is cut off from the edges and from bedrock becomes a body",
+            ),
+            ("Stays put", False, "Only the Loosen tool makes a body of what is painted"),
+        )
         return [
-            Section("A blank canvas", 1, sizes, 30),
+            Section("Terrain that is cut loose", 2, falling),
+            Section("A blank canvas", 2, sizes, 30),
             Section("Any size", 1, [field], 26),
             note(about),
         ]

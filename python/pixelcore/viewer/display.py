@@ -85,12 +85,12 @@ class Display:
         joints = self._sandbox.inspector.joints()
         if not len(joints.ids):
             return
+        # A slider's ends lie anywhere along its axis, where a pin would hang in the air.
+        ends, driven = joints.ends[~joints.sliding], joints.driven[~joints.sliding]
         # A hinge's two ends are a hair apart, and would make a pin that flickers.
-        apart = np.linalg.norm(joints.ends[:, 0] - joints.ends[:, 1], axis=1) > 2
-        heads = np.floor(np.concatenate((joints.ends[:, 1], joints.ends[apart, 0]))).astype(
-            np.int64
-        )
-        driven = np.concatenate((joints.driven, joints.driven[apart]))
+        apart = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) > 2
+        heads = np.floor(np.concatenate((ends[:, 1], ends[apart, 0]))).astype(np.int64)
+        driven = np.concatenate((driven, driven[apart]))
         layers = [
             ((heads[driven == has_motor, None] + _RIM).reshape(-1, 2), colour)
             for has_motor, colour in _RIM_COLOURS.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +53,15 @@ class Section(NamedTuple):
     buttons: Sequence[Button]
     row_height: int = 22
     fixed: bool = False
+
+
+def choices(owner: object, setting: str, *options: tuple[str, object, str]) -> list[Button]:
+    """A button for each label, value and hint, which gives that value to an attribute."""
+    present = getattr(owner, setting)
+    return [
+        Button(label, partial(setattr, owner, setting, value), value == present, hint=hint)
+        for label, value, hint in options
+    ]
 
 
 def note(words: str, *, fixed: bool = False) -> Section:

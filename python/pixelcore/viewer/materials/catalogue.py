@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 @lru_cache(maxsize=2)
 def catalogue(materials: Materials) -> dict[str, Entry]:
     """By name, group after group, and without air. Users' own groups come first."""
-    sample, built_in = World(32, 32, materials=materials, physics=None), _built_in()
+    sample, built_in = World(32, 32, materials=materials, physics=None), built_in_lines()
     groups: dict[str, str] = {fold(group): group for group, _ in built_in.values()}
     usual_groups, usual_names = list(groups.values()), list(built_in)
     entries = []
@@ -62,7 +62,8 @@ def search(entries: dict[str, Entry], query: str) -> list[Entry]:
 
 
 @cache
-def _built_in() -> dict[str, tuple[str, str]]:
+def built_in_lines() -> dict[str, tuple[str, str]]:
+    """The group and the description of each material of the extended set."""
     groups = read_toml(Path(__file__).with_name("catalogue.toml"))
     return {name: (group, line) for group, lines in groups.items() for name, line in lines.items()}
 

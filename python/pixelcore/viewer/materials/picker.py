@@ -5,11 +5,12 @@ from functools import partial
 from itertools import groupby
 
 from pixelcore.viewer.field import Field
-from pixelcore.viewer.materials.catalogue import Entry, catalogue, search
-from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.materials.catalogue import Entry, built_in_lines, catalogue, search
+from pixelcore.viewer.panel import Button, Section, note
 from pixelcore.viewer.sandbox import Sandbox
 
 _ALL = "All"
+_MORE = "New starts a canvas with many more materials: plants, creatures, circuits and machines."
 _COLUMNS, _ROW_HEIGHT = 2, 20
 
 
@@ -36,6 +37,8 @@ class Picker:
         wanted = self._sandbox.world.materials, self.field.text, self._group, chosen
         if wanted != self._listed_for:
             self._listed_for, self._list = wanted, self._listing(chosen)
+            if not all(name in self._sandbox.world.materials for name in built_in_lines()):
+                self._list.append(note(_MORE))
         hint = "/ or Ctrl+F: search by name, or by what a material does"
         row = [self.field.button(self.start_search, is_typing, hint, span=3)]
         if self.field.text:

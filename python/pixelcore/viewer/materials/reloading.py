@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from pixelcore.api.world import World
 from pixelcore.core.materials import Materials
-from pixelcore.errors import FileError, PixelcoreError
+from pixelcore.errors import FileError, PixelcoreError, UnknownNameError
 from pixelcore.viewer.materials.describing import spoken
 from pixelcore.viewer.materials.watching import MaterialsFile
 from pixelcore.viewer.sandbox import Sandbox
@@ -56,7 +56,13 @@ class Reloader:
             self._refusal = f"the world still holds {names}. Put that back in the file, or erase it"
             self._until_count = _SECONDS_BETWEEN_COUNTS
             return
-        self._sandbox.go_on_in(_successor(world, materials, self._sandbox.inspector.history))
+        try:
+            successor = _successor(world, materials, self._sandbox.inspector.history)
+        except UnknownNameError:
+            names = " or ".join(map(spoken, sorted(removed)))
+            self._refusal = f"an emitter or a far part of the world has {names}. Put that back"
+            return
+        self._sandbox.go_on_in(successor)
         self._sandbox.stage.say(f"Applied {self._file.path.name}")
 
 

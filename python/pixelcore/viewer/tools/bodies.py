@@ -11,7 +11,7 @@ from pixelcore.errors import BadValueError
 from pixelcore.media.images import read_rgba
 from pixelcore.scenes.placing import sprite_path
 from pixelcore.viewer.drawing import TEXT, Picture, Shape
-from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.panel import Button, Section, choices
 from pixelcore.viewer.tools.patches import Mask, Patch, patch_at
 from pixelcore.viewer.tools.tool import Tool
 
@@ -61,16 +61,12 @@ class Loosen(Tool):
         self._looked_at = None
 
     def sections(self) -> list[Section]:
-        choices = (
+        buttons = choices(
+            self,
+            "_takes_all",
             ("All solids", True, "With every solid that touches it, unless that is the ground"),
             ("One material", False, "Only what is of the material under the pointer"),
         )
-        buttons = [
-            Button(
-                label, partial(setattr, self, "_takes_all", on), on == self._takes_all, hint=hint
-            )
-            for label, on, hint in choices
-        ]
         return [Section("The shape takes", 2, buttons)]
 
     def shapes(self) -> list[Shape]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pixelcore.core.materials import Material, Materials
-from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.panel import Button, Section, choices
 from pixelcore.viewer.steps import following, stepped
 
 # Each shape that can be painted or erased, and how.
@@ -37,15 +37,8 @@ class Brush:
         self.spares = not self.spares
 
     def shape_section(self) -> Section:
-        buttons = [
-            Button(
-                shape.title(),
-                partial(setattr, self, "shape", shape),
-                shape == self.shape,
-                hint=f"B: {hint}",
-            )
-            for shape, hint in SHAPES.items()
-        ]
+        options = ((shape.title(), shape, f"B: {hint}") for shape, hint in SHAPES.items())
+        buttons = choices(self, "shape", *options)
         return Section("", len(buttons), buttons, fixed=True)
 
     def size_section(self, *, can_spare: bool = False) -> Section:

@@ -15,13 +15,17 @@ from pixelcore.viewer import text
 from pixelcore.viewer.drawing import ACCENT, TEXT, Area, Shape, box, boxes, faded, ring
 from pixelcore.viewer.materials.catalogue import catalogue
 from pixelcore.viewer.mode import Control
-from pixelcore.viewer.panel import Button, Section
+from pixelcore.viewer.panel import Button, Section, choices
 from pixelcore.viewer.sandbox import Sandbox
 from pixelcore.viewer.steps import following
 from pixelcore.viewer.tools.brush import Brush
 from pixelcore.viewer.tools.tool import Tool
 
 _SOURCES = ("cells", "stores", "bodies")
+_PRIMED_MODES = (
+    ("pinned", "pinned", "A primed body waits where it was"),
+    ("orbit", "orbit", "A primed body circles the hand"),
+)
 _NEAR = 4  # Cells within which the pointer is on a body, or has not moved.
 _FLING_SPEED = 60
 # A body that is primed with no charge leaves at this speed, or slower if it is heavier than this.
@@ -67,10 +71,6 @@ class HandTool(Tool):
         ]
 
     def sections(self) -> list[Section]:
-        def choices(setting: str, options: tuple[str, ...]) -> list[Button]:
-            chosen = getattr(self, setting)
-            return [Button(o, partial(setattr, self, setting, o), o == chosen) for o in options]
-
         icons, pourable = catalogue(self._sandbox.world.materials), self._pourable()
         carried = [
             Button(
@@ -84,8 +84,8 @@ class HandTool(Tool):
         ]
         return [
             Section("The hand", 1, [Button(tip) for tip in _TIPS], 19),
-            Section("Primed bodies", 2, choices("mode", ("pinned", "orbit"))),
-            Section("Siphon", 3, choices("source", _SOURCES)),
+            Section("Primed bodies", 2, choices(self, "mode", *_PRIMED_MODES)),
+            Section("Siphon", 3, choices(self, "source", *((s, s, "") for s in _SOURCES))),
             Section("Carrying", 1, carried or [Button("nothing")]),
         ]
 
@@ -94,7 +94,7 @@ class HandTool(Tool):
         hand = self._follow_pointer()
         selected = self._selection(hand)
         self.cancel()
-        if hand.held:
+        if _held(hand):
             hand.drop()
         elif selected:
             hand.pick_back(selected)
@@ -104,12 +104,12 @@ class HandTool(Tool):
         self._sandbox.begin_edit()
         hand, at = self._follow_pointer(), self._camera.pointed
         selected = self._selection(hand)
-        if hand.held:
+        if _held(hand):
             self._charging = self._standing = True
             hand.charge()
         else:
             touched = self._sandbox.world.bodies_in(Circle(*at, _NEAR))
-            free = [body for body in touched if body not in hand.primed]
+            free = [body for body in touched if body not in _primed(hand)]
             if selected and not free:
                 hand.release(selected, self._aim_from(selected.center_of_mass))
             else:
@@ -119,7 +119,7 @@ class HandTool(Tool):
     def release(self) -> None:
         hand, charging, grabbed_at = self._hand, self._charging, self._grabbed_at
         self.cancel()
-        if not hand or not (held := hand.held):
+        if not hand or not (held := _held(hand)):
             return
         if charging:
             hand.throw(self._aim_from(held.center_of_mass))
@@ -160,14 +160,14 @@ class HandTool(Tool):
             ring(x, y, hand.reach * camera.zoom, scale, faded(TEXT, 130 if hand.siphoning else 40))
         ]
         selected = self._selection(hand)
-        for number, body in enumerate(hand.primed, 1):
+        for number, body in enumerate(_primed(hand), 1):
             colour = ACCENT if body == selected else faded(TEXT, 150)
             left, top = camera.on_screen(*body.position)
             radius = (math.hypot(*body.mask.shape) / 2 + 1) * camera.zoom
             order = text.label(str(number), scale, colour)
             shapes.append(ring(left, top, radius, 1.5 * scale, colour))
             shapes.append(order.at(left - order.width / 2, top - radius - order.height))
-        held = hand.held
+        held = _held(hand)
         if leaving := (held if self._charging else None) if held else selected:
             aim = self._aim_from(leaving.center_of_mass)
             arc = hand.preview_arc(aim, body=None if held else leaving)
@@ -200,7 +200,7 @@ class HandTool(Tool):
         return self._aim
 
     def _selection(self, hand: Hand) -> Body | None:
-        primed = hand.primed
+        primed = _primed(hand)
         if primed and self.mode == "pinned":
             touched = self._sandbox.world.bodies_in(Circle(*self._camera.pointed, 1))
             self._selected = next((body for body in touched if body in primed), self._selected)
@@ -210,7 +210,7 @@ class HandTool(Tool):
 
     def _select_next(self) -> None:
         if (hand := self._hand) and (selected := self._selection(hand)):
-            self._selected = following(hand.primed, selected)
+            self._selected = following(_primed(hand), selected)
 
     def _pourable(self) -> str | None:
         carried = self._hand.carried if self._hand else {}
@@ -218,14 +218,14 @@ class HandTool(Tool):
         return self._to_pour if self._to_pour in names else next(iter(names), None)
 
     def _prime(self) -> None:
-        if (hand := self._hand) and (held := hand.held):
+        if (hand := self._hand) and (held := _held(hand)):
             self._sandbox.begin_edit()
             uncharged = _PRIMED_SPEED * min(held.mass, _HEAVY)
             hand.prime(mode=self.mode, impulse=None if self._charging else uncharged)
             self.cancel()
 
     def _launch_next(self) -> None:
-        if (hand := self._hand) and (primed := hand.primed):
+        if (hand := self._hand) and (primed := _primed(hand)):
             self._sandbox.begin_edit()
             hand.release_next(self._aim_from(primed[0].center_of_mass))
 
@@ -233,3 +233,12 @@ class HandTool(Tool):
         if (hand := self._hand) and (selected := self._selection(hand)):
             self._sandbox.begin_edit()
             hand.release_all(self._aim_from(selected.center_of_mass))
+
+
+def _primed(hand: Hand) -> list[Body]:
+    """A hand keeps a body that the window has left until the next tick, which a pause puts off."""
+    return [body for body in hand.primed if body.loaded]
+
+
+def _held(hand: Hand) -> Body | None:
+    return hand.held if hand.held and hand.held.loaded else None

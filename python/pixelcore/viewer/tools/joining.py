@@ -15,7 +15,7 @@ from pixelcore.core.checks import Point
 from pixelcore.core.regions import Circle
 from pixelcore.errors import BadValueError
 from pixelcore.viewer.drawing import ACCENT, Shape, ring, strokes
-from pixelcore.viewer.panel import Button, Section, note
+from pixelcore.viewer.panel import Button, Section, choices, note
 from pixelcore.viewer.steps import following, stepped
 from pixelcore.viewer.tools.tool import OUTLINE, Tool
 
@@ -98,10 +98,7 @@ class Join(Tool):
         return KINDS[self.kind]
 
     def sections(self) -> list[Section]:
-        kinds = [
-            Button(kind.title(), partial(setattr, self, "kind", kind), kind == self.kind, hint=hint)
-            for kind, hint in KINDS.items()
-        ]
+        kinds = choices(self, "kind", *((kind.title(), kind, hint) for kind, hint in KINDS.items()))
         sections = [Section("Joints", 3, kinds, 24)]
         if self.kind == "motor":
             way = "clockwise" if self._speed > 0 else "anticlockwise"

@@ -5,7 +5,7 @@ from functools import partial
 from pixelcore.viewer.drawing import Shape
 from pixelcore.viewer.materials.picker import Picker
 from pixelcore.viewer.mode import RIGHT, Control
-from pixelcore.viewer.panel import Button, Section, note
+from pixelcore.viewer.panel import Section, choices, note
 from pixelcore.viewer.sandbox import Sandbox
 from pixelcore.viewer.tools.bodies import Loosen, PlaceBody
 from pixelcore.viewer.tools.brush import Brush
@@ -93,15 +93,8 @@ class Toolbox:
         ]
 
     def sections(self) -> list[Section]:
-        tools = [
-            Button(
-                tool.label,
-                partial(setattr, self, "chosen", tool),
-                tool is self.chosen,
-                hint=f"{tool.key.upper()}: {tool.hint}",
-            )
-            for tool in self._tools
-        ]
+        options = ((each.label, each, f"{each.key.upper()}: {each.hint}") for each in self._tools)
+        tools = choices(self, "chosen", *options)
         said = self.chosen.note()
         if self._sandbox.stage.field is self.picker.field and (marked := self.picker.marked):
             said = f"{marked.label}: {marked.description}"
