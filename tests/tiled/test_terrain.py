@@ -164,6 +164,12 @@ def test_the_world_takes_options_and_the_user_s_materials():
     assert world.census() == {"jade": 16}
 
 
+def test_the_default_material_can_come_from_a_file_of_materials():
+    Path("gems.toml").write_text('[materials.jade]\nlike = "stone"')
+    world = tiled.load(write(layer([[1]])), material="jade", materials="gems.toml").world
+    assert world.census() == {"jade": 16}
+
+
 def test_an_infinite_map_grows_to_its_tiles_and_moves_its_objects_along():
     chunks = [
         xml("chunk", "0,1", x=-2, y=-1, width=2, height=1),

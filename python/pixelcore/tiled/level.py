@@ -7,7 +7,8 @@ from typing import Any
 
 from pixelcore.api.world import World
 from pixelcore.core import checks
-from pixelcore.core.materials import Material, Materials
+from pixelcore.core.materials import Material
+from pixelcore.core.materials.library import checked_materials
 from pixelcore.errors import BadValueError
 from pixelcore.tiled import documents
 from pixelcore.tiled.documents import within
@@ -36,8 +37,8 @@ def load(
     """
     file = checks.path("path", path)
     checks.keywords(World, world_options, ("width", "height"))
-    materials = world_options.get("materials")
-    default = (materials if isinstance(materials, Materials) else Materials.default())[material]
+    materials = checked_materials("materials", world_options.pop("materials", None))
+    default = materials[material]
     failure = f"cannot load {file}"
     with within(failure):
         root = documents.read(file, "map")
@@ -48,7 +49,8 @@ def load(
         numbering = Numbering(root, file.parent, shelf)
         tiles = terrain.tiles(numbering)
         found = read_objects(layers, Templates(file.parent, numbering, shelf), terrain.bounds)
-    world = World(int(terrain.bounds.width), int(terrain.bounds.height), **world_options)
+    width, height = int(terrain.bounds.width), int(terrain.bounds.height)
+    world = World(width, height, materials=materials, **world_options)
     with ExitStack() as on_error:
         on_error.callback(world.close)
         with within(failure):
