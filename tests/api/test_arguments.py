@@ -44,8 +44,10 @@ def populated():
     hand = world.add_hand((20, 28))
     store = world.add_storehouse(pc.Rect(30, 30, 10, 10))
     joint = world.join(world.spawn(np.ones((3, 3), bool), (9, 9)), None, pc.Hinge((9, 9)))
+    character = world.add_character((40, 20), (4, 6))
     world.step(2)
-    return {"world": world, "body": body, "hand": hand, "store": store, "joint": joint}
+    handles = {"body": body, "hand": hand, "store": store, "joint": joint, "character": character}
+    return {"world": world, **handles}
 
 
 def sensible(name, things):
@@ -54,12 +56,12 @@ def sensible(name, things):
         pc.Rect(2, 2, 9, 9): "region rect",
         (9, 9): "at start end starts ends aim point impulse center position velocity",
         "sand": "material resource",
-        3: "x y z radius amount count rate celsius angle spin max_active_items",
+        3: "x y z radius amount count rate celsius angle spin speed max_active_items",
         1: "ticks tick id seed",
         0.1: "seconds",
         "out.gif": "path",
         things["body"]: "body a",
-        None: "b motor",
+        None: "b motor sprite",
         pc.Body: "cls",
         pc.Rope((20, 30), (20, 20)): "kind",
         things["store"]: "store",
@@ -77,6 +79,7 @@ def public_calls():
         "hand": pc.Hand,
         "store": pc.Store,
         "joint": pc.Joint,
+        "character": pc.Character,
     }
     for owner, kind in kinds.items():
         for name, member in inspect.getmembers_static(kind):
@@ -143,6 +146,17 @@ def test_a_call_works_or_is_refused_without_a_trace(owner, name, data):
     check(owner, name, data.draw(st.dictionaries(keys, values, min_size=1, max_size=2)))
 
 
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [("fill", "only"), ("raycast", "ignore"), ("raycasts", "ignore"), ("render", "lights")],
+)
+def test_an_argument_that_lists_things_takes_any_odd_value(name, key):
+    function, required = bound(things := populated(), "world", name)
+    arguments = {each: sensible(each, things) for each, needed in required.items() if needed}
+    refused = [attempt(function, arguments | {key: value}) for value in ODD_VALUES]
+    assert any(refused)
+
+
 CONSTRUCTORS = {
     pc.World: {"width": 8, "height": 8},
     pc.World.infinite: {"window": (128, 128)},
@@ -155,6 +169,9 @@ CONSTRUCTORS = {
     pc.Slider: {"at": (0, 0), "axis": (1, 0)},
     pc.Wheel: {"at": (0, 0)},
     pc.Spring: {"at": (0, 0), "to": (1, 1)},
+    pc.Rope: {"at": (0, 0), "to": (1, 1)},
+    pc.Weld: {"at": (0, 0)},
+    pc.Light: {"x": 0, "y": 0, "radius": 1},
     pc.Motor: {"speed": 1},
     pc.Materials.load: {"path": "empty.toml"},
     pc.Materials.default().add_reaction: {"between": ["ice", "ash"], "into": ["*", "air"]},

@@ -1,7 +1,6 @@
 """Edits to cells. Each checks its arguments, and submits one command."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -129,7 +128,7 @@ def stamp(
 
 def _chosen(materials: Materials, only: Any) -> NDArray[np.bool_]:
     chosen = np.zeros(len(materials), np.bool_)
-    for each in only if isinstance(only, Iterable) and not isinstance(only, str) else [only]:
+    for each in only if checks.is_many(only) else [only]:
         chosen[materials[each].id] = True
     return chosen
 

@@ -1,19 +1,19 @@
 """Making and listing hands and stores."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from pixelcore.api.handles.body import Body
-from pixelcore.api.handles.hand import Hand, id_in
+from pixelcore.api.handles.hand import Hand
+from pixelcore.api.handles.handle import id_in
 from pixelcore.api.handles.store import Store
 from pixelcore.core import checks
+from pixelcore.core.ids import GONE
 from pixelcore.core.materials import Material
 from pixelcore.core.regions import Rect
 from pixelcore.core.resources import MAX_UNITS, checked_resource, checked_stacks
 from pixelcore.errors import BadTypeError, DeadHandleError
 from pixelcore.runtime.commands import hands
 from pixelcore.runtime.session import Session
-from pixelcore.systems.hand.state import GONE
 from pixelcore.systems.hand.stores import MAX_STOREHOUSE_SIDE, UNLIMITED
 from pixelcore.systems.hand.traits import Traits, checked_traits
 
@@ -62,7 +62,7 @@ def add_storehouse(session: Session, rect: Any, capacity: Any, accepts: Any) -> 
     limit = UNLIMITED if capacity is None else checks.integer("capacity", capacity, 0, MAX_UNITS)
     if isinstance(accepts, str | Material):
         accepts = [accepts]
-    if not isinstance(accepts, Iterable | None) or getattr(accepts, "ndim", 1) == 0:
+    if accepts is not None and not checks.is_many(accepts):
         raise BadTypeError(f"accepts must list resource names, not {checks.shown(accepts)}")
     with session as sim:
         if accepts is not None:

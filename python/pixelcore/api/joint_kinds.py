@@ -1,6 +1,5 @@
 """The kinds of joint that `World.join` takes. Points and axes are in world coordinates."""
 
-import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
@@ -19,13 +18,6 @@ def _unless_none(check: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
     return lambda name, value: None if value is None else check(name, value)
 
 
-def _axis(name: str, value: Any) -> Point:
-    axis = checks.point(name, value, math.inf)
-    if not any(axis):
-        raise BadValueError(f"{name} is a direction, and cannot be (0, 0)")
-    return axis
-
-
 def _limits(name: str, value: Any) -> Point:
     low, high = checks.point(name, value, LONGEST)
     if low > high:
@@ -42,7 +34,7 @@ def checked_motor(name: str, value: Any) -> "Motor | None":
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "at": checks.point,
     "to": checks.point,
-    "axis": _axis,
+    "axis": checks.direction,
     "limits": _unless_none(_limits),
     "motor": checked_motor,
     "length": _unless_none(partial(checks.number, low=0, high=LONGEST)),

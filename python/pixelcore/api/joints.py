@@ -3,7 +3,7 @@
 from typing import Any
 
 from pixelcore.api.handles.body import Body
-from pixelcore.api.handles.hand import id_in
+from pixelcore.api.handles.handle import id_in
 from pixelcore.api.handles.joint import Joint, drive_of
 from pixelcore.api.joint_kinds import Hinge, Rope, Slider, Spring, Weld, Wheel
 from pixelcore.core import checks

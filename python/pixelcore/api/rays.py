@@ -1,6 +1,5 @@
 """What rays through a world hit."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from pixelcore.api.handles.body import Body
 from pixelcore.api.handles.character import Character
+from pixelcore.api.handles.handle import require_of
 from pixelcore.core import checks
 from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.materials.rules import LIQUID, POWDER, SOLID
@@ -101,11 +101,10 @@ def _obstacles(session: Session, sim: Simulation, ignore: Any) -> tuple[Numbers,
     if type(ignore) is tuple and not ignore:
         return _NO_PIXELS, characters, boxes
     spans, kept = [], np.ones(len(characters), np.bool_)
-    for handle in ignore if isinstance(ignore, Iterable) else [ignore]:
+    for handle in ignore if checks.is_many(ignore) else [ignore]:
         if not isinstance(handle, Body | Character):
             raise BadTypeError(f"ignore holds bodies and characters, not {checks.shown(handle)}")
-        if handle._session is not session:
-            raise BadValueError(f"{handle._name} of ignore belongs to another world")
+        require_of(session, "one of ignore", handle)
         if isinstance(handle, Character) and handle.alive:
             kept &= characters != handle.id
         elif handle.alive and handle.id in sim.bodies:
@@ -114,12 +113,7 @@ def _obstacles(session: Session, sim: Simulation, ignore: Any) -> tuple[Numbers,
 
 
 def _points(name: str, value: Any) -> Floats:
-    try:
-        points = np.asarray(value)
-    except ValueError as error:
-        raise BadValueError(f"{name} must be a rectangular array: {error}") from None
-    if points.dtype.kind not in "iuf":
-        raise BadTypeError(f"{name} must be an array of points, not {checks.shown(value)}")
+    points = checks.array(name, value, "iuf", "an array of points")
     if points.shape == (0,):
         return np.zeros((0, 2))
     if points.ndim not in (1, 2) or points.shape[-1] != 2:

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from pixelcore.core import checks
 from pixelcore.diorama import Diorama
 from pixelcore.diorama.export import SUFFIXES as _MESHES
-from pixelcore.errors import BadValueError, suggestion
-from pixelcore.media.files import check_destination
+from pixelcore.media.files import destination
 from pixelcore.media.writing import write_animation, write_picture
 
 _PICTURES = (".png",)
@@ -50,12 +49,8 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    path = checks.path("output", arguments.output)
-    suffix, allowed = path.suffix.lower(), _MESHES + _PICTURES + _TURNTABLES
-    if suffix not in allowed:
-        problem = f"unknown suffix {path.suffix!r}" if suffix else "it has no suffix"
-        raise BadValueError(f"cannot write {path}: {problem}; {suggestion(suffix, allowed)}")
-    check_destination(path)
+    path = destination(checks.path("output", arguments.output), _MESHES + _PICTURES + _TURNTABLES)
+    suffix = path.suffix.lower()
     diorama = Diorama(
         arguments.size,
         seed=arguments.seed,

@@ -5,11 +5,12 @@ import math
 import numbers
 import os
 import reprlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from pixelcore.errors import BadTypeError, BadValueError, FileError, UnknownNameError, suggestion
 
@@ -71,6 +72,36 @@ def point(name: str, value: Any, limit: float = MAX_COORDINATE) -> Point:
     if plain and abs(x) <= limit and abs(y) <= limit < _SURELY_FINITE:
         return float(x), float(y)
     return number(f"{name}[0]", x, -limit, limit), number(f"{name}[1]", y, -limit, limit)
+
+
+def direction(name: str, value: Any) -> Point:
+    """Of any length but zero."""
+    vector = point(name, value, math.inf)
+    if not any(vector):
+        raise BadValueError(f"{name} is a direction, and cannot be (0, 0)")
+    return vector
+
+
+def array(
+    name: str, value: Any, kinds: str, wanted: str, dtype: DTypeLike | None = None
+) -> NDArray[Any]:
+    """Not a copy. `kinds` are NumPy's letters for the types allowed, and `wanted` names them."""
+    try:
+        values = np.asarray(value, dtype)
+    except ValueError:
+        raise BadValueError(
+            f"{name} must be a rectangular array, not rows of different lengths"
+        ) from None
+    if values.dtype.kind not in kinds:
+        found = f"an array of {values.dtype}" if values.ndim else shown(value)
+        raise BadTypeError(f"{name} must be {wanted}, not {found}")
+    return values
+
+
+def is_many(value: Any) -> bool:
+    """Whether it lists values. Text and an array with no dimensions only seem to."""
+    is_single = isinstance(value, str) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_single
 
 
 def flag(name: str, value: Any) -> bool:

@@ -8,6 +8,8 @@ handle is only good for the branch that its id belonged to when the handle was m
 import secrets
 from bisect import bisect_right
 
+# An id that nothing is ever given.
+GONE = 0
 # The first id of each branch, in rising order, and the branch's name.
 Branches = tuple[tuple[int, int], ...]
 

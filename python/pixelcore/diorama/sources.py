@@ -18,6 +18,7 @@ Field = Callable[[Doubles, Doubles, Doubles], ArrayLike]
 
 # Far enough inside float32's range that differences of samples cannot overflow.
 _LARGEST = 1e30
+_NUMBERS = "an array of real numbers"
 
 
 def sample_field(size: Size, field: Field) -> Floats:
@@ -27,7 +28,7 @@ def sample_field(size: Size, field: Field) -> Floats:
     xs, ys, zs = (np.arange(side + 1.0) for side in size)
     for slab in slabs(size):
         x, y, z = np.meshgrid(xs, ys, zs[slab], indexing="ij")
-        values = _numbers("field must return", field(x, y, z), "iuf")
+        values = checks.array("what field returns", field(x, y, z), "iuf", _NUMBERS)
         if values.shape != x.shape:
             raise BadValueError(
                 f"field returned the shape {values.shape}; it must match its arguments' {x.shape}"
@@ -53,7 +54,7 @@ def _read_heights(source: Any, white: float) -> Doubles:
     """In cells. Pictures, and floats from 0 to 1, are shares of `white`."""
     if not isinstance(source, np.ndarray | list | tuple):
         return images.read_heights(source) * white
-    values = _numbers("heightmap must be", source, "biuf")
+    values = checks.array("heightmap", source, "biuf", _NUMBERS)
     if values.ndim == 3 or (values.dtype.kind in "bu" and values.itemsize <= 2):
         return images.read_heights(values) * white
     if values.ndim != 2 or values.size == 0:
@@ -66,17 +67,6 @@ def _read_heights(source: Any, white: float) -> Doubles:
     heights = np.clip(values.astype(np.float64), -_LARGEST, _LARGEST)
     are_shares = values.dtype.kind == "f" and heights.min() >= 0 and heights.max() <= 1
     return heights * white if are_shares else heights
-
-
-def _numbers(demand: str, value: Any, dtype_kinds: str) -> NDArray[Any]:
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        raise BadValueError(f"{demand} an array, not rows of different lengths") from None
-    if array.dtype.kind not in dtype_kinds:
-        found = f"an array of {array.dtype}" if array.ndim else checks.shown(value)
-        raise BadTypeError(f"{demand} an array of real numbers, not {found}")
-    return array
 
 
 def _resized(heights: Doubles, rows: int, columns: int) -> Doubles:

@@ -1,6 +1,5 @@
 """How a user wants a picture to look, and the checks of that."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
@@ -65,7 +64,7 @@ def checked_looks(background: Any, ambient: Any, lights: Any, width: int, height
 
 
 def _lights(lights: Any) -> tuple[Light, ...]:
-    if not isinstance(lights, Iterable) or isinstance(lights, str):
+    if not checks.is_many(lights):
         raise BadTypeError(f"lights must be a list of Light, not {checks.shown(lights)}")
     listed = tuple(islice(lights, MAX_LIGHTS + 1))
     if len(listed) > MAX_LIGHTS:

@@ -1,18 +1,16 @@
-import math
 from typing import Any, Literal
 
 from pixelcore.api.handles.body import MAX_IMPULSE, Body
-from pixelcore.api.handles.handle import Handle
+from pixelcore.api.handles.handle import Handle, id_in
 from pixelcore.api.handles.store import Store
 from pixelcore.core import checks
 from pixelcore.core.checks import Point
 from pixelcore.core.materials import Material
 from pixelcore.core.resources import Lot, checked_resource
-from pixelcore.errors import BadTypeError, BadValueError
+from pixelcore.errors import BadValueError
 from pixelcore.runtime.commands import hands
-from pixelcore.runtime.session import Session
 from pixelcore.runtime.simulation import Simulation
-from pixelcore.systems.hand.state import GONE, MODES, SOURCES, HandState, Order
+from pixelcore.systems.hand.state import MODES, SOURCES, HandState, Order
 
 _LONGEST_ARC = 3600
 
@@ -126,10 +124,8 @@ class Hand(Handle):
         The body is the held one, or else the next primed one. The arc ends at the ground, and is
         empty if there is nothing to throw.
         """
-        aim, ticks = (
-            None if aim is None else _aim(aim),
-            checks.integer("ticks", ticks, 0, _LONGEST_ARC),
-        )
+        aim = None if aim is None else _aim(aim)
+        ticks = checks.integer("ticks", ticks, 0, _LONGEST_ARC)
         with self._living() as sim:
             order = Order(
                 self._id, "throw", self._body("body", body), aim=aim, impulse=_impulse(impulse)
@@ -210,20 +206,8 @@ class Hand(Handle):
             self._session.submit(hands.give, Order(self._id, verb, **fields))
 
 
-def id_in(session: Session, name: str, handle: Any, kind: type[Handle]) -> int:
-    """A dead handle's id may belong to something else by now, so it gives one that nothing has."""
-    if not isinstance(handle, kind):
-        raise BadTypeError(f"{name} must be a {kind.__name__}, not {checks.shown(handle)}")
-    if handle._session is not session:
-        raise BadValueError(f"{name} is {handle!r} of another world")
-    return handle.id if handle.alive else GONE
-
-
 def _aim(value: Any) -> Point:
-    aim = checks.point("aim", value, math.inf)
-    if not any(aim):
-        raise BadValueError("aim is a direction, and cannot be (0, 0)")
-    return aim
+    return checks.direction("aim", value)
 
 
 def _impulse(value: Any) -> float | None:

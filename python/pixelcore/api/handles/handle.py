@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 
+from pixelcore.core import checks
+from pixelcore.core.ids import GONE
 from pixelcore.errors import BadTypeError, BadValueError, DeadHandleError
 from pixelcore.runtime.session import Session
 from pixelcore.runtime.simulation import Simulation
@@ -82,3 +84,16 @@ class Handle:
 
     def _refuse_dead(self) -> NoReturn:
         raise DeadHandleError(f"{self._name} was removed, destroyed or rewound away; check .alive")
+
+
+def require_of(session: Session, name: str, handle: Handle) -> None:
+    if handle._session is not session:
+        raise BadValueError(f"{name} is {handle!r} of another world")
+
+
+def id_in(session: Session, name: str, handle: Any, kind: type[Handle]) -> int:
+    """Checks a user's handle. A dead one gives `GONE`, since its id may be another's by now."""
+    if not isinstance(handle, kind):
+        raise BadTypeError(f"{name} must be a {kind.__name__}, not {checks.shown(handle)}")
+    require_of(session, name, handle)
+    return handle.id if handle.alive else GONE

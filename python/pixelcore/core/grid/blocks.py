@@ -18,12 +18,7 @@ Value = TypeVar("Value", bound=np.generic)
 
 def checked_ids(name: str, value: Any, materials: Materials) -> NDArray[np.uint8]:
     """A private, contiguous copy of a two-dimensional array of ids."""
-    try:
-        ids = np.asarray(value)
-    except ValueError as error:
-        raise BadValueError(f"{name} must be a rectangular array: {error}") from None
-    if ids.dtype.kind not in "biuf":
-        raise BadTypeError(f"{name} must be an array of material ids, not {checks.shown(value)}")
+    ids = checks.array(name, value, "biuf", "an array of material ids")
     if ids.ndim != 2:
         raise BadValueError(f"{name} must have two dimensions, [y, x], not the shape {ids.shape}")
     checks.area(name, ids.shape[1], ids.shape[0])

@@ -14,8 +14,6 @@ SOURCES = ("bodies", "stores", "cells")
 MODES = ("orbit", "pinned")
 # The swing is the mean of this many moves, which evens out a mouse.
 SWING_TICKS = 3
-# Stands for a target that can never be found.
-GONE = 0
 
 
 class RejectedError(Exception):
