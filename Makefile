@@ -86,11 +86,11 @@ test-tsan: build
 
 BENCHMARKS = $(or $(ONLY:%=bench/test_%.py),bench)
 
-bench: build $(VENV)/.group-bench
+bench: build $(VENV)/.powderworld
 	$(BIN)/pytest --quiet $(BENCHMARKS)
 
 # The same, and each table replaces its old self in the README or the docs.
-figures: build $(VENV)/.group-bench
+figures: build $(VENV)/.powderworld
 	$(BIN)/pytest --quiet --write-docs $(BENCHMARKS)
 
 gallery: build
@@ -119,6 +119,11 @@ $(VENV)/.created:
 
 $(VENV)/.group-%: pyproject.toml $(VENV)/.created
 	$(INSTALL) --group $*
+	touch $@
+
+# Powderworld's own requirements are a training stack that its simulation does not use.
+$(VENV)/.powderworld: $(VENV)/.group-bench
+	$(PIP) install --no-deps powderworld==1.0.0
 	touch $@
 
 # Apart from our own build, so that one with no wheel can be built in isolation.

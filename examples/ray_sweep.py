@@ -1,25 +1,29 @@
-"""How far does a liquid run in a second, for each viscosity and seed? One world for each, on Ray.
+"""How far does a liquid run in a second, for each viscosity? Batches of worlds, spread over Ray.
 
 Needs `pip install ray`. It starts Ray on this machine, and checks the results against a serial run.
 """
 
 import os
+import zlib
 from itertools import product
 
 import numpy as np
 
 import pixelcore as pc
 
-CASES = list(product((0.0, 0.3, 0.6, 0.9), range(3)))
+WORLDS = 32
+# A viscosity, and the first seed of a batch.
+CASES = list(product((0.0, 0.3, 0.6, 0.9), range(0, 3 * WORLDS, WORLDS)))
 
 
-def run(viscosity: float, seed: int) -> tuple[int, str]:
+def run(viscosity: float, seed: int) -> tuple[float, str]:
     materials = pc.Materials.default().add("syrup", like="water", viscosity=viscosity)
-    # The workers fill the cores already, so each world takes one thread.
-    world = pc.World(400, 60, seed=seed, materials=materials, threads=1)
-    world.fill(pc.Rect(0, 10, 40, 50), "syrup")
-    world.step(60)
-    return np.count_nonzero(world.read()[-1]), world.checksum()
+    # The workers fill the cores already, so each batch takes one thread.
+    batch = pc.WorldBatch(WORLDS, 400, 60, seed=seed, materials=materials, threads=1)
+    batch.fill((0, 10, 40, 50), "syrup")
+    batch.step(60)
+    cells = batch.read()
+    return np.count_nonzero(cells[:, -1]) / WORLDS, f"{zlib.crc32(cells):08x}"
 
 
 def main() -> None:
@@ -32,7 +36,7 @@ def main() -> None:
         task = ray.remote(run)
         results = ray.get([task.remote(*case) for case in CASES])
     for (viscosity, seed), (distance, checksum) in zip(CASES, results, strict=True):
-        print(f"viscosity {viscosity}  seed {seed}  ran {distance:3} cells  {checksum}")
+        print(f"viscosity {viscosity}  seeds from {seed:2}  ran {distance:5.1f} cells  {checksum}")
     if results != [run(*case) for case in CASES]:
         raise SystemExit("the serial run differs")
     print("the serial run gives the same checksums")

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.examples
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def run(script, folder, **environment):
-    command = [sys.executable, EXAMPLES / script]
+def run(script, folder, *arguments, **environment):
+    command = [sys.executable, EXAMPLES / script, *arguments]
     result = subprocess.run(
         command,
         cwd=folder,
@@ -39,3 +39,11 @@ def test_the_sweep_on_ray_matches_a_serial_run(tmp_path):
     lines = run("ray_sweep.py", tmp_path, HOME=str(tmp_path)).splitlines()
     assert lines[-1] == "the serial run gives the same checksums"
     assert len({line.split()[-1] for line in lines if line.startswith("viscosity")}) == 12
+
+
+def test_a_short_training_beats_random_play(tmp_path):
+    lines = run("train_push_sand.py", tmp_path, "--rounds", "1").splitlines()
+    chance, _, learnt = (float(line.split()[-1]) for line in lines)
+    assert learnt > 1.5 * chance
+    with Image.open(tmp_path / "push_sand.png") as plot:
+        assert plot.size == (600, 320)

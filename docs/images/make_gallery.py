@@ -5,6 +5,7 @@ import runpy
 import sys
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 from PIL import Image
 
@@ -167,6 +168,23 @@ def build_a_playground(user) -> None:
     user.point(186, 176)
 
 
+def tasks() -> None:
+    """Each after a few steps of play."""
+    plays = {
+        "PushSand": [(1, 1)] * 3 + [(2, 2)] * 7,
+        "Demolish": [(1, 13, 14), (2, 8, 8), (2, 9, 8)] + [(0, 0, 0)] * 20,
+        "BuildChannel": [(1, 27, 0), (1, 20, 4), (1, 15, 8)] + [(0, 0, 0)] * 60,
+    }
+    frames = []
+    for task, actions in plays.items():
+        env = gymnasium.make(f"pixelcore.gym:pixelcore/{task}-v0", render_mode="rgb_array")
+        env.reset(seed=0)
+        for action in actions:
+            env.step(action)
+        frames.append(np.pad(env.render()[::2, ::2], ((0, 0), (2, 2), (0, 0))))
+    Image.fromarray(np.hstack(frames)).save(HERE / "tasks.png", optimize=True)
+
+
 def viewer() -> None:
     sys.path.insert(0, str(HERE.parent.parent / "tests"))
     from viewer.desktop import User, x_server
@@ -194,6 +212,7 @@ if __name__ == "__main__":
     light()
     backgrounds()
     smoke()
+    tasks()
     viewer()
     total = sum(path.stat().st_size for path in HERE.iterdir() if path.suffix in (".gif", ".png"))
     if total > MAX_BYTES:
