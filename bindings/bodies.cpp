@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bodies/exits.hpp"
 #include "bodies/kernels.hpp"
 #include "bodies/powder.hpp"
 #include "body_arrays.hpp"
@@ -16,17 +17,29 @@ using bodies::Pixel;
 using Ints = Array<std::int32_t>;
 
 ArraysHandle make_arrays(Array<Body>& rows, Array<Pixel>& pixels, Array<std::uint32_t>& owner,
-                         int width) {
+                         int width, Array<std::uint8_t>& surveyed) {
   auto cells = writable_view(owner);
   require(width >= 0 && width <= cells.width, "the owner plane is narrower than the window");
   cells.width = width;
-  return {{writable_flat(rows), writable_flat(pixels), cells}, py::make_tuple(rows, pixels, owner)};
+  return {{writable_flat(rows), writable_flat(pixels), cells, writable_flat(surveyed)},
+          py::make_tuple(rows, pixels, owner, surveyed)};
+}
+
+void use_rows(ArraysHandle& handle, std::size_t count) {
+  require(count <= handle.room, "there is no room for so many rows");
+  handle.arrays.bodies = {handle.arrays.bodies.data(), count};
 }
 
 const Body& checked_body(const BodyArrays& arrays, int row) {
   require(row >= 0 && row < std::ssize(arrays.bodies), "there is no such row");
   check(arrays, arrays.bodies[row]);
   return arrays.bodies[row];
+}
+
+std::vector<std::int32_t> checked_rows(const BodyArrays& arrays, const py::list& given) {
+  std::vector<std::int32_t> rows;
+  for (const py::handle row : given) checked_body(arrays, rows.emplace_back(row.cast<int>()));
+  return rows;
 }
 
 // Making an array of records is slow, and most calls have none to give.
@@ -47,14 +60,28 @@ py::object grains_if_changed(const std::vector<Grain>& grains, std::span<const G
 }
 
 py::tuple blit(const CellsHandle& grid, const ArraysHandle& handle, std::int64_t tick,
-               const Array<Grain>& reserve, const Array<Grain>& flying) {
+               const Array<Grain>& reserve, const Array<Grain>& flying, int exact) {
   const BodyArrays& arrays = checked(grid, handle);
   const auto held = checked_grains(grid.cells, reserve),
              thrown = checked_grains(grid.cells, flying);
   bodies::Spill spill{{held.begin(), held.end()}, {thrown.begin(), thrown.end()}};
-  without_gil([&] { bodies::blit(grid.cells, arrays, tick, spill); });
+  without_gil([&] { bodies::blit(grid.cells, arrays, tick, spill, exact); });
   return py::make_tuple(grains_if_changed(spill.held, held),
                         grains_if_changed(spill.thrown, thrown));
+}
+
+py::object show_new(const CellsHandle& grid, const ArraysHandle& handle, int row,
+                    const Array<Grain>& reserve) {
+  const auto held = checked_grains(grid.cells, reserve);
+  checked_body(handle.arrays, row);
+  const BodyArrays& arrays = fitted(grid, handle);
+  bodies::Spill spill{{held.begin(), held.end()}, {}};
+  bodies::show_new(grid.cells, arrays, arrays.bodies[row], spill);
+  // Only this looks at the other rows.
+  if (!spill.held.empty()) {
+    without_gil(bodies::let_out_covered_grains, grid.cells, checked(grid, handle), spill.held);
+  }
+  return grains_if_changed(spill.held, held);
 }
 
 template <auto kernel>
@@ -70,9 +97,7 @@ py::tuple read_back(const CellsHandle& grid, const ArraysHandle& arrays, const I
 
 py::tuple crumble(const CellsHandle& grid, const ArraysHandle& arrays, const py::list& given,
                   bool spare_largest) {
-  std::vector<std::int32_t> rows;
-  for (const py::handle row : given)
-    checked_body(arrays.arrays, rows.emplace_back(row.cast<int>()));
+  const auto rows = checked_rows(arrays.arrays, given);
   const auto changes =
       without_gil(bodies::crumble, grid.cells, fitted(grid, arrays), rows, spare_largest);
   return py::make_tuple(to_list(changes.rows), grains_or_none(changes.held));
@@ -101,9 +126,32 @@ py::tuple take(const CellsHandle& grid, const ArraysHandle& arrays, int x, int y
 }
 
 py::tuple weigh(const CellsHandle& grid, const ArraysHandle& arrays, int row) {
-  const auto sums =
+  const auto [mass, center, inertia, commonest] =
       without_gil(bodies::weigh, grid.cells, arrays.arrays, checked_body(arrays.arrays, row));
-  return py::make_tuple(sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]);
+  return py::make_tuple(mass, py::make_tuple(center[0], center[1]), inertia, commonest);
+}
+
+void reweigh(const CellsHandle& grid, const ArraysHandle& arrays, const py::list& rows) {
+  without_gil(bodies::reweigh, grid.cells, arrays.arrays, checked_rows(arrays.arrays, rows));
+}
+
+// Comparing the fields of two types of record takes longer than all else here. Any bytes are a
+// safe entry, so only their size is checked.
+py::tuple call_roll(const CellsHandle& grid, const ArraysHandle& arrays, const py::list& rows,
+                    const Array<double>& surfaces, double reach, py::array& entries) {
+  require(surfaces.size() == 2 * kMaxMaterials, "expected a surface for each of 256 materials");
+  require(entries.dtype().kind() == 'V' && entries.itemsize() == sizeof(physics::Entry) &&
+              (entries.flags() & py::array::c_style) && entries.size() >= std::ssize(rows),
+          "expected room for an entry for each row");
+  const std::span pairs(reinterpret_cast<const std::array<double, 2>*>(surfaces.data()),
+                        kMaxMaterials);
+  const auto roll =
+      bodies::call_roll(grid.cells, arrays.arrays, checked_rows(arrays.arrays, rows), pairs, reach);
+  const auto bytes = std::as_bytes(std::span(roll.entries));
+  std::ranges::copy(bytes, static_cast<std::byte*>(entries.mutable_data()));
+  py::list ids;
+  for (const physics::Entry& entry : roll.entries) ids.append(entry.id);
+  return py::make_tuple(ids, to_list(roll.far), to_list(roll.lids));
 }
 
 py::tuple collider(const ArraysHandle& arrays, int row) {
@@ -169,12 +217,15 @@ const Submodule submodule("bodies", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Pixel, material, look, heat, color);
   PYBIND11_NUMPY_DTYPE(Body, id, motion, shown, mooring, center, mass, inertia, borne, lift, lulled,
                        seat, sheltered_until, box, sounded, offset, width, height, wear, calm, kind,
-                       awake, buried, inert, lid, unplaced, grounded, hidden);
+                       awake, buried, inert, lid, commonest, unplaced, grounded, hidden);
   py::class_<ArraysHandle>(module, "BodyArrays")
       .def(py::init(&make_arrays), arg("rows").noconvert(), arg("pixels").noconvert(),
-           arg("owner").noconvert(), arg("width"));
+           arg("owner").noconvert(), arg("width"), arg("surveyed").noconvert())
+      .def("use_rows", use_rows, arg("count"));
   const arg cells("cells"), arrays("arrays");
-  module.def("blit", blit, cells, arrays, arg("tick"), arg("reserve"), arg("flying"));
+  module.def("blit", blit, cells, arrays, arg("tick"), arg("reserve"), arg("flying"),
+             arg("exact") = -1);
+  module.def("show_new", show_new, cells, arrays, arg("row"), arg("reserve"));
   module.def("refresh", on_one_body<bodies::refresh>, cells, arrays, arg("row"));
   module.def("unblit", on_one_body<bodies::unblit>, cells, arrays, arg("row"));
   module.def("read_back", read_back, cells, arrays, arg("traded"));
@@ -184,6 +235,9 @@ const Submodule submodule("bodies", [](py::module_& module) {
              arg("heat"));
   module.def("take", take, cells, arrays, arg("x"), arg("y"), arg("mask"), arg("chosen"));
   module.def("weigh", weigh, cells, arrays, arg("row"));
+  module.def("reweigh", reweigh, cells, arrays, arg("rows"));
+  module.def("call_roll", call_roll, cells, arrays, arg("rows"), arg("surfaces"), arg("reach"),
+             arg("entries").noconvert());
   module.def("collider", collider, arrays, arg("row"));
   module.def("paint_colors", paint_colors, arrays, arg("x"), arg("y"), arg("image").noconvert());
   module.def("measure_lift", measure_lift, cells, arrays);

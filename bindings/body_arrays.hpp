@@ -8,7 +8,8 @@ namespace pixelcore::bindings {
 
 struct ArraysHandle {
   bodies::BodyArrays arrays;
-  py::tuple owners;  // keeps the arrays alive
+  py::tuple owners;                         // keeps the arrays alive
+  std::size_t room = arrays.bodies.size();  // for rows
 };
 
 inline void check(const bodies::BodyArrays& arrays, const bodies::Body& body) {
@@ -25,6 +26,8 @@ inline const bodies::BodyArrays& fitted(const CellsHandle& grid, const ArraysHan
   require(handle.arrays.owner.width == grid.cells.width &&
               handle.arrays.owner.height == grid.cells.height,
           "the owner plane does not fit the window");
+  require(std::ssize(handle.arrays.surveyed) == grid.cells.tiles.stride * grid.cells.tiles.height,
+          "the survey does not fit the window");
   return handle.arrays;
 }
 

@@ -76,21 +76,32 @@ class WorldHandle {
 
 std::unique_ptr<WorldHandle> make_world(double gravity, double time_step, double max_speed,
                                         double max_spin, double impact_speed, int substeps,
-                                        bool sleeping, bool snapshots) {
+                                        int threads, bool sleeping, bool snapshots) {
   for (const double value : {gravity, time_step, max_speed, max_spin, impact_speed}) {
     require(value > 1e-6 && value < 1e6, "a setting is out of range");
   }
-  require(substeps >= 1 && substeps <= 64, "a setting is out of range");
-  return std::make_unique<WorldHandle>(
-      physics::Settings{gravity, time_step, max_speed, max_spin, impact_speed, substeps, sleeping},
-      snapshots);
+  require(substeps >= 1 && substeps <= 64 && threads >= 1, "a setting is out of range");
+  return std::make_unique<WorldHandle>(physics::Settings{gravity, time_step, max_speed, max_spin,
+                                                         impact_speed, substeps, threads, sleeping},
+                                       snapshots);
+}
+
+// A rebuild gives thousands of arrays, and converting even one that needs no change is slow.
+template <class T>
+std::span<const T> borrowed(py::handle given, std::vector<py::object>& kept) {
+  const auto array =
+      Array<T>::check_(given) ? py::reinterpret_borrow<Array<T>>(given) : given.cast<Array<T>>();
+  kept.push_back(array);
+  return flat(array);
 }
 
 void set_bodies(WorldHandle& handle, const Array<Entry>& entries,
-                const std::vector<std::pair<Floats, Starts>>& colliders) {
+                const std::vector<std::pair<py::object, py::object>>& colliders) {
   std::vector<physics::Outlines> outlines;
-  for (const auto& [vertices, starts] : colliders)
-    outlines.push_back({flat(vertices), flat(starts)});
+  std::vector<py::object> kept;
+  for (const auto& [vertices, starts] : colliders) {
+    outlines.push_back({borrowed<float>(vertices, kept), borrowed<std::int32_t>(starts, kept)});
+  }
   handle.world().set_bodies(flat(entries), outlines);
 }
 
@@ -141,7 +152,7 @@ const Submodule submodule("physics", [](py::module_& module) {
   py::class_<physics::Snapshot>(module, "Snapshot");
   py::class_<WorldHandle>(module, "World")
       .def(py::init(&make_world), py::kw_only(), arg("gravity"), arg("time_step"), arg("max_speed"),
-           arg("max_spin"), arg("impact_speed"), arg("substeps"), arg("sleeping"),
+           arg("max_spin"), arg("impact_speed"), arg("substeps"), arg("threads"), arg("sleeping"),
            arg("snapshots") = false)
       .def("clear", &WorldHandle::clear)
       .def("close", &WorldHandle::close)

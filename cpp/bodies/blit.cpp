@@ -1,10 +1,11 @@
 // Clearing and blitting are one pass. A cell that a body covers before and after a move is only
 // repainted, so the automaton wakes for nothing but what the move changed.
+#include <optional>
+
 #include "bodies/cargo.hpp"
 #include "bodies/displace.hpp"
 #include "bodies/exits.hpp"
-#include "bodies/lookahead.hpp"
-#include "bodies/repaint.hpp"
+#include "bodies/paint.hpp"
 #include "bodies/survey.hpp"
 
 namespace pixelcore::bodies {
@@ -12,21 +13,12 @@ namespace {
 
 // A longer move in one go is a jump, and sweeps nothing along.
 constexpr double kLongestSweep = 32;
-// The cells of a floating body follow it only after it has moved this far. Otherwise the waves of
-// one bobbing across a cell boundary would keep it bobbing for ever.
+// The cells of an awake body follow it only after it has moved this far, since most bodies of a
+// heap only tremble. They catch up when it falls asleep.
+constexpr double kSlack = 0.25;
+// A floating body has more, asleep too. Otherwise the waves of one that bobs across a cell boundary
+// would keep it bobbing for ever.
 constexpr double kFloatingSlack = 0.49;
-constexpr int kRepainted = kUndrawn | kUnsaved;
-// A blit changes no ground and its cells equal their pixels, so it skips the marks for those two.
-constexpr int kReplaced = kChanged & ~(kForReadback | kForColliders);
-
-constexpr std::uint32_t kEveryRow = ~0u;
-
-std::uint32_t row_bit(int y) { return 1u << y % 32; }
-
-struct Claim {
-  int x, y;
-  std::uint32_t pixel;
-};
 
 struct IsLoose {
   std::int8_t top_gas_rank;
@@ -36,23 +28,34 @@ struct IsLoose {
   }
 };
 
-struct IsMatter {
-  std::int8_t air_rank;
-
-  bool operator()(std::int8_t rank, std::uint8_t) const {
-    return (rank != air_rank) & (rank < kTerrain);
-  }
-};
-
 struct Move {
-  Body* body;
+  Stroke whole;
   Pose start, end;
-  Placement from, to;
   double distance;
   bool jumps;
 
-  Box swept() const { return from.box().joined(to.box()).grown(1, 1); }
+  Box swept() const { return whole.box.grown(1, 1); }
 };
+
+Stroke stroke_of(Body& body, const Placement& from, const Placement& to) {
+  return {&body, from, to, from.box().joined(to.box())};
+}
+
+Stroke stroke_in_place(Body& body, std::uint32_t rows) {
+  const Placement place(body, body.shown);
+  return {&body, place, place, place.box(), rows};
+}
+
+// Shows a pixel in place of loose matter, which goes to the wake.
+void take(const Cells& cells, const BodyArrays& arrays, const Claim& claim, Wake& wake) {
+  const auto [x, y] = claim.spot;
+  wake.displace(x, y);
+  std::uint16_t& marks = cells.tiles.at(tile_of(x), tile_of(y));
+  const int kept = marks | kReplaced | kContents;
+  cells.put(x, y, cell_of(arrays.pixels[claim.pixel]));
+  marks &= static_cast<std::uint16_t>(kept);
+  arrays.owner.at(x, y) = claim.pixel;
+}
 
 Pose between(const Pose& from, const Pose& to, double share) {
   Pose pose;
@@ -69,64 +72,27 @@ class Blitter {
         spill_(spill),
         wake_(cells, tick, spill),
         strays_(cells, spill),
-        ahead_(cells, arrays),
-        loose_(cells, {cells.rules.top_gas_rank}) {}
+        matter_(cells, arrays, {cells.rules.air_rank}),
+        loose_(cells, arrays, {cells.rules.top_gas_rank}) {}
 
-  void run() {
-    std::vector<Move> moves;
-    for (Body& body : arrays_.bodies) plan(body, moves);
-    std::vector<Vessel> vessels;
-    TileSurvey<IsMatter> matter(cells_, {cells_.rules.air_rank});
-    const auto is_stirred = [&](Box box) { return matter.any(box) || strays_.any(box); };
-    for (const Move& move : moves) {
-      if (move.jumps ? is_stirred(move.from.box()) || is_stirred(move.to.box())
-                     : is_stirred(move.swept())) {
-        stirs_ = true;
-        Chambers chambers(arrays_, *move.body);
-        if (chambers.count())
-          vessels.push_back({move.body, std::move(chambers), move.from, move.to});
-      }
-    }
-    Cargo cargo(cells_, arrays_, strays_, std::move(vessels));
-    move_all(moves);
+  void run(int exact) {
+    for (Body& body : arrays_.bodies) plan(body, &body - arrays_.bodies.data() == exact);
+    if (!glides_.empty() || !moves_.empty()) traces_.emplace(cells_);
+    Cargo cargo(cells_, arrays_, strays_, std::move(vessels_));
+    if (!glides_.empty()) paint_all(cells_, arrays_, glides_, &*traces_);
+    for (const Move& move : moves_) move.jumps ? lift_off(*move.whole.body) : sweep(move);
+    show_hidden();
+    for (const Stroke& glide : glides_) wake_matter_near(glide.box);
     cargo.set_down();
     let_out_covered_grains(cells_, arrays_, spill_.held);
-    clear_marks(cells_, kForBlit);
   }
 
  private:
-  void move_all(std::span<const Move> moves) {
-    std::vector<std::pair<Body*, std::size_t>> repainted;  // with the end of its blocked claims
-    for (const Move& move : moves) {
-      if (move.jumps) {
-        unblit(cells_, arrays_, *move.body);
-        move.body->unplaced = true;
-        continue;
-      }
-      if (&move != &moves.back()) ahead_.aim_at(*std::next(&move)->body);
-      sweep(move);
-      repainted.emplace_back(move.body, blocked_.size());
-    }
-    const std::vector<Claim> blocked = std::move(blocked_);
-    const Marked freed(cells_, kForBlit);
-    auto next = repainted.begin();
-    std::size_t done = 0;
-    for (Body& body : arrays_.bodies) {
-      blocked_.clear();
-      const bool was_there = !body.unplaced;
-      if (next != repainted.end() && next->first == &body) {
-        for (; done < next->second; ++done) claim(body, blocked[done]);
-        ++next;
-      } else if (body.unplaced || (body.hidden && freed.under(body.bounds()))) {
-        const Placement place(body, body.shown);
-        paint(body, place, place, body.unplaced ? kEveryRow : body.hidden);
-      }
-      wake_.hold_all(was_there);
-    }
-  }
+  bool is_stirred(Box box) { return matter_.any(box) || strays_.any(box); }
 
-  // Adds the body's move, if its cells have to change.
-  void plan(Body& body, std::vector<Move>& moves) {
+  // Notes the body's move, if its cells have to change.
+  void plan(Body& body, bool exact) {
+    if (body.hidden || body.unplaced) unfinished_ = true;
     const Pose pose = body.pose();
     if (pose == body.shown) return;
     const Pose start = bounded(body.shown), end = bounded(pose);
@@ -134,105 +100,100 @@ class Blitter {
     const double turn = length(end[2] - start[2], end[3] - start[3]);
     const double distance =
         length(end[0] - start[0], end[1] - start[1]) + turn * length(body.width, body.height) / 2;
-    mark(body.bounds(), kForBuoyancy);
+    for_each_in(tiles_under(cells_, body.bounds()),
+                [&](int x, int y) { cells_.tiles.at(x, y) |= kForBuoyancy; });
     if (distance < kFloatingSlack && body.floats()) return;
+    if (distance < kSlack && body.awake && body.is_dynamic() && !exact) return;
     body.shown = pose;
     const Placement from(body, start), to(body, end);
     if (body.unplaced || from == to) return;
-    moves.push_back({&body, start, end, from, to, distance, distance > kLongestSweep || turn > 1});
+    const Move move{stroke_of(body, from, to), start, end, distance,
+                    distance > kLongestSweep || turn > 1};
+    const bool stirs =
+        move.jumps ? is_stirred(from.box()) || is_stirred(to.box()) : is_stirred(move.swept());
+    if (!stirs && !move.jumps) return glides_.push_back(move.whole);
+    moves_.push_back(move);
+    if (!stirs) return;
+    if (Chambers chambers(arrays_, body); chambers.count()) {
+      vessels_.push_back({&body, std::move(chambers), from, to});
+    }
+  }
+
+  void lift_off(Body& body) {
+    unblit(cells_, arrays_, body);
+    body.unplaced = true;
   }
 
   void sweep(const Move& move) {
-    Body& body = *move.body;
-    Placement from = move.from;
-    const bool ploughs = stirs_ && loose_.any(move.swept());
+    Body& body = *move.whole.body;
+    Placement from = move.whole.from;
+    const bool ploughs = loose_.any(move.swept());
     const int steps = ploughs ? std::max(static_cast<int>(std::ceil(move.distance)), 1) : 1;
-    const std::size_t others = blocked_.size();
     for (int step = 1; step <= steps; ++step) {
       const Placement next =
-          step == steps ? move.to
+          step == steps ? move.whole.to
                         : Placement(body, between(move.start, move.end, 1.0 * step / steps));
-      blocked_.resize(others);
       if (ploughs) wake_.pick_up_riders(arrays_, body, from, next);
-      paint(body, from, next, kEveryRow);
-      wake_.settle(body, next.box());
-      if (stirs_) strays_.push_along(arrays_, body, from, next);
+      const Stroke stroke = steps == 1 ? move.whole : stroke_of(body, from, next);
+      paint(cells_, arrays_, stroke, &*traces_, painted_);
+      wake_matter_near(stroke.box);
+      wake_.vacate(painted_.vacated);
+      for (const Claim& claim : painted_.claims) take(cells_, arrays_, claim, wake_);
+      wake_.settle(body, body.bounds());
+      strays_.push_along(arrays_, body, from, next);
       from = next;
     }
     // Carried powder and displaced matter land within this margin, so its survey is out of date.
     if (ploughs) loose_.forget(move.swept().grown(kTile, 3 * kTile));
   }
 
-  void paint(Body& body, const Placement& from, const Placement& to, std::uint32_t rows) {
-    const Box box = to.box(), both = box.joined(from.box()).within(window(cells_));
-    const Box inside = box.within(window(cells_));
-    body.box = {box.left, box.top, box.right, box.bottom};
-    body.grounded = inside.width() != box.width() || inside.height() != box.height();
-    body.unplaced = false;
-    body.hidden = 0;
-    if (both.empty()) return;
-    const Spans before(from), after(to);
-    for (int y = both.top; y < both.bottom; ++y) {
-      if (!(rows & row_bit(y))) continue;
-      ahead_.fetch_row();
-      const auto [old_left, old_right] = before.of(y, both.left, both.right);
-      const auto [left, right] = after.of(y, both.left, both.right);
-      const std::uint32_t* owner = arrays_.owner.row(y);
-      for (int x = old_left; x < std::min(old_right, left); ++x) {
-        if (body.owns(owner[x])) release(x, y);
-      }
-      for (int x = std::max(old_left, right); x < old_right; ++x) {
-        if (body.owns(owner[x])) release(x, y);
-      }
-      if (left < right) paint_row(body, to, y, left, right);
-    }
+  // The rows of a box in which a cell may have come free, modulo 32.
+  std::uint32_t freed_rows(Box box) const {
+    std::uint32_t rows = 0;
+    for_each_in(tiles_under(cells_, box), [&](int x, int y) {
+      if (cells_.tiles.at(x, y) & kForBlit) rows = kEveryRow;
+      if (traces_) rows |= traces_->freed_rows[y * cells_.tiles.stride + x];
+    });
+    return rows;
   }
 
-  void paint_row(Body& body, const Placement& to, int y, int left, int right) {
-    std::array<int, 2 * kLargestBody> edges;
-    const auto [count, replaced] =
-        repaint_row(cells_, arrays_, body, to, y, left, right, edges.data());
-    const std::uint32_t* const owner = arrays_.owner.row(y);
-    const std::uint32_t first = body.offset;
-    for (const int x : std::span(edges.data(), count)) {
-      if (body.owns(owner[x])) {
-        release(x, y);
+  // Shows the bodies that have no cells yet, and the hidden pixels whose cells have come free.
+  void show_hidden() {
+    std::vector<Stroke> strokes;
+    std::vector<bool> were_there;
+    for (Body& body : arrays_.bodies.first(traces_ || unfinished_ ? arrays_.bodies.size() : 0)) {
+      const std::uint32_t rows = body.unplaced ? kEveryRow
+                                 : body.hidden ? body.hidden & freed_rows(body.bounds())
+                                               : 0;
+      if (!rows) continue;
+      strokes.push_back(stroke_in_place(body, rows));
+      were_there.push_back(!body.unplaced);
+    }
+    clear_marks_for_blit(cells_, arrays_);
+    if (strokes.empty()) return;
+    if (!traces_) traces_.emplace(cells_);
+    const std::vector<Claim> claims = paint_all(cells_, arrays_, strokes, &*traces_);
+    for (const Stroke& stroke : strokes) wake_matter_near(stroke.box);
+    for (const Claim& claim : claims) {
+      if (arrays_.owner.at(claim.spot.x, claim.spot.y)) {
+        strokes[claim.stroke].body->hidden |= row_bit(claim.spot.y);
       } else {
-        claim(body, {x, y, first + to.sample(x, y)});
+        take(cells_, arrays_, claim, wake_);
       }
+      const bool is_last = &claim == &claims.back() || (&claim)[1].stroke != claim.stroke;
+      if (is_last) wake_.hold_all(were_there[claim.stroke]);
     }
-    for (int x = left & -kTile; x < right; x += kTile) {
-      cells_.mark(x, y, replaced ? kReplaced | kContents : kRepainted);
-    }
   }
 
-  void release(int x, int y) {
-    write(x, y, cells_.air(), 0);
-    wake_.vacate(x, y);
-  }
-
-  void claim(Body& body, Claim wanted) {
-    const auto i = cells_.index(wanted.x, wanted.y);
-    if (is_blocked(cells_, i)) {
-      body.hidden |= row_bit(wanted.y);
-      body.grounded |= cells_.rank[i] != kBody;
-      blocked_.push_back(wanted);
-      return;
-    }
-    if (!cells_.is_air(i)) wake_.displace(wanted.x, wanted.y);
-    write(wanted.x, wanted.y, cell_of(arrays_.pixels[wanted.pixel]), wanted.pixel);
-  }
-
-  void write(int x, int y, Cell cell, std::uint32_t owner) {
-    std::uint16_t& marks = cells_.tiles.at(x / kTile, y / kTile);
-    const int kept = marks | kReplaced | kContents;
-    cells_.put(x, y, cell);
-    marks &= static_cast<std::uint16_t>(kept);
-    arrays_.owner.at(x, y) = owner;
-  }
-
-  void mark(Box box, std::uint16_t marks) {
-    for_each_in(tiles_under(cells_, box), [&](int x, int y) { cells_.tiles.at(x, y) |= marks; });
+  // A change among air and walls moves nothing. Matter that comes near later wakes its own tile.
+  void wake_matter_near(Box box) {
+    for_each_in(tiles_under(cells_, box), [&](int x, int y) {
+      if (!std::exchange(traces_->replaced[y * cells_.tiles.stride + x], false)) return;
+      std::uint16_t& marks = cells_.tiles.at(x, y);
+      const Box around =
+          Box{x * kTile, y * kTile, x * kTile + 1, y * kTile + 1}.grown(kTile, kTile);
+      if ((marks & kWakeMotion) != kWakeMotion && matter_.any(around)) marks |= kWakeMotion;
+    });
   }
 
   const Cells& cells_;
@@ -240,16 +201,30 @@ class Blitter {
   Spill& spill_;
   Wake wake_;
   Strays strays_;
-  Lookahead ahead_;
+  TileSurvey<IsMatter> matter_;
   TileSurvey<IsLoose> loose_;
-  bool stirs_ = false;  // whether any moving body has matter near it
-  std::vector<Claim> blocked_;
+  // Bodies with nothing loose near them go first, since bands of their cells can be shared out.
+  std::vector<Stroke> glides_;
+  std::vector<Move> moves_;
+  std::vector<Vessel> vessels_;
+  bool unfinished_ = false;  // whether any body had a pixel that was not shown
+  std::optional<Traces> traces_;
+  Painted painted_;
 };
 
 }  // namespace
 
-void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill) {
-  Blitter(cells, arrays, tick, spill).run();
+void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill,
+          int exact) {
+  Blitter(cells, arrays, tick, spill).run(exact);
+}
+
+void show_new(const Cells& cells, const BodyArrays& arrays, Body& body, Spill& spill) {
+  Painted painted;
+  paint(cells, arrays, stroke_in_place(body, kEveryRow), nullptr, painted);
+  Wake wake(cells, 0, spill);
+  for (const Claim& claim : painted.claims) take(cells, arrays, claim, wake);
+  wake.hold_all(false);
 }
 
 }  // namespace pixelcore::bodies

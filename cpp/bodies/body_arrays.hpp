@@ -58,7 +58,7 @@ struct Body {
   std::array<std::int32_t, 4> box, sounded;
   std::int32_t offset, width, height, wear, calm;
   std::uint8_t kind, awake, buried, inert, lid;
-  std::uint8_t unplaced, grounded;
+  std::uint8_t commonest, unplaced, grounded;
   std::uint32_t hidden;
 
   int area() const { return width * height; }
@@ -73,8 +73,9 @@ struct Body {
 
 struct BodyArrays {
   std::span<Body> bodies;
-  std::span<Pixel> pixels;      // the first belongs to no body
-  View2D<std::uint32_t> owner;  // for each cell, the index of the pixel that it shows, or 0
+  std::span<Pixel> pixels;           // the first belongs to no body
+  View2D<std::uint32_t> owner;       // for each cell, the index of the pixel that it shows, or 0
+  std::span<std::uint8_t> surveyed;  // for each tile, as survey.hpp explains
 
   Pixel* pixels_of(const Body& body) const { return pixels.data() + body.offset; }
 };
@@ -84,9 +85,12 @@ using Rows = std::span<const std::int32_t>;
 inline Box window(const Cells& cells) { return {0, 0, cells.width, cells.height}; }
 
 // Terrain and the powder that rests on it: what bodies collide with, and never write over.
+inline bool is_ground(std::int8_t rank, std::uint8_t motion) {
+  return (rank == kTerrain) | ((rank != kBody) & ((motion & (kFluid | kResting)) == kResting));
+}
+
 inline bool is_ground(const Cells& cells, std::ptrdiff_t i) {
-  return (cells.rank[i] == kTerrain) |
-         ((cells.rank[i] != kBody) & ((cells.motion[i] & (kFluid | kResting)) == kResting));
+  return is_ground(cells.rank[i], cells.motion[i]);
 }
 
 inline bool ground_at(const Cells& cells, int x, int y) {
@@ -131,8 +135,8 @@ inline void refresh_cell(const Cells& cells, const BodyArrays& arrays, int x, in
 inline Box tiles_under(const Cells& cells, Box box) {
   box = box.within(window(cells));
   if (box.empty()) return {0, 0, 0, 0};
-  return {box.left / kTile, box.top / kTile, (box.right - 1) / kTile + 1,
-          (box.bottom - 1) / kTile + 1};
+  return {tile_of(box.left), tile_of(box.top), tile_of(box.right - 1) + 1,
+          tile_of(box.bottom - 1) + 1};
 }
 
 template <class Visit>

@@ -219,9 +219,10 @@ Displacement displaced(const Cells& cells, const BodyArrays& arrays, const Body&
 }  // namespace
 
 std::vector<std::int64_t> measure_lift(const Cells& cells, const BodyArrays& arrays) {
-  TileSurvey liquid(cells, [top = cells.rules.top_gas_rank](std::int8_t rank, std::uint8_t motion) {
-    return (rank > top) & (motion >= kFluid);
-  });
+  TileSurvey liquid(cells, arrays,
+                    [top = cells.rules.top_gas_rank](std::int8_t rank, std::uint8_t motion) {
+                      return (rank > top) & (motion >= kFluid);
+                    });
   const Marked stirred(cells, kForBuoyancy);
   std::vector<std::int64_t> found;
   for (int row = 0; row < std::ssize(arrays.bodies); ++row) {

@@ -51,7 +51,7 @@ void Wake::pick_up_riders(const BodyArrays& arrays, const Body& body, const Plac
          --up) {
       riders_.push_back({cells_.get(x, up), {x, up}, {x + dx, up + dy}});
       cells_.put(x, up, cells_.air());
-      vacate(x, up);
+      vacated_.push_back({x, up});
     }
   };
   for (int y = box.top; y < box.bottom; ++y) {

@@ -15,7 +15,9 @@ class Wake {
   // Takes the powder that lies on the body off the grid, to be set down after the step.
   void pick_up_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
                       const Placement& to);
-  void vacate(int x, int y) { vacated_.push_back({x, y}); }
+  void vacate(std::span<const Spot> spots) {
+    vacated_.insert(vacated_.end(), spots.begin(), spots.end());
+  }
   // Call it before the body writes over the cell.
   void displace(int x, int y) { displaced_.push_back({cells_.get(x, y), {x, y}}); }
 

@@ -26,30 +26,59 @@ int travel(const Body& body) {
       (std::abs(velocity.x) + std::abs(velocity.y) + turning) / kTicksPerSecond, kLongestTravel));
 }
 
+struct Mover {
+  Box box;
+  int reach;
+};
+
+// Raises by one the need of each tile that is within a margin of any box. Only their corners are
+// written, and sums fill them in, since a loop over a few tiles is mostly mispredicted branches.
+void raise_all(const Cells& cells, std::span<const Mover> movers, int margin,
+               std::span<std::uint8_t> need) {
+  const int pitch = cells.tiles.width + 1;
+  std::vector<int> corners(pitch * (cells.tiles.height + 1));
+  int first_row = cells.tiles.height, end_row = 0;
+  for (const Mover& mover : movers) {
+    const auto [left, top, right, bottom] = tiles_under(cells, mover.box.grown(margin, margin));
+    ++corners[top * pitch + left], --corners[top * pitch + right];
+    --corners[bottom * pitch + left], ++corners[bottom * pitch + right];
+    first_row = std::min(first_row, top), end_row = std::max(end_row, bottom);
+  }
+  std::vector<int> boxes_over(pitch);
+  for (int y = first_row; y < end_row; ++y) {
+    for (int x = 0, along = 0; x < cells.tiles.width; ++x) {
+      boxes_over[x] += along += corners[y * pitch + x];
+      need[y * cells.tiles.stride + x] += boxes_over[x] > 0;
+    }
+  }
+}
+
 std::vector<std::uint8_t> needs(const Cells& cells, const BodyArrays& arrays) {
-  std::vector<std::pair<Box, int>> fast;
-  for (const Body& body : arrays.bodies) {
-    if (const int far = travel(body); far > kMargin / 2) {
-      fast.emplace_back(body.bounds().grown(far, far), far);
-    }
-  }
-  std::vector<std::uint8_t> need(cells.tiles.stride * cells.tiles.height, kFar);
-  const auto raise = [&](Box box, std::uint8_t level) {
-    for_each_in(tiles_under(cells, box), [&](int x, int y) {
-      std::uint8_t& tile = need[y * cells.tiles.stride + x];
-      tile = std::max(tile, level);
-    });
+  const auto count = cells.tiles.stride * cells.tiles.height;
+  const auto for_each_tile = [&](Box box, auto visit) {
+    for_each_in(tiles_under(cells, box), [&](int x, int y) { visit(y * cells.tiles.stride + x); });
   };
-  for (const Body& body : arrays.bodies) {
-    int reach = travel(body);
-    // A body that is struck can leave at twice the speed of what struck it.
-    for (const auto& [box, far] : fast) {
-      if (!box.within(body.bounds()).empty()) reach = std::max(reach, 2 * far);
-    }
-    const Box box = body.bounds().grown(reach + kMargin, reach + kMargin);
-    raise(box, kNeeded);
-    raise(box.grown(kTile / 2, kTile / 2), kKept);
+  std::vector<Mover> movers(arrays.bodies.size());
+  std::vector<std::int16_t> fastest;  // for each tile, the travel of a body that can get into it
+  for (std::size_t row = 0; row < movers.size(); ++row) {
+    const auto [box, far] = movers[row] = {arrays.bodies[row].bounds(), travel(arrays.bodies[row])};
+    if (far <= kMargin / 2) continue;
+    fastest.resize(count);
+    for_each_tile(box.grown(far, far), [&, own = static_cast<std::int16_t>(far)](auto tile) {
+      fastest[tile] = std::max(fastest[tile], own);
+    });
   }
+  std::vector<std::uint8_t> need(count, kFar);
+  for (Mover& mover : movers) {
+    // A body that is struck can leave at twice the speed of what struck it.
+    if (!fastest.empty()) {
+      for_each_tile(mover.box,
+                    [&](auto tile) { mover.reach = std::max(mover.reach, 2 * fastest[tile]); });
+    }
+    mover.box = mover.box.grown(mover.reach + kMargin, mover.reach + kMargin);
+  }
+  raise_all(cells, movers, kTile / 2, need);
+  raise_all(cells, movers, 0, need);
   return need;
 }
 
@@ -80,7 +109,9 @@ std::optional<Box> read_tile(const Cells& cells, Box tile, const std::uint8_t* s
     const auto first = cells.index(tile.left, std::min(y, cells.height));
     std::array<std::uint8_t, kGroundSide> line{};
     for (int left = 0; left < kGroundSide; left += kRun) {
-      const auto lanes = lanes_where([&](int n) { return is_ground(cells, first + left + n); });
+      const Run<std::int8_t> ranks = run_at(cells.rank + first + left);
+      const Run<std::uint8_t> motions = run_at(cells.motion + first + left);
+      const auto lanes = lanes_where([&](int n) { return is_ground(ranks[n], motions[n]); });
       for_each_lane(lanes & first_lanes(kGroundSide - left), left, [&](int x) {
         const bool is_terrain = cells.rank[first + x] == kTerrain;
         line[x] = surface_of[is_terrain * kMaxMaterials + cells.material[first + x]];

@@ -6,6 +6,7 @@
 #include "bodies/body_arrays.hpp"
 #include "geometry/point.hpp"
 #include "grid/grain.hpp"
+#include "physics/records.hpp"
 
 namespace pixelcore::bodies {
 
@@ -16,7 +17,12 @@ struct Spill {
 
 // Moves each body's cells to its pose, then shows every hidden pixel whose cell has come free.
 // Bodies push the grains of `spill` along, and what they find no cell for is added to it.
-void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill);
+// The cells of an awake, dynamic body wait until it has moved some way, unless its row is `exact`.
+void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill, int exact);
+
+// Shows a new body, and leaves all others alone. It adds the matter that it covers to `spill`, for
+// `let_out_covered_grains` to move.
+void show_new(const Cells& cells, const BodyArrays& arrays, Body& body, Spill& spill);
 
 // Writes a body's pixels to the cells that it owns, and gives up those whose pixel is gone.
 void refresh(const Cells& cells, const BodyArrays& arrays, const Body& body);
@@ -55,9 +61,28 @@ Changes edit(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const
 Changes take(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const bool> mask,
              std::span<const bool> chosen);
 
-// The number of pixels and the commonest material, then sums of density times 1, x, y and x² + y²,
-// where x and y count half cells from the centre of the body's grid.
-std::array<std::int64_t, 6> weigh(const Cells& cells, const BodyArrays& arrays, const Body& body);
+struct Weight {
+  double mass;
+  std::array<double, 2> center;  // from the centre of the body's grid
+  double inertia;
+  std::uint8_t commonest;
+};
+
+Weight weigh(const Cells& cells, const BodyArrays& arrays, const Body& body);
+
+// Brings these rows up to date with their pixels, each of which keeps the velocity that it had.
+void reweigh(const Cells& cells, const BodyArrays& arrays, Rows rows);
+
+struct Roll {
+  std::vector<physics::Entry> entries;  // with no groups, and not upright
+  std::vector<std::int32_t> far;        // rows
+  std::vector<std::int32_t> lids;       // places in `entries`
+};
+
+// The bodies as physics takes them, with the friction and bounce that `surfaces` has for each
+// material. One whose centre is `reach` outside the window is put to sleep, and gets no entry.
+Roll call_roll(const Cells& cells, const BodyArrays& arrays, Rows rows,
+               std::span<const std::array<double, 2>> surfaces, double reach);
 
 // The convex pieces that cover a body's pixels, from the centre of its grid.
 geometry::Paths collider(const BodyArrays& arrays, const Body& body);

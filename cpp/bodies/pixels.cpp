@@ -217,25 +217,6 @@ Changes take(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const
   return changes;
 }
 
-std::array<std::int64_t, 6> weigh(const Cells& cells, const BodyArrays& arrays, const Body& body) {
-  std::array<std::int32_t, kMaxMaterials> tally{};
-  std::int64_t count = 0, mass = 0, along_x = 0, along_y = 0, spread = 0;
-  const Pixel* pixel = arrays.pixels_of(body);
-  for_each_in({0, 0, body.width, body.height}, [&](int column, int row) {
-    const std::uint8_t material = pixel++->material;
-    if (!material) return;
-    const std::int64_t density = cells.rules[material].density;
-    const int x = 2 * column + 1 - body.width, y = 2 * row + 1 - body.height;
-    ++count;
-    ++tally[material];
-    mass += density;
-    along_x += density * x;
-    along_y += density * y;
-    spread += density * (x * x + y * y);
-  });
-  return {count, std::ranges::max_element(tally) - tally.begin(), mass, along_x, along_y, spread};
-}
-
 geometry::Paths collider(const BodyArrays& arrays, const Body& body) {
   std::vector<std::uint8_t> mask;
   geometry::Paths pieces = geometry::convex_pieces(mask_of(arrays, body, mask));

@@ -97,47 +97,4 @@ struct Placement {
   }
 };
 
-// For each row of cells, those that sample a body's grid.
-class Spans {
- public:
-  explicit Spans(const Placement& place)
-      : place_(place), across_(place.cos, place.width), down_(-place.sin, place.height) {}
-
-  // Among the cells from `left` up to `right`.
-  std::pair<int, int> of(int y, int left, int right) const {
-    int first = 0, end = right - left;
-    across_.narrow(place_.u_at(left, y), first, end);
-    down_.narrow(place_.v_at(left, y), first, end);
-    return first < end ? std::pair{left + first, left + end} : std::pair{left, left};
-  }
-
- private:
-  struct Axis {
-    int step, last;
-    double reciprocal;
-
-    Axis(int signed_step, int pixels)
-        : step(signed_step),
-          last(pixels * kOne - 1),
-          reciprocal(1.0 / std::max(std::abs(step), 1)) {}
-
-    // Exact, since the half keeps the quotient much further from a whole number than its error.
-    int divided(int value) const { return static_cast<int>((value + 0.5) * reciprocal); }
-
-    // Keeps the n for which 0 <= start + n * step <= last.
-    void narrow(int start, int& first, int& end) const {
-      if (step < 0) start = last - start;
-      if (start > last || (start < 0 && step == 0)) {
-        end = 0;
-      } else if (step) {
-        first = std::max(first, divided(std::abs(step) - 1 - start));
-        end = std::min(end, divided(last - start) + 1);
-      }
-    }
-  };
-
-  Placement place_;
-  Axis across_, down_;
-};
-
 }  // namespace pixelcore::bodies

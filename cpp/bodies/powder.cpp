@@ -51,7 +51,7 @@ class Tread {
       : cells_(cells),
         arrays_(arrays),
         dice_(cells.dice(tick, Purpose::kDisplace)),
-        resting_(cells, {}),
+        resting_(cells, arrays, {}),
         result_(result) {}
 
   void run(int row) {

@@ -7,11 +7,33 @@
 
 namespace pixelcore::bodies {
 
-// Whether the tiles under a box hold a kind of cell. Each tile is read once, when first asked for.
+// What `BodyArrays::surveyed` knows of a tile. It holds for as long as the tile has no `kForBlit`
+// mark, so bodies that move through empty air do not read the same tiles on every tick.
+enum Surveyed : std::uint8_t { kUnsurveyed, kBare, kOccupied };
+
+// All that can move, but air.
+struct IsMatter {
+  std::int8_t air_rank;
+
+  bool operator()(std::int8_t rank, std::uint8_t) const {
+    return (rank != air_rank) & (rank < kTerrain);
+  }
+};
+
+inline void clear_marks_for_blit(const Cells& cells, const BodyArrays& arrays) {
+  const std::uint16_t* const marks = cells.tiles.data;
+  const std::span surveyed = arrays.surveyed;
+  for (std::size_t n = 0; n < surveyed.size(); ++n) surveyed[n] *= !(marks[n] & kForBlit);
+  clear_marks(cells, kForBlit);
+}
+
+// Whether the tiles under a box hold a kind of matter. Each tile is read once, when first asked
+// for.
 template <class Test>
 class TileSurvey {
  public:
-  TileSurvey(const Cells& cells, Test test) : cells_(cells), test_(test) {}
+  TileSurvey(const Cells& cells, const BodyArrays& arrays, Test test)
+      : cells_(cells), surveyed_(arrays.surveyed), test_(test) {}
 
   bool any(Box box) {
     if (answers_.empty()) answers_.resize(cells_.tiles.stride * cells_.tiles.height, kUnknown);
@@ -19,7 +41,7 @@ class TileSurvey {
     for_each_in(tiles_under(cells_, box), [&](int column, int row) {
       if (found) return;
       std::uint8_t& answer = answers_[row * cells_.tiles.stride + column];
-      if (answer == kUnknown) answer = read(column, row);
+      if (answer == kUnknown) answer = !is_bare(column, row) && read(column, row, test_);
       found = answer != 0;
     });
     return found;
@@ -36,9 +58,18 @@ class TileSurvey {
  private:
   static constexpr std::uint8_t kUnknown = 2;
 
-  std::uint8_t read(int column, int row) const {
+  bool is_bare(int column, int row) const {
+    if (cells_.tiles.at(column, row) & kForBlit) return false;
+    std::uint8_t& known = surveyed_[row * cells_.tiles.stride + column];
+    if (known == kUnsurveyed) {
+      known = read(column, row, IsMatter{cells_.rules.air_rank}) ? kOccupied : kBare;
+    }
+    return known == kBare;
+  }
+
+  template <class Wanted>
+  bool read(int column, int row, const Wanted test) const {
     std::array<std::uint8_t, kTile> found{};
-    const Test test = test_;
     const std::ptrdiff_t corner = cells_.index(column * kTile, row * kTile), stride = cells_.stride;
     const std::int8_t* rank = cells_.rank + corner;
     const std::uint8_t* motion = cells_.motion + corner;
@@ -56,6 +87,7 @@ class TileSurvey {
   }
 
   const Cells& cells_;
+  std::span<std::uint8_t> surveyed_;
   Test test_;
   std::vector<std::uint8_t> answers_;
 };

@@ -190,9 +190,12 @@ void Body::set_velocity(const Motion& given) {
   b2Body_EnableSleep(handle_, motion.still());
 }
 
+bool Body::is_bullet_at(const Motion& motion) const {
+  return dynamic() && motion.speed_squared() > kBulletSpeed * kBulletSpeed;
+}
+
 void Body::note_speed(const Motion& motion) {
-  const bool bullet = dynamic() && motion.speed_squared() > kBulletSpeed * kBulletSpeed;
-  if (bullet != bullet_) b2Body_SetBullet(handle_, bullet_ = bullet);
+  if (!has_noted(motion)) b2Body_SetBullet(handle_, bullet_ = !bullet_);
 }
 
 void Body::push(double x, double y, double torque) {

@@ -7,6 +7,7 @@
 
 #include <optional>
 
+#include "grid/prefetch.hpp"
 #include "physics/metres.hpp"
 
 namespace pixelcore::physics {
@@ -35,6 +36,10 @@ class Body {
   void set(b2WorldId world, const Entry& entry, const Motion& motion, const Outlines& pieces);
   void destroy() { b2DestroyBody(handle_); }
 
+  // Asks for the memory that reading its motion will need.
+  void fetch() const {
+    prefetch(&entry_.id, &entry_.center, &entry_.kind, &core_, &inert_mass_, &bullet_);
+  }
   Motion motion() const;
   void set_motion(const Motion& motion);
   void change_velocity(double vx, double vy, double spin);
@@ -49,6 +54,7 @@ class Body {
   void put(b2Transform pose);
   // Lets a fast body be swept against other bodies, and not only against the terrain.
   void note_speed(const Motion& motion);
+  bool has_noted(const Motion& motion) const { return bullet_ == is_bullet_at(motion); }
   void push(double x, double y, double torque);
   // Box2D would put a slowly driven body to sleep, and so stop it.
   void count_motor(int change) { b2Body_EnableSleep(handle_, (motors_ += change) == 0); }
@@ -81,6 +87,7 @@ class Body {
     bool operator<(const Piece& other) const;
   };
 
+  bool is_bullet_at(const Motion& motion) const;
   void set_pieces(const Outlines& outlines, bool keep_unchanged);
   void add_shape(Piece& piece);
   void find_core();

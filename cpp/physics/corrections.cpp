@@ -102,31 +102,42 @@ void World::take_surplus(std::span<Body* const> party, bool grounded) {
 
 // Box2D stops a fast body where it meets something, but with the speed of a whole step's fall. A
 // bounce would turn that into height.
-void World::correct_short_fall(Body& body, Motion& now) const {
+bool World::fell_short(const Body& body, const Motion& now) const {
   const Motion& last = body.last_motion();
   const double gain = settings_.gravity * settings_.time_step;
-  if (last.vy <= 0 || std::abs(now.vy - last.vy - gain) > kSameSpeed) return;
+  if (!bouncy_ || last.vy <= 0 || std::abs(now.vy - last.vy - gain) > kSameSpeed) return false;
+  return !(move_of(body, now)[1] > (last.vy + gain / 2) * settings_.time_step - kSamePlace);
+}
+
+void World::correct_short_fall(Body& body, Motion& now) const {
+  if (!fell_short(body, now)) return;
+  const Motion& last = body.last_motion();
   const double fall = move_of(body, now)[1];
-  if (fall > (last.vy + gain / 2) * settings_.time_step - kSamePlace) return;
   const double squared = last.vy * last.vy + 2 * settings_.gravity * fall;
   body.change_velocity(now.vx, std::sqrt(std::max(squared, 0.0)), now.spin);
   now = body.motion();
 }
 
 // Box2D's sweep can miss a surface that a body already touches, or one that it spins or is knocked
-// into. Such a body goes back to where it was, and stops against the surface.
-void World::undo_crossing(Body& body, Motion& now) const {
-  Motion back = body.last_motion();
-  const Pair from = point_of(back, body.core()), to = point_of(now, body.core());
+// into. This gives the normal of such a surface.
+std::optional<b2Vec2> World::crossed_surface(const Body& body, const Motion& now) const {
+  const Pair from = point_of(body.last_motion(), body.core()), to = point_of(now, body.core());
   const double dx = to[0] - from[0], dy = to[1] - from[1], squared = dx * dx + dy * dy;
-  if (!(squared >= kShortestCrossing * kShortestCrossing && std::isfinite(squared))) return;
+  if (!(squared >= kShortestCrossing * kShortestCrossing && std::isfinite(squared))) return {};
   const b2RayResult hit = b2World_CastRayClosest(world_, metres(from[0], from[1]), metres(dx, dy),
                                                  {kQueryCategory, kTerrainCategory});
-  if (!hit.hit) return;
-  const double inward = std::min(now.vx * hit.normal.x + now.vy * hit.normal.y, 0.0);
+  return hit.hit ? std::optional(hit.normal) : std::nullopt;
+}
+
+// The body goes back to where it was, and stops against the surface.
+void World::undo_crossing(Body& body, Motion& now) const {
+  const auto normal = crossed_surface(body, now);
+  if (!normal) return;
+  Motion back = body.last_motion();
+  const double inward = std::min(now.vx * normal->x + now.vy * normal->y, 0.0);
   // Halving the rest ends it, if the same move would cross again.
-  back.vx = (now.vx - inward * hit.normal.x) / 2;
-  back.vy = (now.vy - inward * hit.normal.y) / 2;
+  back.vx = (now.vx - inward * normal->x) / 2;
+  back.vy = (now.vy - inward * normal->y) / 2;
   back.spin = now.spin / 2;
   body.set_motion(back);
   now = body.motion();

@@ -22,7 +22,7 @@ struct Refusal : std::invalid_argument {
 
 struct Settings {
   double gravity, time_step, max_speed, max_spin, impact_speed;
-  int substeps;
+  int substeps, threads;
   bool sleeping;
 };
 

@@ -30,7 +30,8 @@ std::span<std::byte> row_of([[maybe_unused]] b2WorldId world) {
 
 }  // namespace
 
-Slot::Slot(const Settings& settings, bool with_images) : settings_(settings), heap_(with_images) {
+Slot::Slot(const Settings& settings, bool with_images)
+    : settings_(settings), heap_(with_images), tasks_(settings.threads, heap_) {
   const std::lock_guard lock(table_of_worlds);
   create();
   if (with_images && !row_of(world_).empty()) empty_ = image();
@@ -69,6 +70,7 @@ void Slot::create() {
   definition.hitEventThreshold = metres(settings_.impact_speed);
   definition.maximumLinearSpeed = metres(settings_.max_speed);
   definition.enableSleep = settings_.sleeping;
+  tasks_.attach(definition);
   world_ = b2CreateWorld(&definition);
   if (B2_IS_NULL(world_)) throw NoSlotLeft();
 }

@@ -5,6 +5,7 @@
 
 #include "physics/heap.hpp"
 #include "physics/metres.hpp"
+#include "physics/tasks.hpp"
 
 namespace pixelcore::physics {
 
@@ -39,12 +40,14 @@ class Slot {
 
   b2WorldId world() const { return world_; }
   const Settings& settings() const { return settings_; }
+  Tasks& tasks() { return tasks_; }
 
  private:
   void create();
 
   Settings settings_;
   Heap heap_;
+  Tasks tasks_;
   b2WorldId world_{};
   std::optional<Image> empty_;  // of the new world
 };

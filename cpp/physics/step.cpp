@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 #include <tuple>
 
+#include "grid/threads.hpp"
 #include "physics/checks.hpp"
 #include "physics/world.hpp"
 
@@ -31,6 +33,30 @@ struct Saved {
   }
 };
 
+// Box2D caps before it solves contacts, so a hit can leave a body over the caps.
+bool is_over_the_caps(const Motion& motion, const Settings& settings) {
+  return motion.speed_squared() > settings.max_speed * settings.max_speed ||
+         std::abs(motion.spin) > settings.max_spin;
+}
+
+// Sorts by one byte after another, since comparing thousands of ids is mostly mispredicted
+// branches.
+void sort_by_id(std::vector<std::pair<Id, int>>& items) {
+  constexpr std::size_t kFew = 64;
+  if (std::ranges::is_sorted(items)) return;
+  if (items.size() < kFew) return std::sort(items.begin(), items.end());
+  Id differing = 0;
+  for (const auto& item : items) differing |= item.first ^ items[0].first;
+  std::vector<std::pair<Id, int>> sorted(items.size());
+  for (int shift = 0; shift < 64 && differing >> shift; shift += 8) {
+    std::array<int, 257> starts{};
+    for (const auto& item : items) ++starts[(item.first >> shift & 255) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (const auto& item : items) sorted[starts[item.first >> shift & 255]++] = item;
+    items.swap(sorted);
+  }
+}
+
 void keep_the_hardest_of_each_pair(std::vector<Impact>& impacts) {
   std::ranges::sort(impacts, {}, [](const Impact& impact) {
     return std::tuple(impact.body, impact.other, -impact.speed, -impact.x, -impact.y);
@@ -49,7 +75,9 @@ Step World::step() {
     for (Body* driven : joints_.prepare(settings_.time_step)) wake(*driven);
     if (!new_sleepers_.empty() || !(stepped_ || joints_.empty())) settle_in();
     const Blows blows = brace_the_squeezed();
-    for (const Id id : launched_) joints_.stiffen(id, settings_.time_step, false);
+    if (!joints_.empty()) {
+      for (const Id id : launched_) joints_.stiffen(id, settings_.time_step, false);
+    }
     // Box2D reports only the load of a step's last substep, by when a jerk is over.
     const bool measured = may_break();
     const int parts = measured ? settings_.substeps : 1;
@@ -66,8 +94,10 @@ Step World::step() {
     limit_bounces(bounces);
     read_motions(moved, step);
     step.loads = joints_.take_loads(moved, measured);
-    for (const Body* body : moved) {
-      for (Joint* joint : body->joints) joint->stiffen(settings_.time_step, false);
+    if (!joints_.empty()) {
+      for (const Body* body : moved) {
+        for (Joint* joint : body->joints) joint->stiffen(settings_.time_step, false);
+      }
     }
     keep_the_hardest_of_each_pair(step.impacts);
     at_rest_ = b2World_GetAwakeBodyCount(world_) == 0;
@@ -79,8 +109,11 @@ Step World::step() {
   return step;
 }
 
-void World::bare_step() {
-  b2World_Step(world_, static_cast<float>(settings_.time_step), settings_.substeps);
+void World::bare_step() { step_box2d(settings_.time_step, settings_.substeps); }
+
+void World::step_box2d(double seconds, int substeps) {
+  tasks_.expect(b2World_GetAwakeBodyCount(world_));
+  b2World_Step(world_, static_cast<float>(seconds), substeps);
 }
 
 // Steps, and then puts every body back. New sleepers so find their contacts, and later wake
@@ -100,7 +133,7 @@ void World::settle_in() {
       b2Body_SetLinearVelocity(body->handle(), b2Vec2_zero);
       b2Body_SetAngularVelocity(body->handle(), 0);
     }
-    b2World_Step(world_, static_cast<float>(kInstant), 1);
+    step_box2d(kInstant, 1);
     for (const Saved& saved : all) saved.restore_pose();
   } else {
     // An instant would wipe out the loads.
@@ -164,7 +197,7 @@ void World::advance(double seconds, int substeps) {
     const auto found = bodies_.find(push.body);
     if (found != bodies_.end()) found->second.push(push.x, push.y, push.torque);
   }
-  b2World_Step(world_, static_cast<float>(seconds), substeps);
+  step_box2d(seconds, substeps);
 }
 
 void World::gather_events(std::vector<Body*>& moved, std::vector<Bounce>& bounces,
@@ -190,27 +223,59 @@ void World::gather_events(std::vector<Body*>& moved, std::vector<Bounce>& bounce
   }
 }
 
+bool World::needs_correction(const Body& body, const Motion& now) const {
+  return !body.has_noted(now) || is_over_the_caps(now, settings_) ||
+         (body.dynamic() && (fell_short(body, now) || crossed_surface(body, now)));
+}
+
+Motion World::corrected(Body& body, Motion now) {
+  if (body.dynamic()) {
+    correct_short_fall(body, now);
+    undo_crossing(body, now);
+  }
+  if (is_over_the_caps(now, settings_)) {
+    now = capped({now.x, now.y, now.cos, now.sin, now.vx, now.vy, now.spin}, settings_);
+    body.set_motion(now);
+  }
+  body.note_speed(now);
+  return now;
+}
+
+// Bodies are read in Box2D's own order, which is that of its memory. Reading changes nothing there,
+// so threads can share it. It leaves `moved` in id order.
 void World::read_motions(std::vector<Body*>& moved, Step& step) {
-  if (!std::ranges::is_sorted(moved, {}, &Body::id)) std::ranges::sort(moved, {}, &Body::id);
-  moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
-  step.motions.reserve(7 * moved.size());
-  for (Body* body : moved) {
-    Motion m = body->motion();
-    if (body->dynamic()) {
-      if (bouncy_) correct_short_fall(*body, m);
-      undo_crossing(*body, m);
+  struct Reading {
+    Body* body;
+    Motion motion;
+    bool awake, doubtful;
+  };
+  constexpr int kBatch = 256, kAhead = 6;
+  const int count = static_cast<int>(moved.size());
+  std::vector<Reading> readings(count);
+  std::vector<std::pair<Id, int>> order(count);
+  parallel_for(tasks_.threads(), (count + kBatch - 1) / kBatch, [&](int batch) {
+    for (int n = batch * kBatch; n < std::min((batch + 1) * kBatch, count); ++n) {
+      if (n + kAhead < count) moved[n + kAhead]->fetch();
+      Body& body = *moved[n];
+      const Motion now = body.motion();
+      readings[n] = {&body, now, body.awake(), needs_correction(body, now)};
+      order[n] = {body.id(), n};
     }
-    // Box2D caps before it solves contacts, so a hit can leave a body over the caps.
-    if (m.speed_squared() > settings_.max_speed * settings_.max_speed ||
-        std::abs(m.spin) > settings_.max_spin) {
-      m = capped({m.x, m.y, m.cos, m.sin, m.vx, m.vy, m.spin}, settings_);
-      body->set_motion(m);
-    }
-    body->note_speed(m);
+  });
+  sort_by_id(order);
+  order.erase(std::ranges::unique(order, {}, &std::pair<Id, int>::first).begin(), order.end());
+  moved.resize(order.size());
+  step.ids.resize(order.size());
+  step.awake.resize(order.size());
+  step.motions.resize(7 * order.size());
+  for (std::size_t n = 0; n < order.size(); ++n) {
+    auto [body, m, awake, doubtful] = readings[order[n].second];
+    if (doubtful) m = corrected(*body, m), awake = body->awake();
     body->remember(m);
-    step.ids.push_back(body->id());
-    step.motions.insert(step.motions.end(), {m.x, m.y, m.cos, m.sin, m.vx, m.vy, m.spin});
-    step.awake.push_back(body->awake());
+    moved[n] = body;
+    step.ids[n] = order[n].first;
+    step.awake[n] = awake;
+    std::ranges::copy(std::array{m.x, m.y, m.cos, m.sin, m.vx, m.vy, m.spin}, &step.motions[7 * n]);
   }
 }
 

@@ -19,7 +19,7 @@ bool may_touch(b2ShapeId first, b2ShapeId second, void*) {
 
 }  // namespace
 
-World::World(const Slot& slot) : world_(slot.world()), settings_(slot.settings()) {
+World::World(Slot& slot) : world_(slot.world()), settings_(slot.settings()), tasks_(slot.tasks()) {
   b2World_SetCustomFilterCallback(world_, may_touch, nullptr);
 }
 
@@ -32,22 +32,24 @@ void World::set_bodies(std::span<const Entry> entries, std::span<const Outlines>
   }
   for (std::size_t n = 0; n < entries.size(); ++n) {
     const Entry& entry = entries[n];
-    if (const auto old = bodies_.find(entry.id); old != bodies_.end()) {
+    // A rebuild gives bodies in order, and then none needs a search.
+    const bool is_last = bodies_.empty() || bodies_.rbegin()->first < entry.id;
+    if (const auto old = is_last ? bodies_.end() : bodies_.find(entry.id); old != bodies_.end()) {
       wake_neighbours(old->second);
       wake(old->second);
       if (!old->second.can_become(entry)) erase(old->second);
     }
     Motion motion = capped(entry.motion, settings_);
     if (!entry.awake) motion.vx = motion.vy = motion.spin = 0;
-    bodies_[entry.id].set(world_, entry, motion, colliders[n]);
+    bodies_.try_emplace(bodies_.end(), entry.id)->second.set(world_, entry, motion, colliders[n]);
     bouncy_ |= entry.restitution > 0;
     if (entry.kind == kDynamic) {
       lightest_ = std::min(lightest_, entry.mass);
       heaviest_ = std::max(heaviest_, entry.mass);
     }
     joints_.after_body_is_set(entry.id);
-    launched_.insert(entry.id);
-    if (settings_.sleeping && !entry.awake) new_sleepers_.insert(entry.id);
+    launched_.insert(launched_.end(), entry.id);
+    if (settings_.sleeping && !entry.awake) new_sleepers_.insert(new_sleepers_.end(), entry.id);
     at_rest_ = false;
   }
 }

@@ -18,7 +18,7 @@ namespace pixelcore::physics {
 class World {
  public:
   // The slot's world must be new, and outlive this.
-  explicit World(const Slot& slot);
+  explicit World(Slot& slot);
 
   void set_bodies(std::span<const Entry> entries, std::span<const Outlines> colliders);
   void remove_body(Id id);
@@ -86,10 +86,13 @@ class World {
   // These are in step.cpp.
   void settle_in();
   bool may_break() const;
+  void step_box2d(double seconds, int substeps);
   void advance(double seconds, int substeps);
   void gather_events(std::vector<Body*>& moved, std::vector<Bounce>& bounces,
                      std::vector<Impact>& impacts) const;
   void undo_wild_steps(std::span<Body* const> moved);
+  bool needs_correction(const Body& body, const Motion& now) const;
+  Motion corrected(Body& body, Motion now);
   void read_motions(std::vector<Body*>& moved, Step& step);
 
   // These are in bracing.cpp.
@@ -99,11 +102,14 @@ class World {
   // These are in corrections.cpp.
   void limit_bounces(std::vector<Bounce>& bounces);
   void take_surplus(std::span<Body* const> party, bool grounded);
+  bool fell_short(const Body& body, const Motion& now) const;
   void correct_short_fall(Body& body, Motion& now) const;
+  std::optional<b2Vec2> crossed_surface(const Body& body, const Motion& now) const;
   void undo_crossing(Body& body, Motion& now) const;
 
   const b2WorldId world_;
   const Settings settings_;
+  Tasks& tasks_;
   std::map<Id, Body> bodies_;
   Joints joints_{world_, bodies_};
   std::map<Id, std::optional<Tile>> tiles_;

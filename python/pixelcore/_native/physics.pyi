@@ -23,6 +23,7 @@ class World:
         max_spin: float,
         impact_speed: float,
         substeps: int,
+        threads: int,
         sleeping: bool,
         snapshots: bool = False,
     ) -> None: ...

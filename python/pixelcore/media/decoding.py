@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -32,6 +33,11 @@ _LOW_BYTE_LAYOUTS = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L", "LA;16B": "RG
 # sprite that an optimiser has reduced would get a solid background.
 _GREY_STEPS = {"1": 255, "L;2": 85, "L;4": 17}
 
+# A game spawns the same few sprites again and again, and decoding one takes longer than the spawn.
+# They are known by their contents, so a file that has changed is decoded afresh.
+_SMALL_FILE, _MOST_REMEMBERED = 1 << 14, 128
+_decoded: dict[bytes, Samples] = {}
+
 
 def check_size(name: str, width: int, height: int, max_side: int) -> None:
     if width == 0 or height == 0:
@@ -54,7 +60,22 @@ def decode_file(path: Path, max_side: int, name: str) -> Samples:
     except OSError as error:
         raise FileError(f"cannot read {name}: {error.strerror}") from error
     with file, _explaining(name, max_side):
-        return _decode_stream(file, max_side, name)
+        start = file.read(_SMALL_FILE + 1)
+        if len(start) > _SMALL_FILE:
+            return _decode_stream(file, max_side, name)
+        samples = _decoded.get(start)
+        if samples is None or max(samples.shape[:2]) > max_side:
+            samples = _decode_stream(BytesIO(start), max_side, name)
+            _remember(start, samples)
+        return samples
+
+
+def _remember(contents: bytes, samples: Samples) -> None:
+    if samples.nbytes <= _SMALL_FILE:
+        samples.flags.writeable = False
+        if len(_decoded) >= _MOST_REMEMBERED:
+            _decoded.clear()
+        _decoded[contents] = samples
 
 
 def decode_image(image: Image.Image, max_side: int, name: str) -> Samples:

@@ -27,6 +27,8 @@ def read_rgba(
     """
     samples, full = _read(source, max_side, name)
     height, width, channels = samples.shape
+    if channels == 4 and samples.dtype == np.uint8:
+        return np.array(samples, order="C")
     rgba = np.full((height, width, 4), 255, np.uint8)
     if not isinstance(source, _ENCODED):
         if is_mask(source):
@@ -101,7 +103,7 @@ def _full_scale(samples: Samples, name: str) -> int:
     if kind == "b":
         return 1
     if kind == "u" and samples.itemsize <= 2:
-        return int(np.iinfo(samples.dtype).max)
+        return (1 << 8 * samples.itemsize) - 1
     low, high = samples.min().item(), samples.max().item()
     if not np.isfinite([low, high]).all():
         raise BadValueError(f"{name} holds a value that is not finite")

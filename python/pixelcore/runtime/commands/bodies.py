@@ -16,7 +16,7 @@ def spawn(
     if payload is not None:
         require_room(sim, payload)
         columns = columns | payload_columns(Load(payload))
-    return sim.bodies.spawn(sim.tick, pixels, motion, columns)
+    return sim.bodies.spawn(pixels, motion, columns)
 
 
 def remove(sim: Simulation, body: int) -> None:

@@ -153,8 +153,8 @@ class Bodies(Part):
 
     # Acting
 
-    def spawn(self, tick: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
-        return self._cycle.spawn(tick, pixels, motion, columns)
+    def spawn(self, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
+        return self._cycle.spawn(pixels, motion, columns)
 
     def loosen(self, tick: int, spots: NDArray[np.int32]) -> None:
         """Makes a body of the terrain at some x and y, as if it had broken loose."""

@@ -81,7 +81,7 @@ class LoadedBody:
         """Moves it at once. A short move sweeps loose matter along, as a tick's would."""
         self._cycle.dynamics.wake_around(self.id)
         self.set_motion(self.motion._replace(**pose))
-        self._cycle.blit(tick)
+        self._cycle.blit(tick, exact=self.id)
 
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
         self._cycle.apply_impulse(self.id, impulse, point)

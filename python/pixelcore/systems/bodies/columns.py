@@ -96,6 +96,8 @@ KERNEL_COLUMNS = (
     KernelColumn("inert", np.uint8, _FLAG, inherited=True),
     # It closes a shaft, in which it has met liquid.
     KernelColumn("lid", np.uint8, _FLAG),
+    # The material that gives it its friction and bounce, as of when its mass was worked out.
+    KernelColumn("commonest", np.uint8, None),
     # The last three let kernels skip work. Setting one needlessly costs time, and changes nothing.
     KernelColumn("unplaced", np.uint8, None),  # The next blit must place it, moved or not.
     KernelColumn("grounded", np.uint8, None),  # Ground may lie over some of its pixels.

@@ -56,6 +56,7 @@ class Cycle:
         self.impacts: tuple[Impact, ...] = ()  # Of the latest step.
         self._worn: set[int] = set()
         self._in_tick = False
+        self._began_active = False  # Then a body that has fallen asleep may have slack to take up.
         self._reserve_at_blit = context.grains.reserve
 
     # The stages of a tick
@@ -71,6 +72,7 @@ class Cycle:
             return
         if unsplit := self.table.sparse["unsplit"]:
             self._examine(list(map(self.table.row_of, sorted(unsplit))), tick, undamaged=True)
+        self._began_active = self.dynamics.active
         self.dynamics.lull(tick)
         before = self.table.rows["motion"][:, 4:6].copy() if self.dynamics.active else None
         self.impacts = self.dynamics.step(tick, bool(self._marks() & Mark.FOR_BUOYANCY))
@@ -88,7 +90,8 @@ class Cycle:
         # A new grain of the reserve may lie in a body, and only a blit lets it out.
         reserve = self._grains.reserve
         new_grains = len(reserve) and reserve is not self._reserve_at_blit
-        if self.dynamics.active or new_grains or self._marks() & Mark.FOR_BLIT:
+        moved = self.dynamics.active or self._began_active
+        if moved or new_grains or self._marks() & Mark.FOR_BLIT:
             self.blit(tick)
             self.dynamics.active &= self.dynamics.simulated
 
@@ -122,24 +125,30 @@ class Cycle:
 
     # Coming and going
 
-    def spawn(self, tick: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
+    def spawn(self, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> int:
         motion = self.dynamics.port.limits.capped(motion)
         self.dynamics.port.claim()
         body = self._ids.take()
         self.add(body, pixels, motion, {**columns, "unsplit": True})
-        self.blit(tick)
+        grid, table, grains = self._grid, self.table, self._grains
+        row = table.row_of(body)
+        self._set_reserve(
+            grid.kernels.bodies.show_new(grid.cells, table.arrays, row, grains.reserve)
+        )
         return body
 
     def add(self, body: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> None:
         """The velocity is of `columns["center"]`, or else of the centre of mass. Blit after."""
         table = self.table
-        record = table.add(body, pixels, motion)
-        if "center" not in columns:
-            record["center"] = self.dynamics.weigh(body).center
+        row = table.add(body, pixels, motion)
         for name, value in columns.items():
             table.set(body, name, value)
-        record["kind"] = table.kind_in_force(body)
-        self.dynamics.reshape(body)
+        if kind := table.kind_in_force(body):
+            table.rows["kind"][row] = kind
+        self.dynamics.reweigh([row])
+        if motion.spin and "center" not in columns:
+            table.rows["motion"][row] = motion
+        self.dynamics.enlist([row])
 
     def remove(self, body: int, *, destroyed: bool = False) -> None:
         loss = self.discard(body)._replace(destroyed=destroyed)
@@ -166,16 +175,17 @@ class Cycle:
 
     # Acting on bodies
 
-    def blit(self, tick: int) -> None:
-        grid, grains = self._grid, self._grains
+    def blit(self, tick: int, exact: int | None = None) -> None:
+        """The cells of the body `exact` follow it however little it has moved."""
+        grid, table, grains = self._grid, self.table, self._grains
+        row = -1 if exact is None else table.row_of(exact)
         reserve, flying = grid.kernels.bodies.blit(
-            grid.cells, self.table.arrays, tick, grains.reserve, grains.flying
+            grid.cells, table.arrays, tick, grains.reserve, grains.flying, row
         )
-        if reserve is not None:
-            grains.reserve, grains.reserve_grew = reserve, True
+        self._set_reserve(reserve)
         if flying is not None:
             grains.flying = flying
-        self._reserve_at_blit = grains.reserve
+        self.dynamics.moved = True
 
     def reshape(self, *bodies: int) -> None:
         """Brings the mass and centre in each body's row up to date with its pixels."""
@@ -239,8 +249,7 @@ class Cycle:
         self.impacts = ()
         self._worn = set(table.rows["id"][table.rows["wear"] > 0].tolist())
         # The materials may have other densities than when the state was captured.
-        for body in set(table.ids) - self._worn:
-            self.dynamics.weigh(body).write_to(table.record(body))
+        self.dynamics.reweigh(np.flatnonzero(table.rows["wear"] == 0).tolist())
         self.dynamics.restart()
 
     def _reshape_in_turn(self, tick: int) -> None:
@@ -249,6 +258,13 @@ class Cycle:
         much = rows["wear"] >= _SLIGHT_WEAR * rows["width"] * rows["height"]
         due = (_RESHAPE_TURNS[place] == turn) & (much | ((rounds + group) % 4 == 0))
         self.reshape(*rows["id"][due].tolist())
+
+    def _set_reserve(self, changed: GrainArray | None) -> None:
+        """For after a kernel that has let every grain out of the bodies."""
+        grains = self._grains
+        if changed is not None:
+            grains.reserve, grains.reserve_grew = changed, True
+        self._reserve_at_blit = grains.reserve
 
     def _marks(self) -> int:
         return int(np.bitwise_or.reduce(self._grid.planes.tiles, axis=None))

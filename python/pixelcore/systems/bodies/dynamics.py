@@ -5,9 +5,8 @@ The table is the truth, and physics is built from it alone, when a body first ha
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,17 +20,14 @@ from pixelcore.systems.bodies.drifts import Drifts
 from pixelcore.systems.bodies.ground_colliders import GroundColliders
 from pixelcore.systems.bodies.heaps import GRACE_TICKS, LULL_TICKS, lull_heaps, startled
 from pixelcore.systems.bodies.powder import powder_forces
-from pixelcore.systems.bodies.seats import Seats, fit_lids
+from pixelcore.systems.bodies.roster import Roster
+from pixelcore.systems.bodies.seats import Seats
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics import create_physics
 from pixelcore.systems.physics.joints import NO_LOADS, Joints
-from pixelcore.systems.physics.port import ENTRY, BodyKind, Collider, Impact, Motion
+from pixelcore.systems.physics.port import BodyKind, Collider, Impact, Motion
 
 _WAKE_MARGIN = 2
-# Physics is spared a body whose centre is this far outside the window.
-_FAR = 1024
-# The columns that physics takes as they are.
-_SHARED = ("id", "motion", "center", "mass", "inertia", "kind", "awake")
 
 Rows = NDArray[np.intp]
 
@@ -42,17 +38,6 @@ class Weight(NamedTuple):
     inertia: float
     commonest: int
 
-    @classmethod
-    def of(cls, sums: Any) -> "Weight":
-        """From the kernel's sums, or arrays of them. Their products need Python's own ints."""
-        _, commonest, density, x, y, spread = sums
-        # Each pixel is a square, which adds a sixth of its mass.
-        inertia = (spread * density - x * x - y * y) / (4 * density) + density / 6
-        return cls(density / 1000, (x / density / 2, y / density / 2), inertia / 1000, commonest)
-
-    def write_to(self, record: Any) -> None:
-        record["mass"], record["center"], record["inertia"] = self.mass, self.center, self.inertia
-
 
 class Dynamics:
     def __init__(self, context: Context, table: Table) -> None:
@@ -61,33 +46,27 @@ class Dynamics:
         self._keeps_claim = bool(context.settings.history)
         self._grid, self._table, self._hooks = grid, table, context.hooks
         self._grains = context.grains
-        self._surfaces = np.array([(each.friction, each.bounce) for each in grid.materials])
-        self.port = create_physics(physics)
+        self.port = create_physics(physics, threads=context.settings.thread_count)
         self.port.wants_snapshots = self._keeps_claim
         self.simulated = physics is not None
         self.ground = GroundColliders(grid, table)
         self._seats = Seats()
-        # Both follow from a body's pixels, and are kept until it is reshaped.
-        self._colliders: dict[int, Collider] = {}
-        self._commonest: dict[int, int] = {}
-        self._sent: set[int] = set()
+        self._roster = Roster(grid, table)
         self._sent_joints: dict[int, tuple[int, int]] = {}  # With their bodies.
-        self._imposed_groups: dict[int, int] = {}
-        # Physics only compares groups, so which number a name gets changes nothing.
-        self._group_numbers: dict[int | str, int] = {}
         self.joint_loads = NO_LOADS  # Of the latest step.
         self.drifts: Drifts | None = None
         self.forces: dict[str, tuple[NDArray[np.int64], NDArray[np.float64]]] = {}  # By source.
         self.built = False
         # False only if every body sleeps. Setting it needlessly costs time, and changes nothing.
         self.active = False
+        # False only if no body has moved, or changed its speed, since the ground was last watched.
+        self.moved = True
 
     def forget(self) -> None:
         """Drops all that the table does not hold. The ground by sleepers stays watched."""
         self.built = False
-        self._sent.clear()
+        self._roster.forget()
         self._sent_joints.clear()
-        self._group_numbers.clear()
         self.ground.forget()
         self._seats.forget()
         if self._table.ids:
@@ -100,8 +79,7 @@ class Dynamics:
 
     def restart(self) -> None:
         """For when the table has been replaced."""
-        self._colliders.clear()
-        self._commonest.clear()
+        self._roster.colliders.clear()
         self.active = True
         self.forget()
 
@@ -121,26 +99,25 @@ class Dynamics:
 
     def weigh(self, body: int) -> Weight:
         grid, table = self._grid, self._table
-        return Weight.of(grid.kernels.bodies.weigh(grid.cells, table.arrays, table.row_of(body)))
+        return Weight._make(grid.kernels.bodies.weigh(grid.cells, table.arrays, table.row_of(body)))
+
+    def reweigh(self, rows: list[int]) -> None:
+        """Brings mass and centre up to date. Every pixel keeps the velocity that it had."""
+        self._grid.kernels.bodies.reweigh(self._grid.cells, self._table.arrays, rows)
 
     def reshape(self, *bodies: int) -> None:
-        """Brings mass and collider up to date. Every pixel keeps the velocity that it had."""
-        rows, chosen = self._table.rows, self._rows_of(bodies)
-        weights = self._weigh_all(chosen)
-        centers, motions = np.array(weights.center, np.float64).T, rows["motion"][chosen]
-        (u, v), (cos, sin, _, _, spin) = (centers - rows["center"][chosen]).T, motions.T[2:]
-        motions[:, 4] -= spin * (u * sin + v * cos)
-        motions[:, 5] += spin * (u * cos - v * sin)
-        rows["motion"][chosen], rows["center"][chosen] = motions, centers
-        rows["mass"][chosen], rows["inertia"][chosen] = weights.mass, weights.inertia
-        rows["wear"][chosen] = 0
-        self._awaken(chosen)
+        """Reweighs them, and gives them new colliders."""
+        rows = list(map(self._table.row_of, bodies))
+        self.reweigh(rows)
+        for body in bodies:
+            self._roster.colliders.pop(body, None)
+        self.enlist(rows)
+
+    def enlist(self, rows: list[int]) -> None:
+        """Wakes bodies that are new or changed, and gives them to physics."""
+        self._awaken(rows[0] if len(rows) == 1 else np.array(rows, np.intp))
         if self.built:
-            self._outline(chosen, weights)
-            self._send(chosen)
-        else:
-            for body in bodies:
-                self._colliders.pop(body, None)
+            self._roster.send(self.port, rows)
 
     def pieces(self, body: int) -> Collider:
         """The collider's vertices, from the pixel grid's centre, and where each piece starts."""
@@ -153,9 +130,9 @@ class Dynamics:
         table = self._table
         rows = table.rows_shown_near(table.record(body)["box"].tolist(), _WAKE_MARGIN)
         self._wake(rows[table.rows["awake"][rows] == 0])
-        self._colliders.pop(body, None)
-        self._commonest.pop(body, None)
-        self._withdraw(body)
+        self._roster.colliders.pop(body, None)
+        self._roster.withdraw(self.port, body)
+        self.moved = True
 
     def set_motion(self, body: int, motion: Motion) -> None:
         record = self._table.record(body)
@@ -164,7 +141,8 @@ class Dynamics:
         record["motion"] = motion = self.port.limits.capped(motion)
         record["calm"] = 0
         self._awaken(self._table.row_of(body))
-        if body in self._sent and not record["buried"] and not self._is_far(motion.x, motion.y):
+        roster = self._roster
+        if body in roster.sent and not record["buried"] and not roster.is_far(motion.x, motion.y):
             self.port.set_motion(body, motion)
         else:
             self._send(self._rows_of([body]))
@@ -179,10 +157,11 @@ class Dynamics:
             self._send(self._rows_of([body]))
 
     def impose_groups(self, groups: dict[int, int]) -> None:
-        if groups != self._imposed_groups:
-            changed = {body for body, _ in groups.items() ^ self._imposed_groups.items()}
-            self._imposed_groups = groups
-            self._send(self._rows_of(sorted(changed & self._sent)))
+        roster = self._roster
+        if groups != roster.imposed_groups:
+            changed = {body for body, _ in groups.items() ^ roster.imposed_groups.items()}
+            roster.imposed_groups = groups
+            self._send(self._rows_of(sorted(changed & roster.sent)))
 
     def colliding_near(self, body: int, box: Box, margin: int) -> list[int]:
         table = self._table
@@ -190,7 +169,7 @@ class Dynamics:
         near: list[int] = table.rows["id"][
             rows[table.rows["kind"][rows] != BodyKind.GHOST]
         ].tolist()
-        for groups in (table.sparse["own_group"], self._imposed_groups):
+        for groups in (table.sparse["own_group"], self._roster.imposed_groups):
             if (group := groups.get(body)) is not None:
                 near = [other for other in near if groups.get(other) != group]
         return [other for other in near if other != body]
@@ -219,6 +198,7 @@ class Dynamics:
         self._wake(rows[table.rows["awake"][rows] == 0])
 
     def watch_ground(self, *, moved: bool = True) -> None:
+        self.moved &= not moved
         if self.simulated and (disturbed := self.ground.watch(moved)):
             self._wake(np.array(disturbed, np.intp))
 
@@ -254,7 +234,7 @@ class Dynamics:
             if self.active:
                 self._build()
             if moved:
-                self.watch_ground()
+                self.watch_ground(moved=self.moved)
             if len(lifted):
                 self.port.apply_forces(*float_bodies(rows, lifted, self.drifts))
             if len(resisted):
@@ -273,7 +253,7 @@ class Dynamics:
         if len(step.ids):
             listed = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
             rows["motion"][listed], rows["awake"][listed] = step.motions, step.awake
-            self.active = True
+            self.active = self.moved = True
         return step.impacts
 
     def _tread_powder(self, tick: int) -> NDArray[np.int64]:
@@ -291,7 +271,7 @@ class Dynamics:
         rows = self._table.rows
         places = rows["id"].searchsorted(bodies).clip(max=len(rows) - 1)
         awake = (rows["id"][places] == bodies) & (rows["awake"][places] != 0)
-        awake &= np.fromiter(map(self._sent.__contains__, bodies.tolist()), np.bool_)
+        awake &= np.fromiter(map(self._roster.sent.__contains__, bodies.tolist()), np.bool_)
         self.port.apply_forces(bodies[awake], forces[awake, :2], forces[awake, 2])
 
     def _measure_lift(self) -> NDArray[np.int64]:
@@ -316,6 +296,7 @@ class Dynamics:
         motions[stuck, 4:] = 0
         rows["motion"][chosen], rows["buried"][chosen] = motions, stuck
         rows["awake"][chosen] = ~stuck
+        self.moved = True
         self._send(chosen[changed])
         for body in rows["id"][chosen[~stuck]].tolist():
             self.wake_around(body)
@@ -328,69 +309,19 @@ class Dynamics:
         self.forget()
         self.built = True
         self.ground.send(self.port)
-        rows = self._table.rows
-        outlined = np.fromiter(map(self._colliders.__contains__, self._table.ids), np.bool_)
-        # A worn body gets the collider of its pixels, but keeps its mass until it is reshaped.
-        if len(stale := np.flatnonzero(~outlined | (rows["wear"] > 0))):
-            self._outline(stale, self._weigh_all(stale))
-        self._send(np.arange(len(rows)))
+        self._roster.send_all(self.port)
         self._hooks.physics_built()
 
     def _send(self, chosen: Rows) -> None:
-        if not (self.built and len(chosen)):
-            return
-        table = self._table
-        if (far := self._is_far(*table.rows["motion"][chosen, :2].T)).any():
-            table.rows["awake"][chosen[far]] = False
-            for body in table.rows["id"][chosen[far]].tolist():
-                self._withdraw(body)
-            chosen = chosen[~far]
-        records, entries = table.rows.take(chosen), np.zeros(len(chosen), ENTRY)
-        bodies = records["id"].tolist()
-        for column in _SHARED:
-            entries[column] = records[column]
-        entries["kind"][records["buried"] != 0] = BodyKind.KINEMATIC
-        surfaces = self._surfaces.take(_gathered(self._commonest, bodies), axis=0)
-        entries["friction"], entries["restitution"] = surfaces.T
-        if groups := table.sparse["own_group"]:
-            entries["group"] = [self._number_of(groups.get(body)) for body in bodies]
-        entries["upright"] = _gathered(table.sparse["upright"], bodies)
-        entries["imposed_group"] = _gathered(self._imposed_groups, bodies)
-        colliders = list(map(self._colliders.__getitem__, bodies))
-        fit_lids(records, entries, colliders)
-        self.port.set_bodies(entries, colliders)
-        self._sent.update(bodies)
-
-    def _number_of(self, group: int | str | None) -> int:
-        numbers = self._group_numbers
-        return 0 if group is None else numbers.setdefault(group, len(numbers) + 1)
-
-    def _weigh_all(self, chosen: Rows) -> Weight:
-        """Each field is an array."""
-        weigh = partial(self._grid.kernels.bodies.weigh, self._grid.cells, self._table.arrays)
-        return Weight.of(np.array(list(map(weigh, chosen.tolist())), object).T)
-
-    def _outline(self, chosen: Rows, weights: Any) -> None:
-        bodies = self._table.rows["id"][chosen].tolist()
-        collider = partial(self._grid.kernels.bodies.collider, self._table.arrays)
-        self._colliders.update(zip(bodies, map(collider, chosen.tolist()), strict=True))
-        self._commonest.update(zip(bodies, weights.commonest, strict=True))
+        if self.built and len(chosen):
+            self._roster.send(self.port, chosen.tolist())
 
     def _rows_of(self, bodies: Sequence[int]) -> Rows:
         return np.fromiter(map(partial(bisect_left, self._table.ids), bodies), np.intp)
 
-    def _withdraw(self, body: int) -> None:
-        if body in self._sent:
-            self._sent.remove(body)
-            self.port.remove_body(body)
-
-    def _is_far(self, x: Any, y: Any) -> Any:
-        """Takes numbers or arrays."""
-        width, height = self._grid.width, self._grid.height
-        return (abs(x - width / 2) >= width / 2 + _FAR) | (abs(y - height / 2) >= height / 2 + _FAR)
-
     def _awaken(self, chosen: Rows | int) -> None:
-        self._table.rows["awake"][chosen], self.active = self.simulated, True
+        self._table.rows["awake"][chosen] = self.simulated
+        self.active = self.moved = True
 
     def _wake(self, chosen: Rows) -> None:
         if len(chosen):
@@ -398,12 +329,7 @@ class Dynamics:
             rows = self._table.rows
             # A buried body only needs to be looked at.
             free = rows["id"][chosen[rows["buried"][chosen] == 0]].tolist()
-            self.port.wake(list(filter(self._sent.__contains__, free)))
-
-
-def _gathered(values: Mapping[int, int], bodies: list[int]) -> NDArray[np.intp]:
-    """The value of each body, or 0."""
-    return np.fromiter(map(values.get, bodies, repeat(0)), np.intp, len(bodies))
+            self.port.wake(list(filter(self._roster.sent.__contains__, free)))
 
 
 def point_at(record: Any, local: tuple[float, float]) -> tuple[float, float]:

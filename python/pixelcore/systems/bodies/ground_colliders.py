@@ -40,10 +40,14 @@ class GroundColliders:
         return list(disturbed)
 
     def send(self, physics: Physics) -> None:
-        for tile in sorted(self.unsent):
-            if not self._watched[tile]:
-                self._outlines.pop(tile, None)
-                physics.remove_terrain(tile)
+        tiles = sorted(self.unsent)
+        # Most tiles near bodies have no ground, and never had any.
+        for tile, has_ground in zip(
+            tiles, self._cells[tiles].any(axis=(1, 2)).tolist(), strict=True
+        ):
+            if not (has_ground and self._watched[tile]):
+                if self._outlines.pop(tile, None):
+                    physics.remove_terrain(tile)
                 continue
             vertices, starts, numbers = self._chains(tile)
             outline = vertices.tobytes() + starts.tobytes() + numbers.tobytes()

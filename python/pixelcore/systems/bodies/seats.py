@@ -20,14 +20,13 @@ def ballasted(lids: NDArray[np.void]) -> NDArray[np.float64]:
     return masses
 
 
-def fit_lids(rows: NDArray[np.void], entries: Entries, colliders: list[Collider]) -> None:
-    """Makes pistons of the lids among some bodies that are on their way to physics."""
-    lids = np.flatnonzero(rows["lid"])
-    if not len(lids):
-        return
-    entries["mass"][lids], entries["upright"][lids] = ballasted(rows[lids]), True
-    for lid in lids.tolist():
-        (vertices, starts), side = colliders[lid], max(rows["width"][lid], rows["height"][lid])
+def fit_lids(
+    lids: list[int], rows: NDArray[np.void], entries: Entries, colliders: list[Collider]
+) -> None:
+    """Makes pistons of some entries on their way to physics. `rows` are those of `lids`."""
+    entries["mass"][lids], entries["upright"][lids] = ballasted(rows), True
+    for lid, side in zip(lids, np.maximum(rows["width"], rows["height"]), strict=True):
+        vertices, starts = colliders[lid]
         colliders[lid] = vertices * np.float32(1 - _CLEARANCE / side), starts
 
 

@@ -8,9 +8,16 @@ from pixelcore.core.materials import Material, Materials
 from pixelcore.core.materials.legend import SOLID_ALPHA, Legend, legend_entries
 from pixelcore.core.materials.textures import SIDE
 from pixelcore.errors import BadValueError
+from pixelcore.media.decoding import check_size
 from pixelcore.media.images import ImageSource, is_mask, read_rgba
 from pixelcore.systems.bodies.columns import LARGEST_BODY, PIXEL
 from pixelcore.systems.bodies.table import Pixels, words
+
+Words = NDArray[np.uint64]
+
+# From its lowest bit, the word of a pixel holds its material, look, heat and colour.
+_LOOKS = (np.arange(256, dtype=np.uint64) & SHADE) << 8
+_HEAT_SHIFT, _COLOUR_SHIFT, _OPAQUE = 16, np.uint64(32), np.uint64(255 << 56)
 
 
 def read_pixels(
@@ -25,28 +32,52 @@ def read_pixels(
                 f"a body must be made of solids, and {chosen.name} is a {chosen.state}."
                 f" Allowed: {solids}"
             )
-    rgba = read_rgba(source, max_side=LARGEST_BODY, name="source")
-    ids = np.full(rgba.shape[:2], materials[material].id, np.uint8)
-    codes = rgba.view(">u4")[..., 0] >> 8
-    for code, id_ in entries.items():
-        ids[codes == code] = id_
-    ids[rgba[..., 3] < SOLID_ALPHA] = AIR
-    if not ids.any():
+    id_ = materials[material].id
+    if isinstance(source, np.ndarray) and source.dtype == bool and source.ndim == 2 and not entries:
+        check_size("source", source.shape[1], source.shape[0], LARGEST_BODY)
+        pixels = _slab(materials, id_, source.shape) * np.asarray(source)
+    else:
+        rgba = read_rgba(source, max_side=LARGEST_BODY, name="source")
+        solid, colours = rgba[..., 3] >= SOLID_ALPHA, None if is_mask(source) else rgba
+        if entries:
+            ids, codes = np.full(solid.shape, id_, np.uint8), rgba.view(">u4")[..., 0] >> 8
+            for code, named in entries.items():
+                ids[codes == code] = named
+            pixels = words(fresh_pixels(ids * solid, materials, colours))
+        else:
+            pixels = _coloured(_slab(materials, id_, solid.shape), colours) * solid
+    if not np.count_nonzero(pixels):
         raise BadValueError(f"source has no solid pixel: none has alpha of {SOLID_ALPHA} or more")
-    return fresh_pixels(ids, materials, None if is_mask(source) else rgba)
+    return np.ascontiguousarray(pixels).view(PIXEL)
 
 
 def fresh_pixels(
     ids: NDArray[np.uint8], materials: Materials, rgba: NDArray[np.uint8] | None = None
 ) -> Pixels:
-    rules = materials._rules
-    rows, columns = np.ogrid[: ids.shape[0], : ids.shape[1]]
+    rules, (height, width) = materials._rules, ids.shape
+    rows, columns = np.arange(height)[:, None] % SIDE, np.arange(width) % SIDE
     textures = rules.materials["texture"][ids]
     pixels = np.zeros(ids.shape, PIXEL)
     pixels["material"], pixels["heat"] = ids, rules.materials["start_heat"][ids]
-    pixels["look"] = rules.textures[textures, rows % SIDE, columns % SIDE] & SHADE
-    if rgba is not None:
-        pixels["color"] = rgba
-        pixels["color"][..., 3] = 255
-    words(pixels)[ids == AIR] = 0
-    return pixels
+    pixels["look"] = rules.textures[textures, rows, columns] & SHADE
+    made: Pixels = (_coloured(words(pixels), rgba) * (ids != AIR)).view(PIXEL)
+    return made
+
+
+def _coloured(pixels: Words, rgba: NDArray[np.uint8] | None) -> Words:
+    """Gives opaque colours to pixels that have none."""
+    if rgba is None:
+        return pixels
+    colours = np.ascontiguousarray(rgba).view(np.uint32)[..., 0].astype(np.uint64)
+    return colours << _COLOUR_SHIFT | _OPAQUE | pixels
+
+
+def _slab(materials: Materials, id_: int, shape: tuple[int, ...]) -> Words:
+    """As `fresh_pixels` for a grid that is full of one material, and several times faster."""
+    rules, (height, width) = materials._rules, shape
+    rule = rules.materials[id_]
+    texture = rules.textures[rule["texture"]]
+    if max(shape) > SIDE:
+        texture = np.tile(texture, (height // SIDE + 1, width // SIDE + 1))
+    by_look = _LOOKS | np.uint64(id_ | int(rule["start_heat"]) % 2**16 << _HEAT_SHIFT)
+    return by_look.take(texture[:height, :width])

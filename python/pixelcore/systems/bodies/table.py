@@ -4,9 +4,11 @@ Rows are in id order, so a row number is good only until a body is added or remo
 that a body leaves costs the whole table, so it waits until something other than a removal looks.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from struct import Struct, calcsize
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -31,8 +33,22 @@ if TYPE_CHECKING:
 
 _LEAST_ROOM = 1 << 14
 _EVERY_ROW = 2**32 - 1
+_STRUCT_CODES = {"int64": "q", "int32": "i", "uint8": "B", "float64": "d"}
 
 Pixels = NDArray[np.void]
+
+
+def _packer(*columns: str) -> Struct:
+    """Writes these columns of a row and zeroes the rest, many times faster than NumPy does."""
+    codes = "="
+    for name in columns:
+        field, offset = (ROW.fields or {})[name][:2]
+        code = _STRUCT_CODES[field.base.name]
+        codes += f"{offset - calcsize(codes)}x{math.prod(field.shape)}{code}"
+    return Struct(f"{codes}{ROW.itemsize - calcsize(codes)}x")
+
+
+_NEW_ROW = _packer("id", "motion", "shown", "offset", "width", "height", "unplaced")
 
 
 def words(pixels: Pixels) -> NDArray[np.uint64]:
@@ -49,12 +65,14 @@ class Table:
         self._departed: set[int] = set()
         self._in_removal = False
         self._by_offset: tuple[NDArray[np.intp], NDArray[np.int32]] | None = None
-        self._columns = {column.name: column for column in COLUMNS}
+        self._columns: dict[str, Column] = {}
+        self._defaults: dict[str, Any] = {}  # To compare with. Callers get their own.
         # For each sparse column, the values that are not its default, by body.
-        self.sparse: dict[str, dict[int, Any]] = {name: {} for name in self._columns}
+        self.sparse: dict[str, dict[int, Any]] = {}
+        for column in COLUMNS:
+            self.add_column(column)
         self._arena, self._used = np.zeros(1, PIXEL), 1
         self._spare_rows = np.zeros(0, ROW)
-        self._arrays: BodyArrays | None = None
         self._resize(0)
 
     @property
@@ -75,8 +93,10 @@ class Table:
         if self._departed:
             self._drop_departed()
         if self._arrays is None:
-            arrays = self.rows, self._arena, self._padded_owner
-            self._arrays = self._grid.kernels.bodies.BodyArrays(*arrays, self._grid.width)
+            arrays = self._spare_rows, self._arena, self._padded_owner
+            make = self._grid.kernels.bodies.BodyArrays
+            self._arrays = make(*arrays, self._grid.width, self.surveyed)
+            self._arrays.use_rows(len(self._rows))
         return self._arrays
 
     @property
@@ -85,6 +105,7 @@ class Table:
 
     def add_column(self, column: Column) -> Mapping[int, Any]:
         self._columns[column.name], self.sparse[column.name] = column, {}
+        self._defaults[column.name] = self._default(column.name)
         return self.sparse[column.name]
 
     def __contains__(self, body: int) -> bool:
@@ -110,7 +131,7 @@ class Table:
     def set(self, body: int, column: str, value: Any) -> None:
         if column not in self.sparse:
             self.rows[column][self.row_of(body)] = value
-        elif not isinstance(value, np.ndarray) and value == self._default(column):
+        elif not isinstance(value, np.ndarray) and value == self._defaults[column]:
             self.sparse[column].pop(body, None)
         else:
             self.sparse[column][body] = value
@@ -118,7 +139,8 @@ class Table:
     def kind_in_force(self, body: int) -> int:
         if body in self.sparse["paused"]:
             return BodyKind.KINEMATIC
-        kind: int = self.sparse["imposed_kind"].get(body, self.get(body, "own_kind"))
+        own = self.sparse["own_kind"].get(body, self._defaults["own_kind"])
+        kind: int = self.sparse["imposed_kind"].get(body, own)
         return kind
 
     def sparse_columns(self, body: int) -> dict[str, Any]:
@@ -163,22 +185,22 @@ class Table:
         across = (left < box[2] + margin) & (right > box[0] - margin)
         return np.flatnonzero(across & (top < box[3] + margin) & (bottom > box[1] - margin))
 
-    def add(self, body: int, pixels: Pixels, motion: Any) -> Any:
+    def add(self, body: int, pixels: Pixels, motion: Any) -> int:
         """Gives the new row. The body shows with the next blit."""
         if self._used + pixels.size > len(self._arena):
             self._make_room(pixels.size)
         words(self._arena)[self._used : self._used + pixels.size] = words(pixels).reshape(-1)
-        row, count = self.row_of(body), len(self.ids)
-        self.ids.insert(row, body)
+        row, count = self.row_of(body), len(self._ids)
+        self._ids.insert(row, body)
         self._resize(count + 1)
-        lines = self._lines()
-        lines[row + 1 :], lines[row] = lines[row:count], 0
-        record = self.rows[row]
-        record["id"], record["motion"], record["shown"] = body, motion, motion[:4]
-        record["offset"], record["unplaced"] = self._used, True
-        record["height"], record["width"] = pixels.shape
+        if row < count:
+            lines = self._lines()
+            lines[row + 1 :] = lines[row:count]
+        height, width = pixels.shape
+        fields = body, *motion, *motion[:4], self._used, width, height, True
+        _NEW_ROW.pack_into(self._row_bytes, row * ROW.itemsize, *fields)
         self._used += pixels.size
-        return record
+        return row
 
     @contextmanager
     def removing(self, body: int) -> Iterator[None]:
@@ -261,6 +283,9 @@ class Table:
         height, width = self._grid.height, self._grid.width
         self._padded_owner = np.zeros((height, width + 16 * (width % 64 == 0)), np.uint32)
         self.owner: NDArray[np.uint32] = self._padded_owner[:, :width]
+        # What the kernels remember of each tile, to skip work. It is no part of the state.
+        self.surveyed: NDArray[np.uint8] = np.zeros(self._grid.planes.tiles.shape, np.uint8)
+        self._arrays: BodyArrays | None = None
 
     def _lines(self) -> NDArray[np.uint8]:
         return self.rows.view(np.uint8).reshape(-1, ROW.itemsize)
@@ -269,9 +294,12 @@ class Table:
         if count > len(self._spare_rows):
             grown = np.zeros(2 * count, ROW)
             grown.view(np.uint8)[: self._spare_rows.nbytes] = self._spare_rows.view(np.uint8)
-            self._spare_rows = grown
+            self._spare_rows, self._arrays = grown, None
+            self._row_bytes = grown.view(np.uint8).data
         self._rows: NDArray[np.void] = self._spare_rows[:count]
-        self._arrays = self._by_offset = None
+        self._by_offset = None
+        if self._arrays:
+            self._arrays.use_rows(count)
 
     def _drop_departed(self) -> None:
         if self._in_removal:

@@ -48,7 +48,7 @@ class Payloads:
         pixels = fresh_pixels((mask * wrapping.id).astype(np.uint8), materials, rgba)
         motion = Motion(*items.grid.in_window(at))
         try:
-            return self._bodies.spawn(tick, pixels, motion, payload_columns(Load(load.stacks)))
+            return self._bodies.spawn(pixels, motion, payload_columns(Load(load.stacks)))
         except PixelcoreError as error:
             raise RejectedError(str(error)) from None
 

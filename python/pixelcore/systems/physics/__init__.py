@@ -7,7 +7,7 @@ from pixelcore.systems.physics.port import Physics
 from pixelcore.systems.physics.still import StillPhysics
 
 
-def create_physics(choice: str | None, *, sleeping: bool = True) -> Physics:
+def create_physics(choice: str | None, *, sleeping: bool = True, threads: int = 1) -> Physics:
     """A port on "box2d3", "box2d2" or None. Without `sleeping`, bodies are always simulated."""
     if choice is None:
         return StillPhysics()
@@ -16,7 +16,7 @@ def create_physics(choice: str | None, *, sleeping: bool = True) -> Physics:
             f'physics must be "box2d3", "box2d2" or None, not {checks.shown(choice)}'
         )
     if checks.choice("physics", choice, ("box2d3", "box2d2")) == "box2d3":
-        return Box2d3Physics(sleeping=sleeping)
+        return Box2d3Physics(sleeping=sleeping, threads=threads)
     try:
         from pixelcore.systems.physics.box2d2.physics import Box2d2Physics
     except ImportError as error:

@@ -47,8 +47,8 @@ class Box2d3Physics(port.Physics):
     # With fewer substeps, a stack falls when the body under it is replaced.
     limits = port.Limits(substeps=8)
 
-    def __init__(self, *, sleeping: bool) -> None:
-        self._sleeping = sleeping
+    def __init__(self, *, sleeping: bool, threads: int = 1) -> None:
+        self._sleeping, self._threads = sleeping, threads
         self._world: World | None = None
         # Terrain that was set before the claim.
         self._waiting: dict[int, tuple[Vertices, Starts, tuple[float, float], Surfaces]] = {}
@@ -162,6 +162,7 @@ class Box2d3Physics(port.Physics):
                     gravity=GRAVITY,
                     time_step=TIME_STEP,
                     impact_speed=port.IMPACT_SPEED,
+                    threads=self._threads,
                     sleeping=self._sleeping,
                     snapshots=self.wants_snapshots,
                     **self.limits._asdict(),

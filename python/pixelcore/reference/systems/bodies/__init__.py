@@ -1,20 +1,22 @@
 """The twins of cpp/bodies. Each looks at every body, where C++ skips those at rest."""
 
-from pixelcore.reference.systems.bodies.blitting import blit
+from pixelcore.reference.systems.bodies.blitting import blit, show_new
 from pixelcore.reference.systems.bodies.body_arrays import BodyArrays
 from pixelcore.reference.systems.bodies.buoyancy import measure_lift
 from pixelcore.reference.systems.bodies.burial import find_buried
 from pixelcore.reference.systems.bodies.edits import edit, find_in, take
 from pixelcore.reference.systems.bodies.ground import watch_ground
-from pixelcore.reference.systems.bodies.looking import collider, paint_colors, weigh
+from pixelcore.reference.systems.bodies.looking import collider, paint_colors
 from pixelcore.reference.systems.bodies.pixels import crumble, refresh, unblit
 from pixelcore.reference.systems.bodies.powder import tread_powder
 from pixelcore.reference.systems.bodies.readback import read_back
 from pixelcore.reference.systems.bodies.support import find_unsupported
+from pixelcore.reference.systems.bodies.weights import call_roll, reweigh, weigh
 
 __all__ = [
     "BodyArrays",
     "blit",
+    "call_roll",
     "collider",
     "crumble",
     "edit",
@@ -25,6 +27,8 @@ __all__ = [
     "paint_colors",
     "read_back",
     "refresh",
+    "reweigh",
+    "show_new",
     "take",
     "tread_powder",
     "unblit",

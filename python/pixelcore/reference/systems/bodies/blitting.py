@@ -37,8 +37,11 @@ from pixelcore.reference.systems.bodies.strays import Strays
 
 # A longer move, or a turn of over 60°, is a jump and sweeps nothing along.
 LONGEST_SWEEP, WIDEST_TURN = 32, 1
-# The cells of a floating body follow it only after it has moved this far. Otherwise the waves of
-# one that bobs across a cell boundary would keep it bobbing for ever.
+# The cells of an awake body follow it only after it has moved this far, since most bodies of a heap
+# only tremble. They catch up when it falls asleep.
+SLACK = 0.25
+# A floating body has more, asleep too. Otherwise the waves of one that bobs across a cell boundary
+# would keep it bobbing for ever.
 FLOATING_SLACK = 0.49
 
 
@@ -59,23 +62,29 @@ class Move(NamedTuple):
 
 
 def blit(
-    cells: Cells, arrays: BodyArrays, tick: int, reserve: GrainArray, flying: GrainArray
+    cells: Cells,
+    arrays: BodyArrays,
+    tick: int,
+    reserve: GrainArray,
+    flying: GrainArray,
+    exact: int = -1,
 ) -> tuple[GrainArray | None, GrainArray | None]:
     """Moves each body's cells to its pose, then shows every hidden pixel whose cell is free.
 
     Bodies push grains along, and make more of what finds no room. Gives the reserve and the grains
-    in flight, each only if it has changed.
+    in flight, each only if it has changed. The body of the row `exact` has no slack.
     """
     strays = Strays(*(list(map(Grain._make, grains.tolist())) for grains in (reserve, flying)))
-    moves = [move for row in range(len(arrays.rows)) if (move := _plan(arrays, row))]
+    moves = [move for row in range(len(arrays.rows)) if (move := _plan(arrays, row, row == exact))]
+    stirring = {move.row for move in moves if _has_matter_near(cells, arrays, strays, move)}
     vessels = [
         Vessel(arrays.rows[move.row], chambers, move.before, move.after)
         for move in moves
-        if _has_matter_near(cells, arrays, strays, move)
-        and (chambers := Chambers(arrays, arrays.rows[move.row])).middles
+        if move.row in stirring and (chambers := Chambers(arrays, arrays.rows[move.row])).middles
     ]
     cargo = Cargo(cells, arrays, strays, vessels)
-    for move in moves:
+    # Bodies with nothing loose near them go first, since C++ shares their cells out among threads.
+    for move in sorted(moves, key=lambda move: move.jumps or move.row in stirring):
         if move.jumps:
             unblit(cells, arrays, move.row)
             arrays.rows[move.row]["unplaced"] = True
@@ -93,11 +102,21 @@ def blit(
     return _if_changed(strays.held, reserve), _if_changed(strays.thrown, flying)
 
 
+def show_new(cells: Cells, arrays: BodyArrays, row: int, reserve: GrainArray) -> GrainArray | None:
+    """Shows a new body, and leaves all others alone. Gives the reserve, if it has changed."""
+    strays = Strays(list(map(Grain._make, reserve.tolist())), [])
+    body, wake = arrays.rows[row], Wake(cells, arrays, 0, strays.held, strays.thrown)
+    _paint(cells, arrays, body, placement(body), wake)
+    wake.hold_all(seeped=False)
+    let_out_covered_grains(cells, arrays, strays)
+    return _if_changed(strays.held, reserve)
+
+
 def _if_changed(grains: list[Grain], before: GrainArray) -> GrainArray | None:
     return None if grains == before.tolist() else np.array(grains, GRAIN)
 
 
-def _plan(arrays: BodyArrays, row: int) -> Move | None:
+def _plan(arrays: BodyArrays, row: int, exact: bool) -> Move | None:
     """The body's move, if its cells have to change."""
     body = arrays.rows[row]
     start, end = bounded_pose(body["shown"]), pose_of(body)
@@ -106,6 +125,8 @@ def _plan(arrays: BodyArrays, row: int) -> Move | None:
     distance += turn * _length(int(body["width"]), int(body["height"])) / 2
     floats = body["kind"] == DYNAMIC and body["lift"] > body["mass"] * LIFT_PER_KG / 2
     if floats and distance < FLOATING_SLACK:
+        return None
+    if distance < SLACK and body["awake"] and body["kind"] == DYNAMIC and not exact:
         return None
     body["shown"] = body["motion"][POSE]
     before, after = placement(body, start), placement(body, end)

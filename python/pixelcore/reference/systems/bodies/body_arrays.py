@@ -90,9 +90,16 @@ class BodyArrays:
         pixels: NDArray[np.void],
         owner: NDArray[np.uint32],
         width: int,
+        surveyed: NDArray[np.uint8],
     ) -> None:
+        """`surveyed` only lets C++ skip work."""
+        self._room = rows
         self.rows, self.pixels, self.owner = rows, pixels, owner[:, :width]
         self.window = Box(0, 0, width, owner.shape[0])
+
+    def use_rows(self, count: int) -> None:
+        """The other rows are room to grow into."""
+        self.rows = self._room[:count]
 
     def pixels_of(self, body: Any) -> NDArray[np.void]:
         return self.pixels[body["offset"] : body["offset"] + body["width"] * body["height"]]

@@ -77,12 +77,16 @@ def _travel(body: Any) -> int:
 def _needs(cells: Cells, arrays: BodyArrays) -> NDArray[np.uint8]:
     """FAR, KEPT or NEEDED for each tile, by how near a body can come in a tick."""
     travels = [(bounds(body), _travel(body)) for body in arrays.rows]
-    fast = [(box.grown(far, far), far) for box, far in travels if far > MARGIN // 2]
+    fastest = np.zeros(cells.planes.tiles.shape, int)  # Of the bodies that can get into each tile.
+    for box, far in travels:
+        if far > MARGIN // 2:
+            tiles = tiles_under(arrays, box.grown(far, far)).slices
+            fastest[tiles] = np.maximum(fastest[tiles], far)
     need = np.full(cells.planes.tiles.shape, FAR, np.uint8)
     for box, own in travels:
         # A body that is struck can leave at twice the speed of what struck it.
-        struck = [2 * far for swept, far in fast if not swept.within(box).empty]
-        reach = max([own, *struck]) + MARGIN
+        struck = 2 * int(fastest[tiles_under(arrays, box).slices].max(initial=0))
+        reach = max(own, struck) + MARGIN
         for level, margin in ((NEEDED, reach), (KEPT, reach + TILE // 2)):
             tiles = tiles_under(arrays, box.grown(margin, margin)).slices
             need[tiles] = np.maximum(need[tiles], level)

@@ -1,0 +1,41 @@
+// Runs Box2D's tasks on the engine's pool of threads, with the result that one thread would give.
+#pragma once
+
+#include <box2d/box2d.h>
+
+#include <vector>
+
+#include "physics/heap.hpp"
+
+namespace pixelcore::physics {
+
+class Tasks {
+ public:
+  Tasks(int threads, Heap& heap);
+  Tasks(const Tasks&) = delete;  // Box2D holds its address.
+
+  void attach(b2WorldDef& definition);
+  // Decides from the number of awake bodies whether the next steps are worth threads.
+  void expect(int awake_bodies);
+  // As many as were decided on.
+  int threads() const { return sharing_ ? workers_ : 1; }
+
+ private:
+  struct Piece {
+    b2TaskCallback* work;
+    void* context;
+    int begin, end;
+  };
+
+  void* enqueue(b2TaskCallback* work, int items, int least_range, void* context);
+  void finish_all();
+
+  const int workers_;
+  Heap& heap_;
+  bool sharing_ = false;
+  std::vector<Piece> waiting_;
+  b2TaskCallback* previous_ = nullptr;
+  bool after_solver_ = false;
+};
+
+}  // namespace pixelcore::physics
