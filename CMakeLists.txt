@@ -28,6 +28,24 @@ find_package(box2d 3.1.1...<3.2 CONFIG REQUIRED)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS cpp/*.cpp)
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+# Most of a binding's build is pybind11's own code, so an install compiles all of them as one file.
+# Each gets a namespace of its own there, which keeps their private names apart.
+if(SKBUILD)
+  file(GLOB shared CONFIGURE_DEPENDS bindings/*.hpp bindings/module.cpp)
+  list(REMOVE_ITEM bindings ${shared})
+  set(text "#include <pybind11/stl.h>\n")
+  foreach(path IN LISTS shared)
+    string(APPEND text "#include \"${path}\"\n")
+  endforeach()
+  foreach(path IN LISTS bindings)
+    cmake_path(GET path STEM name)
+    string(APPEND text
+      "#define bindings bindings::of_${name}\n#include \"${path}\"\n#undef bindings\n")
+  endforeach()
+  set(bindings "${CMAKE_CURRENT_BINARY_DIR}/bindings.cpp")
+  file(GENERATE OUTPUT "${bindings}" CONTENT "${text}")
+endif()
+
 pybind11_add_module(_native NO_EXTRAS ${kernels} ${bindings})
 target_include_directories(_native PRIVATE cpp)
 target_link_libraries(_native PRIVATE Threads::Threads box2d::box2d)
@@ -45,7 +63,7 @@ endif()
 
 # Fused multiply-adds would make results depend on the processor.
 if(MSVC)
-  target_compile_options(_native PRIVATE /W3 /fp:precise /utf-8)
+  target_compile_options(_native PRIVATE /W3 /fp:precise /utf-8 /bigobj)
 else()
   target_compile_options(_native PRIVATE -Wall -Wextra -ffp-contract=off)
   # The bindings only check arguments, and build in half the time this way.
@@ -57,9 +75,8 @@ endif()
 
 if(PIXELCORE_SANITIZE)
   # The bindings stay as they are, since instrumenting pybind11 would triple the build time.
-  # Instrumented code gives false warnings.
   set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
-    "-O1;-g1;-fsanitize=${PIXELCORE_SANITIZE};-fno-sanitize-recover=all;-Wno-error")
+    "-O1;-g1;-fsanitize=${PIXELCORE_SANITIZE};-fno-sanitize-recover=all")
   target_link_options(_native PRIVATE -fsanitize=${PIXELCORE_SANITIZE})
 endif()
 
