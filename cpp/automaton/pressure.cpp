@@ -154,6 +154,8 @@ Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
   std::vector<Spot>& tops = pool.tops;
   std::sort(tops.begin(), tops.end(), [](Spot a, Spot b) { return reads_before(a, b); });
   Plan plan{cells.material[cells.index(tops[0].x, tops[0].y)], {}, {}};
+  plan.givers.reserve(tops.size());
+  plan.takers.reserve(tops.size() + pool.left_faces.size() + pool.right_faces.size());
   for (std::size_t first = 0, last = 0; first < tops.size(); first = ++last) {
     while (last + 1 < tops.size() && tops[last + 1].y == tops[last].y &&
            tops[last + 1].x == tops[last].x + 1)
@@ -180,11 +182,11 @@ Plan plan_pool(const Cells& cells, const Dice& dice, Pool& pool) {
                   [&](const Site& site) { return -best_partner - site.priority < kLeastDrop; });
     // One cell can be a taker from the left, the right and below. No tie may favour a side.
     for (Site& site : sites) site.draw = dice.bits(site.x, site.y) ^ (site.side < 0 ? ~0ull : 0);
-    std::sort(sites.begin(), sites.end());
   };
 
   rank_sites(plan.givers, best_taker);
   rank_sites(plan.takers, surface);
+  std::sort(plan.givers.begin(), plan.givers.end());
   return plan;
 }
 
@@ -202,10 +204,19 @@ void squirt(const Cells& cells, Cell drop, const Site& taker, std::int64_t head,
   cells.put(taker.x, taker.y, drop);
 }
 
-void carry_out(const Cells& cells, const Plan& plan, std::vector<Grain>& thrown) {
+void carry_out(const Cells& cells, Plan& plan, std::vector<Grain>& thrown) {
   const Rule& rule = cells.rules[plan.material];
   auto giver = plan.givers.begin();
-  for (const Site& taker : plan.takers) {
+  std::vector<Site>& takers = plan.takers;
+  for (auto next = takers.begin(), sorted = next; next != takers.end(); ++next) {
+    // The givers often run out long before the takers, so those are put in order only as needed.
+    if (next == sorted) {
+      const std::ptrdiff_t wanted = std::max(std::ssize(plan.givers) + 1, next - takers.begin());
+      sorted = 3 * wanted < 2 * (takers.end() - next) ? next + wanted : takers.end();
+      std::nth_element(next, sorted, takers.end());
+      std::sort(next, sorted);
+    }
+    const Site& taker = *next;
     const int open_row = taker.side ? taker.y : above_cover(cells, taker.x, taker.y, rule.rank);
     if (!cells.is_air(cells.index(taker.x, open_row))) continue;
     while (giver != plan.givers.end() &&
@@ -259,7 +270,7 @@ void press(const Cells& cells, std::int64_t tick, Depths depths, std::vector<Gra
   const Dice dice = cells.dice(tick, Purpose::kPressure);
   std::vector<Plan> plans;
   for (Pool& pool : liquids.pools) plans.push_back(plan_pool(cells, dice, pool));
-  for (const Plan& plan : plans) carry_out(cells, plan, thrown);
+  for (Plan& plan : plans) carry_out(cells, plan, thrown);
   const int first_side = tick & 2 ? 1 : -1;
   for (const Spot end : liquids.layer_ends) {
     level_layer(cells, dice, end, first_side);

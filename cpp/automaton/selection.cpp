@@ -9,6 +9,8 @@
 namespace pixelcore::automaton {
 namespace {
 
+constexpr int kFewTiles = 16;
+
 std::atomic<int> tiles_worth_sharing = 32;
 
 int all_marks(const std::uint16_t* tiles, std::ptrdiff_t count) {
@@ -20,6 +22,15 @@ int all_marks(const std::uint16_t* tiles, std::ptrdiff_t count) {
 // The first band from this one that has any of the marks, or else the number of bands. In a large
 // world at rest, this is most of a tick.
 int next_marked_band(const Cells& cells, int marks, int band) {
+  // Vectors only slow the search of a few tiles down.
+  if (const auto tiles = cells.tiles; tiles.width * tiles.height <= kFewTiles) {
+    for (; band < tiles.height; ++band) {
+      for (int column = 0; column < tiles.width; ++column) {
+        if (tiles.at(column, band) & marks) return band;
+      }
+    }
+    return band;
+  }
   return with_widest_vectors(cells.vectors, [=, tiles = cells.tiles] {
     constexpr std::ptrdiff_t kBatch = 1024;
     std::ptrdiff_t n = band * tiles.stride;
@@ -35,7 +46,7 @@ int next_marked_band(const Cells& cells, int marks, int band) {
 
 Selection::Selection(const Cells& cells, Mark wake) {
   const int rows = cells.tiles.height, columns = cells.tiles.width;
-  std::vector<int> marked_bands;
+  ArenaVector<int> marked_bands(arena_);
   int first = columns, last = -1;
   for (int band = 0; (band = next_marked_band(cells, wake, band)) < rows; ++band) {
     marked_bands.push_back(band);
@@ -54,7 +65,8 @@ Selection::Selection(const Cells& cells, Mark wake) {
   band_sizes_.resize(std::min(marked_bands.back() + 2, rows) - first_band_);
   const int width = end_column_ - first_column_;
   chosen_.resize(band_sizes_.size() * width);
-  std::vector<std::uint8_t> marked(width + 2);
+  bands_.reserve(band_sizes_.size());
+  ArenaVector<std::uint8_t> marked(width + 2, 0, arena_);
   std::uint8_t* own = marked.data() + 1;
   for (const int band : marked_bands) {
     std::uint16_t* tiles = cells.tiles.row(band) + first_column_;
@@ -75,7 +87,7 @@ Selection::Selection(const Cells& cells, Mark wake) {
 }
 
 void Selection::keep_near(const Cells& cells, Mark contents, int reach) {
-  std::vector<std::uint16_t> above_and_below(cells.tiles.width + 2);
+  ArenaVector<std::uint16_t> above_and_below(cells.tiles.width + 2, 0, arena_);
   std::uint16_t* held = above_and_below.data() + 1;
   const int first = first_column_, end = end_column_;
   const int from = std::max(first - 1, 0), to = std::min(end + 1, cells.tiles.width);
@@ -105,9 +117,10 @@ int threads_for(const Cells& cells, int tiles) {
 int share_tiles_from(int tiles) { return tiles_worth_sharing.exchange(tiles); }
 
 std::vector<int> Selection::strip_borders(int strips) const {
+  if (strips <= 1) return {first_column_, end_column_};
   std::vector<int> borders{first_column_};
   int seen = 0;
-  for (int column = first_column_; column < end_column_ && strips > 1; ++column) {
+  for (int column = first_column_; column < end_column_; ++column) {
     // Odd columns start a cache line, so two threads never write to the same one.
     if (column % 2 && seen * strips >= size_ * std::ssize(borders) && seen < size_) {
       borders.push_back(column);

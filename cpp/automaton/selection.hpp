@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "grid/arena.hpp"
 #include "grid/cells.hpp"
 #include "grid/lanes.hpp"
 
@@ -24,7 +26,7 @@ class Selection {
     }
   }
   // The rows of tiles that hold a selected tile, from the top.
-  const std::vector<int>& bands() const { return bands_; }
+  std::span<const int> bands() const { return bands_; }
   int size() const { return size_; }
   int size(int band) const { return spans(band) ? band_sizes_[band - first_band_] : 0; }
 
@@ -48,8 +50,9 @@ class Selection {
   // Only the box round the tiles is stored, so that the rest of a large world costs nothing.
   int first_column_ = 0, end_column_ = 0, first_band_ = 0;
   int size_ = 0;
-  std::vector<std::uint8_t> chosen_;
-  std::vector<int> bands_, band_sizes_;
+  LocalArena<512> arena_;
+  ArenaVector<std::uint8_t> chosen_{arena_};
+  ArenaVector<int> bands_{arena_}, band_sizes_{arena_};
 };
 
 // As `Selection::threads`, for a pass that picks this many tiles by itself.

@@ -18,8 +18,14 @@ constexpr std::size_t kCopiesInATick = 8;
 }  // namespace
 
 Batch::Batch(Kit kit, int count, std::uint64_t seed, int threads)
-    : kit_(std::move(kit)), threads_(threads), worlds_(count), benches_(threads) {
+    : kit_(std::move(kit)),
+      threads_(threads),
+      slab_(count, kit_.layout.size, kit_.tiles()),
+      benches_(threads) {
   blank_.planes = blank_planes(kit_.cells, kit_.layout);
+  worlds_.reserve(count);
+  while (size() < count) worlds_.emplace_back(slab_);
+  // Each takes its room in its first reset, so this one has a single thread.
   std::vector<std::int32_t> all(count);
   std::iota(all.begin(), all.end(), 0);
   take_turns(all, area(), 1,

@@ -57,6 +57,7 @@ class Batch {
   const Kit kit_;
   const int threads_;
   State blank_;
+  Slab slab_;
   std::vector<World> worlds_;
   std::vector<std::unique_ptr<Bench>> benches_;  // each is made when a thread first needs it
 };

@@ -47,22 +47,12 @@ void for_each_value(const air::Wind& wind, Tile& tile, Visit visit) {
 
 }  // namespace
 
-Planes blank_planes(const Cells& cells, Layout layout) {
-  Planes planes;
-  for (const Plane plane : {kMaterial, kLook, kRank, kMotion, kHeat}) layout.clear(planes, plane);
-  std::memset(planes[kRank].data(), kTerrain, layout.size);
-  const Cell air = cells.air();
-  for (int y = 0; y < cells.height; ++y) {
-    std::memset(layout.corner(planes, kRank) + y * layout.stride, air.rank, cells.width);
-    std::memset(layout.corner(planes, kMotion) + y * layout.stride, air.motion, cells.width);
-  }
-  return planes;
-}
-
 Bench::Bench(const Kit& kit)
     : cells(kit.cells),
       kit_(kit),
       layout_(Layout::with_border(kit.cells)),
+      slab_(kit.layout.has_border() ? 0 : 1, layout_.size, kit.tiles()),
+      planes_(slab_.planes()),
       trues_(new bool[kit.cells.width]) {
   std::fill_n(trues_.get(), cells.width, true);
   if (!kit.layout.has_border()) {

@@ -39,14 +39,15 @@ class Bench {
 
   const Kit& kit_;
   const Layout layout_;
+  Slab slab_;
   Planes planes_;
   bool holds_copy_ = false;
-  Buffer<std::uint8_t> is_warm_;  // for each tile of `planes_`, whether it may have any heat
+  std::vector<std::uint8_t> is_warm_;  // for each tile of `planes_`, whether it may have any heat
   std::unique_ptr<bool[]> trues_;
   std::vector<std::uint8_t> circuit_flags_;
   std::vector<float> layers_;
   std::vector<std::uint16_t> pieces_;
-  Buffer<std::uint8_t> timers_;
+  std::vector<std::uint8_t> timers_;
 };
 
 }  // namespace pixelcore::batch

@@ -69,14 +69,19 @@ void Turn::restore(const Saved& saved, std::uint64_t seed) {
 
 void Turn::start_afresh(const State& state, std::uint64_t seed, int marks) {
   // A vector that is assigned to would keep the room of the largest state that it ever held.
-  state_ = {state.tick,    seed,        std::move(state_.planes), state.flying,
-            state.reserve, state.field, state.fractions,          state.wind};
-  state_.planes = state.planes;
+  state_.flying = std::vector(state.flying);
+  state_.reserve = std::vector(state.reserve);
+  state_.field = std::vector(state.field);
+  state_.fractions = std::vector(state.fractions);
+  state_.wind = std::vector(state.wind);
+  state_.tick = state.tick;
+  state_.seed = seed;
   const int tiles = kit_.tiles();
   world_.quiet_ticks = 0;
   world_.marks.assign(tiles, static_cast<std::uint16_t>(marks));
   world_.depths.assign(tiles, 0);
   world_.changes.assign(tiles, 0);
+  state_.planes = state.planes;
   world_.full_pools.reset();
   if (kit_.is_dynamic()) world_.seen_by_wind.assign(tiles, 0);
   if (kit_.book) {

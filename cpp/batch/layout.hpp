@@ -5,45 +5,21 @@
 // its border, which costs it little, and runs where it lies.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <new>
-#include <vector>
 
+#include "grid/arena.hpp"
 #include "grid/cells.hpp"
 
 namespace pixelcore::batch {
 
 constexpr std::size_t kCacheLine = 64;
 
-// Gives whole cache lines, so that threads on two worlds never write to the same one.
-template <class T>
-struct LineAllocator {
-  using value_type = T;
-
-  LineAllocator() = default;
-  template <class Other>
-  LineAllocator(const LineAllocator<Other>&) {}
-
-  T* allocate(std::size_t count) {
-    const std::size_t bytes = (count * sizeof(T) + kCacheLine - 1) / kCacheLine * kCacheLine;
-    return static_cast<T*>(::operator new(bytes, std::align_val_t{kCacheLine}));
-  }
-  void deallocate(T* lines, std::size_t) { ::operator delete(lines, std::align_val_t{kCacheLine}); }
-  bool operator==(const LineAllocator&) const = default;
-};
-
-template <class T>
-using Buffer = std::vector<T, LineAllocator<T>>;
-
 // A world has the last two only once it has needed them. Until then they are empty.
 enum Plane { kMaterial, kLook, kRank, kMotion, kHeat, kMemory, kCharge, kPlanes };
 constexpr std::array<int, kPlanes> kCellBytes = {1, 1, 1, 1, 2, 2, 1};
 
-// A vector of these is aligned, and is still copied as one block.
-struct alignas(kCacheLine) Line {
-  std::uint8_t bytes[kCacheLine];
-};
-using Planes = std::array<std::vector<Line>, kPlanes>;
+using Planes = std::array<ArenaVector<std::uint8_t>, kPlanes>;
 
 // All three count cells. Rows are padded to whole tiles.
 struct Layout {
@@ -63,20 +39,39 @@ struct Layout {
   bool has_border() const { return origin != 0; }
 
   void clear(Planes& planes, Plane plane) const {
-    planes[plane].assign((size * kCellBytes[plane] + kCacheLine - 1) / kCacheLine, Line{});
+    planes[plane].assign(size * kCellBytes[plane], 0);
   }
 
   // Cell (0, 0) of a plane, or null if that is empty.
   template <class T = std::uint8_t>
   T* corner(Planes& planes, Plane plane) const {
     if (planes[plane].empty()) return nullptr;
-    auto* const first = reinterpret_cast<std::uint8_t*>(planes[plane].data());
-    return reinterpret_cast<T*>(first + origin * kCellBytes[plane]);
+    return reinterpret_cast<T*>(planes[plane].data() + origin * kCellBytes[plane]);
   }
   template <class T = std::uint8_t>
   const T* corner(const Planes& planes, Plane plane) const {
     return corner<T>(const_cast<Planes&>(planes), plane);
   }
+};
+
+// One allocation, cut into whole cache lines, so that no two threads write to the same one.
+class Slab {
+ public:
+  // It has room for so many worlds, each with planes of this many `cells`, and notes on its
+  // `tiles`.
+  Slab(std::size_t worlds, std::size_t cells, std::size_t tiles);
+
+  Arena& arena() { return arena_; }
+  // Empty planes. Those that every world has will take their room from here.
+  Planes planes() {
+    using Bytes = ArenaVector<std::uint8_t>;
+    return {Bytes(arena_), Bytes(arena_), Bytes(arena_), Bytes(arena_), Bytes(arena_), {}, {}};
+  }
+
+ private:
+  std::size_t size_;
+  std::unique_ptr<std::byte[]> room_;
+  Arena arena_;
 };
 
 // Air, with wall all round it.

@@ -65,6 +65,12 @@ struct Machines {
 };
 
 struct alignas(kCacheLine) World {
+  explicit World(Slab& slab)
+      : state{0, 0, slab.planes(), {}, {}, {}, {}, {}},
+        marks(slab.arena()),
+        depths(slab.arena()),
+        changes(slab.arena()) {}
+
   // A tick that both starts and ends with nothing to do shows that no later one will have any.
   bool rests() const { return quiet_ticks >= 2; }
 
@@ -73,10 +79,10 @@ struct alignas(kCacheLine) World {
   std::optional<air::Sealed> sealed;
 
   // The rest only says where to look.
-  Buffer<std::uint16_t> marks;
-  Buffer<std::uint8_t> depths;
+  ArenaVector<std::uint16_t> marks;
+  ArenaVector<std::uint8_t> depths;
   // For each tile, its count of changes, and that count when the wind and the memory last looked.
-  Buffer<std::uint32_t> changes;
+  ArenaVector<std::uint32_t> changes;
   std::vector<std::uint32_t> seen_by_wind, seen_by_memory;
   std::unique_ptr<bool[]> has_memories;  // for each tile
   bool reserve_grew = false;

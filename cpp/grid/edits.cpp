@@ -6,16 +6,51 @@
 
 namespace pixelcore::grid {
 
+namespace {
+
+// New cells of one material differ only in their looks, so a run within a tile is written at once.
+void paint_run(const Cells& cells, const Dice shades, Spot first, int length, std::uint8_t id,
+               std::vector<Spot>& cuts) {
+  const Cell cell = cells.fresh(id, first.x, first.y, shades);
+  const auto i = cells.index(first.x, first.y);
+  std::uint8_t looks[kTile];
+  std::int8_t highest = 0;
+  for (int n = 0; n < length; ++n) {
+    looks[n] = cells.fresh(id, first.x + n, first.y, shades).look;
+    highest = std::max(highest, cells.rank[i + n]);
+  }
+  for (int n = 0; highest >= kTerrain && cell.rank != kTerrain && n < length; ++n) {
+    if (cells.rank[i + n] == kTerrain) cuts.push_back({first.x + n, first.y});
+  }
+  cells.put(first.x, first.y, cell);
+  if (highest == kBody) cells.mark(first.x, first.y, kChanged);
+  if (length == 1) return;
+  std::copy_n(looks, length, cells.look + i);
+  std::fill_n(cells.material + i, length, cell.material);
+  std::fill_n(cells.rank + i, length, cell.rank);
+  std::fill_n(cells.motion + i, length, cell.motion);
+  std::fill_n(cells.heat + i, length, cell.heat);
+}
+
+}  // namespace
+
 std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mask,
                         View2D<const std::uint8_t> ids) {
   const Dice shades = cells.dice(tick, Purpose::kShade);
   const bool uniform = ids.width == 1 && ids.height == 1;
   std::vector<Spot> cuts;
-  for_each_masked(at, mask, [&](int x, int y) {
-    const Cell cell = cells.fresh(uniform ? *ids.data : ids.at(x - at.x, y - at.y), x, y, shades);
-    if (cells.rank[cells.index(x, y)] == kTerrain && cell.rank != kTerrain) cuts.push_back({x, y});
-    cells.put(x, y, cell);
-  });
+  for (int y = 0; y < mask.height; ++y) {
+    const bool* const covered = mask.row(y);
+    const std::uint8_t* const row = uniform ? nullptr : ids.row(y);
+    for (int x = 0; x < mask.width;) {
+      x = static_cast<int>(std::find(covered + x, covered + mask.width, true) - covered);
+      if (x == mask.width) break;
+      const int first = x, limit = std::min(x + kTile - (at.x + x) % kTile, mask.width);
+      const std::uint8_t id = row ? row[x] : *ids.data;
+      while (x < limit && covered[x] && (!row || row[x] == id)) ++x;
+      paint_run(cells, shades, {at.x + first, at.y + y}, x - first, id, cuts);
+    }
+  }
   keep_cuts_beside_terrain(cells, cuts);
   return cuts;
 }

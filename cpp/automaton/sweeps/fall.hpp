@@ -11,11 +11,12 @@ enum class Visit : std::uint8_t { kSkipped, kSwept, kChanged };
 
 // Columns that are swept together, and what the sweep carries up them.
 struct Strip {
-  Strip(int first, int end) : first_column(first), footings(end - first), below(end - first) {}
+  Strip(int first, int end, Arena& arena)
+      : first_column(first), footings(end - first, arena), below(end - first, arena) {}
 
   int first_column;
-  std::vector<Footing> footings;
-  std::vector<Visit> below;  // for each column, to the tile below
+  ArenaVector<Footing> footings;
+  ArenaVector<Visit> below;  // for each column, to the tile below
   std::vector<Landing> landings;
 };
 
@@ -29,7 +30,8 @@ class FallSweep {
     const int end_column = first_column + static_cast<int>(strip.below.size());
     Footing* const footings = strip.footings.data();
     Visit* const below = strip.below.data();
-    std::vector<FallingTile> tiles;
+    LocalArena<256> arena;
+    ArenaVector<FallingTile> tiles(arena);
     tiles.reserve(strip.below.size());
     for (int band = end_band - 1; band >= first_band; --band) {
       const int top = band * kTile, bottom = std::min(top + kTile, cells_.height);
@@ -135,21 +137,28 @@ inline std::vector<Landing> fall(const Cells& cells, std::int64_t tick) {
   if (!selection.size()) return {};
   const FallSweep sweep(cells, tick);
   const int threads = selection.threads(cells);
-  const std::vector<int>& bands = selection.bands();
+  const std::span<const int> bands = selection.bands();
   const int count = static_cast<int>(bands.size());
   // Narrow strips let the threads finish together, and wide ones are quicker to sweep.
   const int wanted = std::clamp(selection.size() / count / kStripTiles, threads, 8 * threads);
   const std::vector<int> borders = selection.strip_borders(threads > 1 ? wanted : 1);
-  std::vector<Strip> strips;
-  for (std::size_t n = 1; n < borders.size(); ++n) strips.emplace_back(borders[n - 1], borders[n]);
+  LocalArena<512> arena;
+  ArenaVector<Strip> strips(arena);
+  for (std::size_t n = 1; n < borders.size(); ++n)
+    strips.emplace_back(borders[n - 1], borders[n], arena);
   // Each thread keeps to the rows that it has in the other passes, since they are in its cache.
   const auto first_band = [&](int leg) {
     return leg == 0 ? 0 : leg == threads ? bands.back() + 1 : bands[count * leg / threads];
   };
-  relay(threads, static_cast<int>(strips.size()), [&](int strip, int leg) PIXELCORE_INLINE_ALL {
+  const auto run_leg = [&](int strip, int leg) PIXELCORE_INLINE_ALL {
     FallSweep(sweep).run(selection, strips[strip], first_band(leg), first_band(leg + 1));
     if (leg == 0) keep_bouncing(cells, tick, strips[strip].landings);
-  });
+  };
+  if (threads == 1) {
+    run_leg(0, 0);
+    return std::move(strips[0].landings);
+  }
+  relay(threads, static_cast<int>(strips.size()), run_leg);
   std::vector<Landing> landings;
   for (const Strip& strip : strips) {
     landings.insert(landings.end(), strip.landings.begin(), strip.landings.end());

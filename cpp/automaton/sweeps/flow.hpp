@@ -55,7 +55,8 @@ class FlowSweep {
   void run(FlowBand& work) const {
     const int top = work.band * kTile, late_rows = std::min(kEarlyRow, cells_.height - top);
     const Draughts draughts = decider_.draughts(top, 0, late_rows);
-    std::vector<TileIntents> intents(work.tiles.back().place + 2);
+    LocalArena<6 * sizeof(TileIntents) + 16> arena;
+    ArenaVector<TileIntents> intents(work.tiles.back().place + 2, arena);
     int marks = 0;
     for (FlowBand::Tile& tile : work.tiles) {
       TileIntents& own = intents[tile.place];
@@ -211,7 +212,8 @@ inline void flow(const Cells& cells, std::int64_t tick) {
   if (!selection.size()) return;
   const FlowSweep sweep(cells, tick);
   const int count = static_cast<int>(selection.bands().size()), threads = selection.threads(cells);
-  std::vector<FlowBand> bands(count);
+  LocalArena<256> arena;
+  ArenaVector<FlowBand> bands(count, arena);
   parallel_for(threads, count,
                [&](int n) { sweep.prepare(bands[n], selection, selection.bands()[n]); });
   parallel_for(threads, count, [&](int n) PIXELCORE_INLINE_ALL { FlowSweep(sweep).run(bands[n]); });

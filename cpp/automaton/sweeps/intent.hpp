@@ -100,8 +100,12 @@ class Decider {
     std::uint32_t uneven_rows = 0, heavy_rows = 0;
     for (int row = std::bit_width(rows) - 1; row >= std::countr_zero(rows); --row) {
       const std::int8_t* ranks = planes_.rank + planes_.index(corner.x, corner.y + row);
-      const Bytes rank = load(ranks), uneven = uneven_of(rank, load(ranks - 1), load(ranks + 1));
-      uneven_rows = 2 * uneven_rows + any(uneven);
+      const Bytes rank = load(ranks), left = load(ranks - 1), right = load(ranks + 1);
+      const Bytes uneven = uneven_of(rank, left, right);
+      // Air has no speed, so it moves only into a lighter gas. Beside a wall it has nothing to do.
+      const Bytes idle =
+          unless(equal(rank, bytes(planes_.air_rank)), greater(rank, left) | greater(rank, right));
+      uneven_rows = 2 * uneven_rows + any(unless(uneven, idle));
       heavy_rows = 2 * heavy_rows + any(uneven & greater(rank, bytes(planes_.top_gas_rank)));
     }
     return {(uneven_rows ^ heavy_rows) << std::countr_zero(rows),
