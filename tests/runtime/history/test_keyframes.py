@@ -127,3 +127,16 @@ def test_the_memory_of_physics_counts_towards_the_limit_and_is_given_back(
         assert 2**19 < sim.bodies.held_bytes() < 3 * 2**20
         world.restore(world.snapshot())
         assert sim.bodies.held_bytes() < 2**19
+
+
+def test_a_heap_that_physics_shares_between_threads_runs_on_from_any_tick(at_every_tick):
+    results = []
+    for manner, options in ((plodding, {"threads": 1}), (stuttering, {"threads": 2, "history": 9})):
+        world = pc.World(256, 200, **options)
+        for row, column in np.ndindex(16, 30):
+            at = 6 + 8 * column + row % 2 * 3, 196 - 7 * row
+            world.spawn(np.ones((6, 6), bool), at, velocity=(0, 10 * row))
+        manner(world).step(12)
+        results.append(world.checksum())
+    assert world._session.timeline._frames.any_tick_will_do()
+    assert results[0] == results[1]
