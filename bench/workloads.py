@@ -49,7 +49,10 @@ def sleepless_world(width, height, threads=1):
     """Its bodies never fall asleep, so that every tick pays for all of them."""
     world = pc.World(width, height, threads=threads)
     with world._session as sim:
-        sim.bodies._dynamics.port = create_physics("box2d3", sleeping=False)
+        dynamics = sim.bodies._dynamics
+        port = create_physics("box2d3", sleeping=False, threads=threads)
+        port.wants_snapshots = dynamics.port.wants_snapshots
+        dynamics.port = port
     return world
 
 
