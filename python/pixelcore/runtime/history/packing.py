@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 BAND_BYTES = 1 << 16
 # What Python needs to hold a band, apart from its bytes.
 _BAND_OVERHEAD = 300
+# It saves a third of LZ4's time, for a tenth more bytes.
+_ACCELERATION = 16
 
 
 def packed(value: Any) -> bytes:
@@ -93,7 +95,8 @@ class Shelf:
         digest = xxhash.xxh3_128_digest(raw)
         band = self._bands.get(digest)
         if band is None:
-            band = self._bands[digest] = _Band(lz4.block.compress(raw), self._tally)
+            data = lz4.block.compress(raw, mode="fast", acceleration=_ACCELERATION)
+            band = self._bands[digest] = _Band(data, self._tally)
         return band
 
 
