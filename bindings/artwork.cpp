@@ -1,30 +1,17 @@
 #include "artwork/kernels.hpp"
 #include "cells.hpp"
 #include "module.hpp"
+#include "planes.hpp"
 
 namespace pixelcore::bindings {
 namespace {
 
 using Rgba = std::array<std::uint8_t, 4>;
 
-template <class T>
-View2D<T> without_border(const Cells& cells, View2D<T> plane) {
-  require(plane.width == cells.stride && plane.height == cells.height + 2 * kBorderRows,
-          "expected a plane with its border");
-  return {&plane.at(kBorderColumns, kBorderRows), cells.width, cells.height, plane.stride};
-}
-
-template <class T>
-View2D<T> checked_flags(const Cells& cells, View2D<T> tiles) {
-  require(tiles.width == cells.tiles.width && tiles.height == cells.tiles.height,
-          "expected a flag for each tile");
-  return tiles;
-}
-
 void prune(const CellsHandle& handle, Array<std::uint32_t>& plane, Array<bool>& tiles, bool adopt) {
   const Cells& cells = handle.cells;
   without_gil(artwork::prune, cells, without_border(cells, writable_view(plane)),
-              checked_flags(cells, writable_view(tiles)), adopt);
+              checked_tiles(cells, writable_view(tiles)), adopt);
 }
 
 void show(const CellsHandle& handle, const Array<std::uint32_t>& plane, const Array<bool>& tiles,
@@ -38,7 +25,7 @@ void show(const CellsHandle& handle, const Array<std::uint32_t>& plane, const Ar
                                static_cast<int>(image.shape(1)), static_cast<int>(image.shape(0)),
                                image.shape(1)};
   without_gil(artwork::show, cells, without_border(cells, view(plane)),
-              checked_flags(cells, view(tiles)), Spot{x, y}, pixels);
+              checked_tiles(cells, view(tiles)), Spot{x, y}, pixels);
 }
 
 const Submodule submodule("artwork", [](py::module_& module) {

@@ -3,6 +3,7 @@
 #include "body_cells.hpp"
 #include "cells.hpp"
 #include "module.hpp"
+#include "planes.hpp"
 #include "recipes/kernels.hpp"
 
 namespace pixelcore::bindings {
@@ -73,10 +74,7 @@ T* added_plane(const Cells& cells, py::handle given) {
   if (given.is_none()) return nullptr;
   require(Array<T>::check_(given), "a plane has the wrong type or is not contiguous");
   auto array = py::reinterpret_borrow<Array<T>>(given);
-  const auto plane = writable_view(array);
-  require(plane.width == cells.stride && plane.height == cells.height + 2 * kBorderRows,
-          "expected a plane with its border");
-  return &plane.at(kBorderColumns, kBorderRows);
+  return without_border(cells, writable_view(array)).data;
 }
 
 // Findings, with what `apply` must check of the window that they were made in.
@@ -118,9 +116,7 @@ py::tuple apply(const CellsHandle& handle, py::handle bodies, const Book& book, 
 void forget(const CellsHandle& handle, Array<std::uint16_t>& memory, Array<bool>& flags,
             bool adopt) {
   const Cells& cells = handle.cells;
-  const auto tiles = writable_view(flags);
-  require(tiles.width == cells.tiles.width && tiles.height == cells.tiles.height,
-          "expected a flag for each tile");
+  const auto tiles = checked_tiles(cells, writable_view(flags));
   without_gil(recipes::forget, cells, added_plane<std::uint16_t>(cells, memory), tiles, adopt);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cells.hpp"
 #include "module.hpp"
+#include "planes.hpp"
 #include "rendering/compose.hpp"
 #include "rendering/draw.hpp"
 #include "rendering/shine.hpp"
@@ -56,13 +57,6 @@ rendering::Palette palette_of(const Tables& tables) {
           pixels(embers, rendering::kEmbers, 1).data};
 }
 
-template <class Flag>
-View2D<Flag> for_each_tile(const Cells& cells, View2D<Flag> flags) {
-  require(flags.width == cells.tiles.width && flags.height == cells.tiles.height,
-          "expected a flag for each tile");
-  return flags;
-}
-
 rendering::LightField field_of(const Field& field) {
   const auto& [blocks, x, y] = field;
   require(x >= 0 && y >= 0 && std::max(x, y) < 1 << 24, "the field is outside the window");
@@ -112,14 +106,14 @@ void draw(const CellsHandle& handle, const Tables& tables, const std::optional<B
   rendering::Lighting lighting;
   if (field) lighting = {field_of(*field), ambient};
   without_gil(rendering::draw, cells, palette_of(tables), rendering::Scenery{sheet, scenery_top},
-              checked_grains(cells, grains), for_each_tile(cells, view(wanted)), layers, lighting);
+              checked_grains(cells, grains), checked_tiles(cells, view(wanted)), layers, lighting);
 }
 
 void survey(const CellsHandle& handle, const Tables& tables, const Array<std::uint16_t>& optics,
             const Array<bool>& wanted, Array<Level>& medium) {
   const Cells& cells = handle.cells;
   without_gil(rendering::survey, cells, palette_of(tables), optics_of(optics),
-              for_each_tile(cells, view(wanted)), medium_of(cells, medium));
+              checked_tiles(cells, view(wanted)), medium_of(cells, medium));
 }
 
 void shine(const CellsHandle& handle, const Tables& tables, const Array<std::uint16_t>& optics,
@@ -148,7 +142,7 @@ void shine(const CellsHandle& handle, const Tables& tables, const Array<std::uin
   without_gil(rendering::shine, cells, palette_of(tables), optics_of(optics), medium,
               checked_grains(cells, grains), lights, strength,
               rendering::Area{{left, right}, {top, bottom}}, writable_flat(workspace), field,
-              for_each_tile(cells, writable_view(changed)));
+              checked_tiles(cells, writable_view(changed)));
 }
 
 void compose(const CellsHandle& handle, const Picture& drawn_array, int x, int y, int scale,

@@ -5,39 +5,19 @@
 #include <cstring>
 
 #include "grid/widest.hpp"
+#include "grid/words.hpp"
 
 namespace pixelcore::artwork {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "a word is copied as an RGBA pixel");
 
-constexpr int kMaterialShift = 24;
+constexpr int kMaterialShift = words::kMaterialShift<std::uint32_t>;
 constexpr std::uint32_t kColour = (1u << kMaterialShift) - 1;
 
 // All ones where a word's colour still belongs to its cell, and otherwise zero.
 std::uint32_t belongs(std::uint32_t word, std::uint8_t material, std::int8_t rank) {
   return 0u - ((rank == kTerrain) & (word >> kMaterialShift == material));
-}
-
-// The planes are padded to whole tiles, so each row is a whole tile wide.
-template <bool kAdopt>
-bool prune_tile(const Cells& cells, View2D<std::uint32_t> words, Spot corner) {
-  std::uint32_t kept = 0, changed = 0;
-  for (int y = corner.y; y < std::min(corner.y + kTile, cells.height); ++y) {
-    const std::uint8_t* __restrict material = cells.material + cells.index(corner.x, y);
-    const std::int8_t* __restrict rank = cells.rank + cells.index(corner.x, y);
-    std::uint32_t* __restrict row = &words.at(corner.x, y);
-    for (int x = 0; x < kTile; ++x) {
-      std::uint32_t word = row[x];
-      if (kAdopt && word) word = (word & kColour) | std::uint32_t{material[x]} << kMaterialShift;
-      word &= belongs(word, material[x], rank[x]);
-      changed |= word ^ row[x];
-      kept |= word;
-      row[x] = word;
-    }
-  }
-  if (changed) cells.mark(corner.x, corner.y, kUndrawn | kUnsaved);
-  return kept;
 }
 
 void show_run(const std::uint32_t* __restrict words, const std::uint8_t* __restrict material,
@@ -53,17 +33,8 @@ void show_run(const std::uint32_t* __restrict words, const std::uint8_t* __restr
 
 }  // namespace
 
-void prune(const Cells& cells, View2D<std::uint32_t> words, View2D<bool> tiles, bool adopt) {
-  with_widest_vectors(cells.vectors, [&] {
-    for (int y = 0; y < tiles.height; ++y) {
-      for (int x = 0; x < tiles.width; ++x) {
-        if (!tiles.at(x, y)) continue;
-        const Spot corner = {x * kTile, y * kTile};
-        tiles.at(x, y) = adopt ? prune_tile<true>(cells, words, corner)
-                               : prune_tile<false>(cells, words, corner);
-      }
-    }
-  });
+void prune(const Cells& cells, View2D<std::uint32_t> plane, View2D<bool> tiles, bool adopt) {
+  words::prune(cells, plane.data, tiles, adopt, kUndrawn | kUnsaved);
 }
 
 void show(const Cells& cells, View2D<const std::uint32_t> words, View2D<const bool> tiles, Spot at,

@@ -11,10 +11,8 @@
 
 namespace pixelcore::artwork {
 
-// Clears the words of cells that are no longer terrain of their word's material, in the flagged
-// tiles. A flag stays set only where its tile still has a colour. With `adopt`, a word takes the
-// material that its terrain has now, whatever it held.
-void prune(const Cells& cells, View2D<std::uint32_t> words, View2D<bool> tiles, bool adopt);
+// Drops stale colours, as `words::prune` does.
+void prune(const Cells& cells, View2D<std::uint32_t> plane, View2D<bool> tiles, bool adopt);
 
 // Copies the colours in the flagged tiles to an image inside the window, with its corner at `at`.
 // It leaves out any that `prune` would clear.

@@ -57,9 +57,7 @@ struct Results {
 Results apply(const Cells& cells, const BodyCells& bodies, const Book& book, Findings& findings,
               std::int64_t tick);
 
-// In each flagged tile, zeroes the words whose cells are no longer terrain of their material, and
-// leaves the flag set only if a word remains. With `adopt`, words first take their cells'
-// materials.
+// Drops stale memories, as `words::prune` does.
 void forget(const Cells& cells, std::uint16_t* memory, View2D<bool> tiles, bool adopt);
 
 // As `forget`, for one tile. It says whether a word remains.

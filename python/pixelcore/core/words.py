@@ -1,4 +1,8 @@
-"""An optional plane whose word on a cell lasts for as long as that cell stays what it was."""
+"""An optional plane that keeps something for cells of terrain, such as a colour or a memory.
+
+A cell's *word* holds that value, and in its top byte the material that it was given to. The word is
+stale, and is dropped, once the cell is anything but terrain of that material. Zero stands for none.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -38,7 +42,7 @@ class Words:
             self._prune(grid.cells, grid.planes[self._plane.name], tiles, True)
 
     def _in_use(self) -> NDArray[np.bool_]:
-        """Gives the tiles. It listens only from the first call, so other worlds pay nothing."""
+        """The tiles that may hold a word. Hooks are added only now, so other worlds pay nothing."""
         if self._tiles is None:
             self._tiles = np.zeros(self._grid.planes.tiles.shape, np.bool_)
             self._seen = self._grid.changes.counts(...)

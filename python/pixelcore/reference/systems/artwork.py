@@ -5,24 +5,14 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import TERRAIN, TILE, Mark
 from pixelcore.reference.core.cells import Cells
+from pixelcore.reference.core.words import prune_words
 
 _MATERIAL_SHIFT = 24
-_COLOUR = (1 << _MATERIAL_SHIFT) - 1
 
 
 def prune(cells: Cells, plane: NDArray[np.uint32], tiles: NDArray[np.bool_], adopt: bool) -> None:
     """Takes the colour from each cell that is no longer the terrain that it was laid on."""
-    words = kept = plane[cells.planes.inside]
-    if adopt:
-        adopted = words & _COLOUR | cells.material.astype(np.uint32) << _MATERIAL_SHIFT
-        kept = np.where(words != 0, adopted, 0)
-    kept = np.where(_belongs(cells, kept), kept, 0)
-    for row, column in np.argwhere(tiles):
-        tile = np.s_[row * TILE : (row + 1) * TILE, column * TILE : (column + 1) * TILE]
-        if (words[tile] != kept[tile]).any():
-            cells.planes.tiles[row, column] |= Mark.UNDRAWN | Mark.UNSAVED
-        words[tile] = kept[tile]
-        tiles[row, column] = kept[tile].any()
+    prune_words(cells, plane, tiles, adopt, Mark.UNDRAWN | Mark.UNSAVED)
 
 
 def show(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.body_cells import BodyCells
-from pixelcore.core.grid.planes import BODY, TERRAIN, TILE, Mark
+from pixelcore.core.grid.planes import BODY, TERRAIN, Mark
 from pixelcore.core.materials import recipes as compiled
 from pixelcore.core.materials.heat import MAX_HEAT, MIN_HEAT
 from pixelcore.core.materials.material import MAX_MEMORY
@@ -26,6 +26,7 @@ from pixelcore.core.materials.rules import SOLID
 from pixelcore.reference.core.body_cells import inert_cells, pixel_at
 from pixelcore.reference.core.cells import Cell, Cells, Spot, spot_array, spots
 from pixelcore.reference.core.dice import BYTE_VALUES, WORD, Purpose, mix, pick
+from pixelcore.reference.core.words import prune_words
 from pixelcore.reference.systems.automaton.transmute import reported, transmuted
 
 _STEPS = tuple(SIDES.values())
@@ -286,15 +287,4 @@ def _is_rubble(cells: Cells, cell: Cell) -> bool:
 
 
 def forget(cells: Cells, memory: NDArray[np.uint16], tiles: NDArray[np.bool_], adopt: bool) -> None:
-    """In each flagged tile, zeroes the words whose cells are no longer terrain of their material.
-
-    The flag stays only if a word does. With `adopt`, words first take their cells' materials.
-    """
-    for column, row in spots(tiles):
-        part = np.s_[row * TILE : (row + 1) * TILE, column * TILE : (column + 1) * TILE]
-        words = memory[cells.planes.inside][part]
-        own = cells.material[part].astype(np.uint16) << MEMORY_BITS | words & MAX_MEMORY
-        kept = own * ((cells.rank[part] == TERRAIN) & (words != 0 if adopt else words == own))
-        if (kept != words).any():
-            cells.planes.tiles[row, column] |= Mark.UNSAVED
-        words[:], tiles[row, column] = kept, kept.any()
+    prune_words(cells, memory, tiles, adopt, Mark.UNSAVED)
