@@ -205,13 +205,13 @@ class World:
         """Which cells conductors joined to a battery at the end of the last tick, `[y, x]`."""
         return looking.charged(self._session, rect)
 
-    def flow(self, rect: Rect | None = None) -> NDArray[np.float32]:
-        """The velocity of liquid and wind, `[y, x, axis]`, in cells a second. Elsewhere it is 0."""
-        return looking.flow(self._session, rect)
-
     @property
     def cells(self) -> Cells:
         return Cells(self._session)
+
+    def flow(self, rect: Rect | None = None) -> NDArray[np.float32]:
+        """The velocity of liquid and wind, `[y, x, axis]`, in cells a second. Elsewhere it is 0."""
+        return looking.flow(self._session, rect)
 
     def count(self, material: str | Material, region: "Region | None" = None) -> int:
         """How much there is of a material, or of a resource that is present. Air counts 0.
@@ -549,6 +549,21 @@ class World:
         """Saves all of the world or, on an error, none. A new path becomes the world's own."""
         self._session.save(None if path is None else checks.path("path", path))
 
+    @property
+    def path(self) -> Path | None:
+        """The file that the world was last saved to or opened from."""
+        return self._session.backing.saver.path
+
+    def close(self) -> None:
+        """Saves a streamed world that has a path, and lets go of its files. Looking still works."""
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def save_copy(self, path: PathLike) -> None:
         """Saves all of the world to a slot: a file that never becomes the world's own."""
         self._session.save_copy(checks.path("path", path))
@@ -579,21 +594,6 @@ class World:
         return cls._of(origins.from_file(options, path, generator, autosave, as_copy=True))
 
     @property
-    def path(self) -> Path | None:
-        """The file that the world was last saved to or opened from."""
-        return self._session.backing.saver.path
-
-    def close(self) -> None:
-        """Saves a streamed world that has a path, and lets go of its files. Looking still works."""
-        self._session.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    @property
     def data(self) -> dict[str, Any]:
         """Your own JSON values, which saves, copies and rewinds carry along with the world."""
         return time.data(self._session)
@@ -610,17 +610,6 @@ class World:
         """Returns to a snapshot, and adopts its seed. History starts afresh from there."""
         time.restore(self._session, snapshot)
 
-    def reset(self, *, ids: ArrayLike | None = None, seed: int | None = None) -> None:
-        """Becomes a new bounded world of the same size and options, with `ids` written.
-
-        With no `seed` it keeps its present one. Its history, its path and all its handles go.
-        """
-        time.reset(self._session, ids, seed)
-
-    def reseed(self, seed: int) -> None:
-        """Changes all later randomness, but not an endless world's landscape. It is an input."""
-        time.reseed(self._session, seed)
-
     def copy(self) -> "World":
         """A separate world that goes on exactly as this one does. It has no path."""
         return self._of(origins.copied(self._session))
@@ -636,6 +625,17 @@ class World:
 
     def __setstate__(self, bundle: origins.Bundle) -> None:
         self._session = origins.twin(bundle)
+
+    def reset(self, *, ids: ArrayLike | None = None, seed: int | None = None) -> None:
+        """Becomes a new bounded world of the same size and options, with `ids` written.
+
+        With no `seed` it keeps its present one. Its history, its path and all its handles go.
+        """
+        time.reset(self._session, ids, seed)
+
+    def reseed(self, seed: int) -> None:
+        """Changes all later randomness, but not an endless world's landscape. It is an input."""
+        time.reseed(self._session, seed)
 
     def rewind(self, ticks: int) -> None:
         """Seeks `ticks` back from the present."""
