@@ -10,8 +10,8 @@ namespace {
 constexpr double kStrength = 2;    // its hardest push, in its own weights
 constexpr double kFriction = 0.6;  // what it expects of a crate, so that even a slow pace moves one
 constexpr int kSag = 3;            // it still weighs on a body this many cells under its middle
-constexpr int kStance[] = {0, -1, 1, -2,
-                           2};  // the columns about its middle where it keeps a carrier
+// The columns about its middle where it keeps a carrier.
+constexpr int kStance[] = {0, -1, 1, -2, 2};
 constexpr std::int64_t kLongestHop = 8 * kCell;  // a body that is put further away leaves it behind
 // A free body that changes its velocity by this much in a tick throws a rider of up to twice its
 // own mass.

@@ -8,6 +8,10 @@ namespace {
 constexpr double kMostLift = 4;  // in its own weights
 // Drag in liquid is a rate for each second: a constant, and parts for viscosity and for speed.
 constexpr double kStillDrag = 2.5, kViscousDrag = 40, kSpeedPerDrag = 40 * kSpeedUnit;
+// Drag grows with its lift up to this, and takes no more than this share of its slip in a tick.
+constexpr double kMostDraggingLift = 2, kMostDrag = 0.9;
+// A current has its whole hold on it once the lift, times this, is its weight.
+constexpr double kHoldPerLift = 1.5;
 // More drag at the surface stops it bobbing, and spares the speed of a jump.
 constexpr double kBobbingDrag = 5;
 constexpr std::int64_t kBobbingSpeed = 30 * kSpeedUnit;
@@ -49,7 +53,8 @@ void Turn::fall(const Liquid& liquid, Pair wind) {
     double drag = kStillDrag + kViscousDrag * liquid.thickness +
                   static_cast<double>(std::abs(slip)) / kSpeedPerDrag;
     if (liquid.share < 1 && std::abs(slip) < kBobbingSpeed) drag += kBobbingDrag;
-    gain += scaled(slip, std::min(std::min(lift, 2.0) * drag / kTicksPerSecond, 0.9));
+    gain += scaled(slip,
+                   std::min(std::min(lift, kMostDraggingLift) * drag / kTicksPerSecond, kMostDrag));
     if (std::abs(weight_) <= kRestingWeight &&
         std::max(std::abs(speed), std::abs(slip)) <= kRestingSpeed) {
       gain = -speed;
@@ -74,7 +79,7 @@ void Turn::walk(const Liquid& liquid, Pair wind) {
   own += std::clamp(scaled(self_.pace, slowing) - own, -self_.acceleration, self_.acceleration);
 
   const std::int64_t blown = scaled(wind[kX], windage() * (1 - liquid.share));
-  const double hold = std::min(1.5 * lift_of(liquid), 1.0);
+  const double hold = std::min(kHoldPerLift * lift_of(liquid), 1.0);
   if (self_.on_ground) {
     const std::int64_t pull = blown + scaled(liquid.flow[kX], hold);
     carried_ = pull - std::clamp(pull, -kFoothold, kFoothold);

@@ -11,6 +11,7 @@ constexpr std::int64_t kParts = 240;
 constexpr int kSinking = 1;  // a speed that only marks a cell as about to move
 constexpr int kHeadsRight = 1;
 constexpr double kFreestFlow = 255;
+constexpr std::int64_t kWaterDensity = 1000;  // a cell this dense weighs 1 kg
 
 std::int64_t covered(const Frame& frame, int axis, int cell) {
   const std::int64_t first = frame.corner[axis] / (kCell / kParts);
@@ -135,7 +136,7 @@ Survey Senses::survey(const Frame& frame) {
   if (wet) {
     const auto real = [](std::int64_t value) { return static_cast<double>(value); };
     found.liquid = {real(wet) / real(frame.size[kX] * frame.size[kY] * kParts * kParts),
-                    real(density) / real(1000 * kParts * kParts),
+                    real(density) / real(kWaterDensity * kParts * kParts),
                     1 - real(freedom) / real(wet) / kFreestFlow,
                     {flow[kX] / wet, flow[kY] / wet}};
   }

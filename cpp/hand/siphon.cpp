@@ -124,8 +124,8 @@ class Circle {
 template <class Wanted>
 std::vector<Spot> nearest(const Cells& cells, Spot at, int reach, int count, Wanted wanted) {
   if (count <= 0 || !cells.contains(at.x, at.y)) return {};
-  std::priority_queue<std::tuple<int, int, int>>
-      best;  // squared distance, y and x; furthest on top
+  // Each is a squared distance, y and x, with the furthest on top.
+  std::priority_queue<std::tuple<int, int, int>> best;
   const auto distance = [&](int x, int y) {
     return (x - at.x) * (x - at.x) + (y - at.y) * (y - at.y);
   };

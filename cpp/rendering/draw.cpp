@@ -357,7 +357,7 @@ void draw(const Cells& cells, const Palette& palette, const Scenery& scenery,
   }
   if (tiles.empty()) return;
 
-  // The glow of daylight passes through walls, so it is gone by the time that half of that is.
+  // Glow ignores walls, which would show in the dark. So it fades out by half daylight.
   const auto strength = static_cast<std::uint8_t>(std::max(2 * lighting.ambient - 255, 0));
   const Glow glow(cells, palette, grains, tiles, strength);
   constexpr std::size_t kTilesInJob = 16;

@@ -16,6 +16,10 @@ constexpr int kPadded = 48;
 // The brightness, in 256ths of a level, at which glow reaches half of its greatest strength.
 constexpr int kHalfGlow = 9000;
 constexpr int kGreatestGlow = 200;
+constexpr int kHalo = 48;  // in 256ths of the unblurred light
+// Each cell of terrain gives its block this much darkness. Only what is left above the second after
+// the blur shows, so the surface stays bright.
+constexpr int kCellDarkness = 15, kDarkFrom = 112;
 
 }  // namespace
 
@@ -96,7 +100,8 @@ void Glow::gather(const Cells& cells, const Palette& palette, int tile_x, int bl
   for (int n = 0; n < kTileBlocks; ++n) {
     for (int c = 0; c < 3; ++c) sources[n][c] = static_cast<std::uint8_t>(lights[n][c] / 16);
     const std::uint8_t* counts = &terrain[n * kBlock];
-    sources[n][3] = static_cast<std::uint8_t>(15 * (counts[0] + counts[1] + counts[2] + counts[3]));
+    sources[n][3] =
+        static_cast<std::uint8_t>(kCellDarkness * (counts[0] + counts[1] + counts[2] + counts[3]));
   }
 }
 
@@ -160,12 +165,12 @@ Nodes Glow::blurred(Spot tile) const {
     }
     for (int x = 0; x < kNodes; ++x) {
       const std::uint16_t* spread = &wide[x * 4];
-      nodes[y][x][3] = static_cast<std::uint8_t>(std::max((spread[3] >> 8) - 112, 0));
+      nodes[y][x][3] = static_cast<std::uint8_t>(std::max((spread[3] >> 8) - kDarkFrom, 0));
       if (!(spread[0] | spread[1] | spread[2])) continue;
       // Some unblurred light is added, as a tight halo that joins scattered flames into one blaze.
       int glow[3];
       for (int c = 0; c < 3; ++c)
-        glow[c] = spread[c] + 48 * nearby[y + kReach][(x + kReach) * 4 + c];
+        glow[c] = spread[c] + kHalo * nearby[y + kReach][(x + kReach) * 4 + c];
       const int scale = (kGreatestGlow << 16) / (std::max({glow[0], glow[1], glow[2]}) + kHalfGlow);
       for (int c = 0; c < 3; ++c) {
         nodes[y][x][c] =

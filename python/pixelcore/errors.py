@@ -31,7 +31,7 @@ class BadIndexError(BadValueError, IndexError):
 
 
 class DeadHandleError(BadValueError):
-    """The body, hand, store or emitter behind a handle is gone."""
+    """The thing behind a handle is gone."""
 
 
 class MissingPackageError(PixelcoreError, ImportError):

@@ -31,7 +31,7 @@ class Cells:
 
     @property
     def material(self) -> NDArray[np.uint8]:
-        """The engine's own buffer of ids, valid until the next `focus`, `restore` or rewind."""
+        """The engine's own ids, valid until the next `focus`, `restore`, `reset` or rewind."""
         with self._session as sim:
             # Going through a read-only memoryview stops users from making it writable again.
             return np.asarray(sim.grid.planes.window("material").data.toreadonly())

@@ -35,7 +35,7 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         metavar="N",
         help="of a scene, a canvas, a map or a diorama (default: 0)",
     )
-    # --size came later, and makes this ambiguous as a short form of --seed.
+    # --s means --seed, though argparse would find it ambiguous beside --size.
     parser.add_argument("--s", dest="seed", type=int, default=0, help=argparse.SUPPRESS)
     parser.set_defaults(run=_run)
 

@@ -17,6 +17,8 @@ from pixelcore.errors import BadTypeError, BadValueError, FileError, UnknownName
 MAX_COORDINATE = 2**30
 MAX_SIDE = 16_384
 MAX_CELLS = 64 * 2**20
+# Larger than any impulse that has an effect, and small enough never to overflow.
+MAX_IMPULSE = 1e100
 # In characters. No usual file system takes more.
 _LONGEST_NAME, _LONGEST_PATH = 255, 32_767
 _SURELY_FINITE = 1e300

@@ -29,6 +29,10 @@ def require(where: str, holds: object) -> None:
         raise DamageError(f"{where} has an impossible value")
 
 
+def require_within(where: str, values: NDArray[Any], low: Any, high: Any) -> None:
+    require(where, ((values >= low) & (values <= high)).all())
+
+
 def require_rising(where: str, ids: list[int], next_id: int) -> None:
     require(where, all(low < high for low, high in pairwise((0, *ids, next_id))))
 

@@ -38,10 +38,8 @@ def write_gif(file: BinaryIO, frames: Iterator[Frame], fps: float) -> None:
             part = slices_around(changed)
             uncovered = changed[part] & (after[part] == backdrop[part])
             pixels = np.where(uncovered, backdrop_shown[part], after[part])
-            image, corner = (
-                _indexed(pixels, changed[part], uncovered),
-                (part[1].start, part[0].start),
-            )
+            image = _indexed(pixels, changed[part], uncovered)
+            corner = part[1].start, part[0].start
             _write_image(file, image, corner, duration=hundredths * 10, transparency=0)
         before = after
     file.write(b";")

@@ -6,7 +6,7 @@ from pixelcore.core.grid.planes import TILE
 from pixelcore.core.grid.watch import tiles_under
 from pixelcore.rendering.changes import Follower
 from pixelcore.rendering.lighting import Box
-from pixelcore.rendering.painter import Painter, Setting
+from pixelcore.rendering.painter import Ambience, Painter
 
 __all__ = ["Box", "Canvas"]
 
@@ -30,7 +30,7 @@ class Canvas:
         rows = np.flatnonzero(wanted.any(axis=1))
         if not len(rows):
             return []
-        self._painter.draw(self.rgba, 0, 0, wanted, props, Setting())
+        self._painter.draw(self.rgba, 0, 0, wanted, props, Ambience())
         self._stale[part] = False
         height, width = self._painter.grid.height, self._painter.grid.width
         firsts = wanted[rows].argmax(axis=1)

@@ -18,7 +18,8 @@ from pixelcore.rendering.scratch import Scratch
 
 # Light is worked out for square blocks of this many cells a side.
 BLOCK = 4
-# The light of matter is dropped at the end of the stretch of blocks after the one that gave it.
+# The world is cut into stretches of this many blocks. Light from matter crosses the rest of its own
+# stretch and the next, and is then dropped, so a picture never depends on what lies further away.
 STRETCH = 48
 # The place and radius of a light count in these parts of a cell.
 FINE = 16
@@ -39,6 +40,15 @@ class LightField(NamedTuple):
     y: int
 
 
+class _Request(NamedTuple):
+    """All but the matter that the light on some blocks depends on."""
+
+    blocks: Box
+    window: Rect
+    ambient: int
+    lights: tuple[Light, ...]
+
+
 class Lighting:
     def __init__(self, grid: Grid, versions: Versions) -> None:
         self._grid, self._versions = grid, versions
@@ -48,7 +58,7 @@ class Lighting:
         self._medium = np.zeros(shape, np.uint16)
         self._surveyed = np.zeros((rows, columns), np.uint32)
         self._workspace, self._blocks = Scratch(np.uint16), Scratch(np.uint8)
-        self._asked: tuple[Box, Rect, int, tuple[Light, ...]] | None = None
+        self._asked: _Request | None = None
         self._lights: NDArray[np.int32] = np.zeros((0, 6), np.int32)
         self._area: Box = (0, 0, 0, 0)
         self._grains = NO_GRAINS
@@ -59,7 +69,7 @@ class Lighting:
         blocks = self._clipped(_grown(_blocks_under(view), 1))
         left, top, right, bottom = blocks
         field = LightField(self._blocks.array(bottom - top, right - left, 4), left, top)
-        asked = blocks, grid.window, looks.ambient, looks.lights
+        asked = _Request(blocks, grid.window, looks.ambient, looks.lights)
         is_new, self._asked = asked != self._asked, None
         if is_new:
             self._lights = self._reaching(looks.lights, blocks)

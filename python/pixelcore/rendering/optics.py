@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.materials import Material, Materials
+from pixelcore.core.materials.material import MAX_MATERIALS
 from pixelcore.rendering.palette import rgb
 
 # The columns after those of red, green and blue depth: `Optics` in cpp/rendering/medium.hpp.
@@ -15,7 +16,6 @@ OPAQUE, DENSE = 1, 256
 # A depth is the power of e by which one cell dims light. The table counts it in these parts.
 DEPTH_PARTS = 4096
 
-_IDS = 256
 _OPAQUE_FROM = 0.95
 # A cell's depth, for each power of e by which its opacity hides the background. Firm matter has
 # the most, so that a thin pane tints as much as a pool does.
@@ -28,7 +28,7 @@ _GLOW_DEPTH = 0.35
 
 @lru_cache(maxsize=8)
 def optics_of(materials: Materials) -> NDArray[np.uint16]:
-    table = np.zeros((_IDS, 4), np.uint16)
+    table = np.zeros((MAX_MATERIALS, 4), np.uint16)
     for material in materials:
         if material.state != "gas" and material.opacity >= _OPAQUE_FROM:
             table[material.id, FLAGS] = OPAQUE | DENSE

@@ -19,7 +19,7 @@ from pixelcore.rendering.scenery import HORIZON, scenery_sheet
 from pixelcore.rendering.scratch import Scratch
 
 
-class Setting(NamedTuple):
+class Ambience(NamedTuple):
     """With no sky, colours come out multiplied by their alpha. With no field, it is daylight."""
 
     has_sky: bool = True
@@ -41,7 +41,13 @@ class Painter:
         return props
 
     def draw(
-        self, picture: Frame, x: int, y: int, tiles: Tiles, props: Sequence[Prop], setting: Setting
+        self,
+        picture: Frame,
+        x: int,
+        y: int,
+        tiles: Tiles,
+        props: Sequence[Prop],
+        ambience: Ambience,
     ) -> None:
         """Draws some tiles into a picture that lies inside the window, with its corner at x, y."""
         grid = self.grid
@@ -58,7 +64,7 @@ class Painter:
         grid.kernels.rendering.draw(
             grid.cells,
             palette_of(grid.materials),
-            scenery_sheet(grid.materials["air"].color) if setting.has_sky else None,
+            scenery_sheet(grid.materials["air"].color) if ambience.has_sky else None,
             self._horizon - HORIZON,
             self.grains.flying,
             tiles,
@@ -67,8 +73,8 @@ class Painter:
             picture,
             behind,
             own,
-            setting.field,
-            setting.ambient,
+            ambience.field,
+            ambience.ambient,
         )
 
 

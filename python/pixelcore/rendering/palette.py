@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.materials import Material, Materials
-from pixelcore.core.materials.material import ROOM_TEMPERATURE
+from pixelcore.core.materials.material import MAX_MATERIALS, ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import AGE_STEPS, HEAT_PER_DEGREE, Trait, heat_of
 
 Colours = NDArray[np.float64]
@@ -17,7 +17,7 @@ Colours = NDArray[np.float64]
 # Matter starts to glow at this heat, which is 404 °C. Each colour of `embers` covers 8 °C more.
 FIRST_GLOW, EMBER_SHIFT = 3072, 6
 DIMMING_SHIFT = 12
-_IDS, _SHADES, _EMBERS = 256, 16, 256
+_SHADES, _EMBERS = 16, 256
 _WHITE, _CHARCOAL = np.array([255, 255, 240]), np.array([30, 24, 24])
 # A material that starts hotter than this and glows is taken to shine by its heat.
 _RED_HEAT = 500
@@ -66,9 +66,9 @@ def rgb(colour: str) -> NDArray[np.int64]:
 
 @lru_cache(maxsize=8)
 def palette_of(materials: Materials) -> Palette:
-    colours = np.zeros((_IDS, AGE_STEPS, _SHADES, 4))
-    lights, plumes = np.zeros((2, _IDS, AGE_STEPS, 4))
-    finishes = np.zeros((_IDS, len(Finish)), np.int32)
+    colours = np.zeros((MAX_MATERIALS, AGE_STEPS, _SHADES, 4))
+    lights, plumes = np.zeros((2, MAX_MATERIALS, AGE_STEPS, 4))
+    finishes = np.zeros((MAX_MATERIALS, len(Finish)), np.int32)
     for material, traits in zip(materials, materials._rules.materials["traits"], strict=True):
         flame = bool(traits & Trait.FLAME)
         molten = not flame and material.glow > 0 and material.temperature > _RED_HEAT
@@ -88,7 +88,7 @@ def palette_of(materials: Materials) -> Palette:
     celsius = ROOM_TEMPERATURE + heats / HEAT_PER_DEGREE
     embers = _ramp(celsius, list(_EMBER_RAMP), list(_EMBER_RAMP.values()))
     return Palette(
-        _bytes(colours.reshape(_IDS, -1, 4)),
+        _bytes(colours.reshape(MAX_MATERIALS, -1, 4)),
         _bytes(lights),
         _bytes(plumes),
         finishes,

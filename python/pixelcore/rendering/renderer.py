@@ -5,6 +5,7 @@ again, only the tiles that have gone stale are drawn.
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,20 @@ from pixelcore.media.frames import Frame
 from pixelcore.rendering.changes import Follower, Tiles
 from pixelcore.rendering.lighting import Box, Lighting
 from pixelcore.rendering.looks import Looks
-from pixelcore.rendering.painter import Painter, Setting
+from pixelcore.rendering.painter import Ambience, Painter
 from pixelcore.rendering.scratch import Scratch
 
 # Copying a kept picture is slower than drawing afresh, if more than this share of it is stale.
 _MOST_STALE = 0.75
+
+
+class _Subject(NamedTuple):
+    """A kept picture serves only for another of the same subject."""
+
+    view: Box
+    has_sky: bool
+    is_lit: bool
+    ambient: int
 
 
 class Renderer:
@@ -28,7 +38,7 @@ class Renderer:
         self._follower = Follower(painter.grid, painter.versions)
         self._kept, self._staging = Scratch(np.uint8), Scratch(np.uint8)
         # What the last picture was of, and whether the kept one is that picture.
-        self._subject: tuple[Box, bool, bool, int] | None = None
+        self._subject: _Subject | None = None
         self._is_kept = False
 
     @cached_property
@@ -63,15 +73,15 @@ class Renderer:
         grid, flying = self._grid, self._painter.grains.flying
         left, top, right, bottom = view
         width, height = right - left, bottom - top
-        subject = view, looks.background is None, looks.is_lit, looks.ambient
+        subject = _Subject(view, looks.background is None, looks.is_lit, looks.ambient)
         # Until this one is finished nothing counts as kept, in case it is interrupted.
         is_repeat, self._subject = subject == self._subject, None
         props = self._painter.props(Rect(grid.left + left, grid.top + top, width, height))
         stale = self._follower.stale_tiles(flying, props)
-        setting = Setting(has_sky=looks.background is None)
+        ambience = Ambience(has_sky=subject.has_sky)
         if looks.is_lit:
             field, relit = self._lighting.update(view, looks, flying)
-            setting = setting._replace(field=field, ambient=looks.ambient)
+            ambience = ambience._replace(field=field, ambient=looks.ambient)
             stale |= relit
 
         # The memory is set aside even if it is not used yet, so that no later call allocates.
@@ -84,7 +94,7 @@ class Renderer:
         target = kept if shortcut is None or (pays and can_keep) else shortcut
         if not (is_repeat and self._is_kept and target is kept):
             stale[:] = True
-        self._painter.draw(target, left, top, stale, props, setting)
+        self._painter.draw(target, left, top, stale, props, ambience)
         self._subject, self._is_kept = subject, can_keep and target is kept
         return target
 

@@ -35,11 +35,8 @@ class Pivot(NamedTuple):
 
 def box(pivot: Pivot, left: float, top: float, width: float, height: float) -> tuple[Point, Region]:
     """The centre and the region of a box, which is given from the pivot and before the turn."""
-    centre, right, bottom = (
-        pivot.point(left + width / 2, top + height / 2),
-        left + width,
-        top + height,
-    )
+    centre = pivot.point(left + width / 2, top + height / 2)
+    right, bottom = left + width, top + height
     if not (width and height):
         return centre, _path(pivot, [(left, top), (right, bottom)], closed=False)
     if pivot.degrees % 360 == 0:

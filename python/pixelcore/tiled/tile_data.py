@@ -24,9 +24,19 @@ class Placed(NamedTuple):
     gids: NDArray[np.int64]
 
 
+class _Block(NamedTuple):
+    """One piece of a layer's data, and its box in tiles."""
+
+    node: Element
+    x: int
+    y: int
+    width: int
+    height: int
+
+
 def places_in(layer: Element) -> int:
     """How many places the layer says that it has, with a tile or without."""
-    return sum(width * height for _, _, _, width, height in _blocks(layer))
+    return sum(block.width * block.height for block in _blocks(layer))
 
 
 def placed_in(layer: Element) -> Placed:
@@ -42,19 +52,20 @@ def placed_in(layer: Element) -> Placed:
     return Placed(*np.concatenate(found, axis=1))
 
 
-def _blocks(layer: Element) -> list[tuple[Element, int, int, int, int]]:
-    """The x, y, width and height of each piece of data, in tiles. An infinite map has chunks."""
+def _blocks(layer: Element) -> list[_Block]:
+    """A layer is one block, but in an infinite map it has one for each chunk."""
 
-    def box(node: Element) -> tuple[int, int, int, int]:
+    def block(content: Element, node: Element) -> _Block:
+        """`node` is the element that states the box."""
         x, y = checks.point("its place", [int(node.get(key, 0)) for key in "xy"])
         width, height = (checks.integer(k, int(node.attrib[k]), 0) for k in ("width", "height"))
-        return int(x), int(y), width, height
+        return _Block(content, int(x), int(y), width, height)
 
     if chunks := layer.findall("data/chunk"):
-        return [(chunk, *box(chunk)) for chunk in chunks]
+        return [block(chunk, chunk) for chunk in chunks]
     data = layer.find("data")
     is_empty = data is None or not (len(data) or (data.text or "").strip())
-    return [] if data is None or is_empty else [(data, *box(layer))]
+    return [] if data is None or is_empty else [block(data, layer)]
 
 
 def _decoded(

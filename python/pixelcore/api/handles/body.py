@@ -17,9 +17,6 @@ from pixelcore.systems.physics.port import BodyKind, Motion
 if TYPE_CHECKING:
     from shapely import Geometry
 
-# Larger than any impulse that has an effect, and small enough never to overflow.
-MAX_IMPULSE = 1e100
-
 
 class Body(Handle):
     """A rigid body made of pixels, from `World.spawn`."""
@@ -172,7 +169,7 @@ class Body(Handle):
 
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
         """In kg·cells/s, at a point in the world or else at the centre of mass."""
-        impulse = checks.point("impulse", impulse, MAX_IMPULSE)
+        impulse = checks.point("impulse", impulse, checks.MAX_IMPULSE)
         with self._living() as sim:
             at = None if point is None else in_window(sim, "point", point)
             self._session.submit(bodies.apply_impulse, self._id, impulse, at)

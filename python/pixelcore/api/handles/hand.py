@@ -1,6 +1,6 @@
 from typing import Any, Literal
 
-from pixelcore.api.handles.body import MAX_IMPULSE, Body
+from pixelcore.api.handles.body import Body
 from pixelcore.api.handles.handle import Handle, id_in
 from pixelcore.api.handles.store import Store
 from pixelcore.core import checks
@@ -211,4 +211,4 @@ def _aim(value: Any) -> Point:
 
 
 def _impulse(value: Any) -> float | None:
-    return None if value is None else checks.number("impulse", value, 0, MAX_IMPULSE)
+    return None if value is None else checks.number("impulse", value, 0, checks.MAX_IMPULSE)

@@ -29,10 +29,8 @@ CHARACTER = np.dtype(
         ("press", np.int64),  # The impulse that it gave that body in the last tick, over its mass.
         ("struck_by", np.int64),  # The body whose blow was last reported, or 0,
         ("struck_ticks", np.int64),  # and the ticks until another from it would be.
-        (
-            "way_out",
-            np.int64,
-        ),  # Of the solid that it is in: 1 to 4 for up, left, right and down, or 0.
+        # The way that it is leaving a solid: 1 to 4 for up, left, right and down, or else 0.
+        ("way_out", np.int64),
         ("mass", np.float64),
         ("submerged", np.float64),
     ]

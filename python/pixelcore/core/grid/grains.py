@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.forms import Array, Record, require
+from pixelcore.core.forms import Array, Record, require, require_within
 from pixelcore.core.grid.moves import CHUNK, Corner, Move, Parcel, holds
 from pixelcore.core.part import Census, Part
 from pixelcore.core.regions import Rect
@@ -102,7 +102,7 @@ class Grains(Part):
 def _check_inside(where: str, state: State, width: int, height: int) -> None:
     for grains in state.values():
         for axis, cells in (("x", width), ("y", height)):
-            require(where, ((grains[axis] >= 0) & (grains[axis] < cells * SUBCELLS)).all())
+            require_within(where, grains[axis], 0, cells * SUBCELLS - 1)
 
 
 def joined(first: GrainArray, second: GrainArray) -> GrainArray:

@@ -113,8 +113,11 @@ class Grid(Part):
 
     def blank(self, seed: int) -> State:
         """The plain state of a new grid. One number stands for all the cells of a plane."""
-        air = {"rank": self.rules.materials["rank"][AIR], "motion": FLUID}
-        return {"seed": seed} | {plane.name: air.get(plane.name, 0) for plane in PLANES}
+        return {"seed": seed} | {plane.name: self.of_air(plane) for plane in PLANES}
+
+    def of_air(self, plane: Plane) -> Any:
+        """What a plane holds for an empty cell."""
+        return {"rank": self.rules.materials["rank"][AIR], "motion": FLUID}.get(plane.name, 0)
 
     def restore(self, state: State) -> None:
         self.write(..., state)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from pixelcore.core.checks import Point
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.planes import AIR, FLUID, TILE, Mark
+from pixelcore.core.grid.planes import TILE, Mark
 from pixelcore.core.units import TICKS_PER_SECOND
 
 # Of a particle along each axis, in cells a second.
@@ -21,9 +21,8 @@ def launch(grid: Grid, x: int, y: int, mask: NDArray[np.bool_]) -> GrainArray:
     grains["x"], grains["y"] = (place * SUBCELLS + SUBCELLS // 2 for place in (columns, rows))
     for name in ("material", "look", "heat"):
         grains[name] = grid.planes.window(name)[at]
-    air = {"rank": grid.rules.materials["rank"][AIR], "motion": FLUID}
     for plane in grid.planes.in_use:
-        grid.planes.window(plane.name)[at] = air.get(plane.name, 0)
+        grid.planes.window(plane.name)[at] = grid.of_air(plane)
     grid.planes.tiles[rows // TILE, columns // TILE] |= Mark.CHANGED
     return grains
 

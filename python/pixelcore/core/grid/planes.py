@@ -39,14 +39,14 @@ class Mark:
     """The bits of `Planes.tiles`. A change sets all of CHANGED; each reader clears only its own."""
 
     AWAKE = (1 << 5) - 1
-    STILL_UNSAVED = 1 << 5  # It stands in for UNSAVED once history has read that.
+    STILL_UNSAVED = 1 << 5  # History clears UNSAVED when it reads it, and sets this for saves.
     FOR_READBACK = 1 << 6
     FOR_COLLIDERS = 1 << 7
     FOR_BUOYANCY = 1 << 8
     UNDRAWN = 1 << 9
     UNSAVED = 1 << 10
     FOR_CHANGE_LOG = 1 << 11
-    FOR_MACHINES = 1 << 12
+    # The bit 1 << 12 is for machines, and only kernels read it.
     FOR_BLIT = 1 << 13
     CHANGED = (1 << 14) - 1
     ALL = (1 << 16) - 1

@@ -6,7 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.materials.material import MIN_TEMPERATURE, ROOM_TEMPERATURE, Material
+from pixelcore.core.materials.material import (
+    MAX_MATERIALS,
+    MIN_TEMPERATURE,
+    ROOM_TEMPERATURE,
+    Material,
+)
 from pixelcore.core.materials.rules import GAS, Rules
 from pixelcore.core.units import TICKS_PER_SECOND
 
@@ -30,7 +35,6 @@ _LIGHT_DENSITY = 500  # Nothing lighter than this lags behind the wind.
 _VAPOUR_EXPANDS = 8.0
 # The share of its own rising and wandering that a gas with full drag leaves to the wind.
 _YIELDED_MOTION = 0.75
-_IDS = 256
 
 
 def drag_of(material: Material) -> float:
@@ -51,7 +55,7 @@ def expansion_of(material: Material) -> float:
 
 def airborne_table(materials: Sequence[Material]) -> NDArray[np.void]:
     """A row for each value of a byte. That of air is zero."""
-    table, air = np.zeros(_IDS, AIRBORNE), materials[0]
+    table, air = np.zeros(MAX_MATERIALS, AIRBORNE), materials[0]
     for material in materials[1:]:
         row = table[material.id]
         row["drag"] = round(drag_of(material) * FULL_DRAG)

@@ -7,9 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.materials.material import Material, all_tags, is_conductor, is_relay
-
-_IDS = 256
+from pixelcore.core.materials.material import (
+    MAX_MATERIALS,
+    Material,
+    all_tags,
+    is_conductor,
+    is_relay,
+)
 
 
 class Role(IntFlag):
@@ -38,7 +42,10 @@ class Circuitry(NamedTuple):
 
 
 def compile_circuitry(materials: Collection[Material]) -> Circuitry:
-    roles, signals = np.zeros(_IDS, np.uint8), np.zeros((_IDS, _IDS), np.uint8)
+    roles, signals = (
+        np.zeros(MAX_MATERIALS, np.uint8),
+        np.zeros((MAX_MATERIALS, MAX_MATERIALS), np.uint8),
+    )
     conductors = list(filter(is_conductor, materials))
     for material in conductors:
         roles[material.id] = (

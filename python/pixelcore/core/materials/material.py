@@ -27,6 +27,7 @@ from pixelcore.core.materials.keys import (
 ROOM_TEMPERATURE = 20.0
 MIN_TEMPERATURE = -273.15
 MAX_TEMPERATURE = 3800.0
+MAX_MATERIALS = 256  # An id is a byte, and the kernels' tables have a row for each value.
 MAX_MEMORY = 255
 MAX_BELT_SPEED = 480
 MAX_DESCRIPTION = 200
@@ -36,7 +37,7 @@ TEXTURES = ("grains", "smooth", "rock", "layers", "fibres", "bricks", "crystal",
 WARMING, COOLING = ("melts", "boils"), ("freezes", "condenses")
 
 _FASTEST_FAN = 360  # In cells a second.
-_celsius = within(MIN_TEMPERATURE, MAX_TEMPERATURE)
+celsius = within(MIN_TEMPERATURE, MAX_TEMPERATURE)
 _seconds = within(0.01, 3600)
 
 
@@ -63,24 +64,24 @@ class Material:
     repose: float = key(within(27, 63), 40.0, states=FIRM_STATES)
     viscosity: float = key(share, 0.0, states=FLUID_STATES)
 
-    temperature: float = key(_celsius, ROOM_TEMPERATURE)
+    temperature: float = key(celsius, ROOM_TEMPERATURE)
     thermal: str = key(one_of("passive", "source", "stable"), "passive")
     conductivity: float = key(share, 0.2)
     heat_capacity: float = key(within(1, 32), 2.0)
     cooling: float = key(share, 0.03)
-    melts_at: float | None = key(or_false(_celsius), None)
+    melts_at: float | None = key(or_false(celsius), None)
     melts_into: str | None = key(material_name, None)
-    boils_at: float | None = key(or_false(_celsius), None)
+    boils_at: float | None = key(or_false(celsius), None)
     boils_into: str | None = key(material_name, None)
-    freezes_at: float | None = key(or_false(_celsius), None)
+    freezes_at: float | None = key(or_false(celsius), None)
     freezes_into: str | None = key(material_name, None)
-    condenses_at: float | None = key(or_false(_celsius), None)
+    condenses_at: float | None = key(or_false(celsius), None)
     condenses_into: str | None = key(material_name, None)
 
-    ignites_at: float | None = key(or_false(_celsius), None)
+    ignites_at: float | None = key(or_false(celsius), None)
     flammability: float = key(share, 0.1)
     burn_time: float = key(_seconds, 2.0)
-    burn_temperature: float = key(_celsius, 850.0)
+    burn_temperature: float = key(celsius, 850.0)
     flame: str = key(material_name, "fire")
     burns_into: str = key(material_name, "smoke")
     burn_yield: float = key(share, 0.25)
@@ -103,7 +104,7 @@ class Material:
 
     conducts_charge: bool = key(flag, False)
     battery: bool = key(flag, False)
-    charged_heat: float | None = key(or_false(_celsius), None)
+    charged_heat: float | None = key(or_false(celsius), None)
     charged_glow: float = key(share, 0.0)
     closed_by: str | None = key(or_false(keys.word), None)
     opened_by: str | None = key(or_false(keys.word), None)

@@ -8,6 +8,7 @@ from pixelcore.core.checks import shown
 from pixelcore.core.materials import keys
 from pixelcore.core.materials.material import (
     COOLING,
+    MAX_MATERIALS,
     MAX_TEMPERATURE,
     MIN_TEMPERATURE,
     STATES,
@@ -19,7 +20,6 @@ from pixelcore.core.materials.material import (
 from pixelcore.core.materials.reaction import EFFECTS, REMEMBERED, Reaction, weights_of
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
 
-MAX_MATERIALS = 256
 _OPPOSITE = {"melts": "freezes", "freezes": "melts", "boils": "condenses", "condenses": "boils"}
 
 Entries = dict[str, dict[str, Any]]
@@ -35,7 +35,9 @@ def merge(
     entries = _entries(sections.get("materials", {}), source)
     names = list({**known, **entries})
     if len(names) > MAX_MATERIALS:
-        raise BadValueError(f"{source}: {len(names)} materials in all; the limit is 256")
+        raise BadValueError(
+            f"{source}: {len(names)} materials in all; the limit is {MAX_MATERIALS}"
+        )
 
     materials = dict(known)
     done: set[str] = set()
@@ -71,7 +73,7 @@ def _entries(table: Any, source: str) -> Entries:
     if not isinstance(table, Mapping):
         raise BadTypeError(f"{source}: write each material under [materials.NAME]")
     if len(table) > MAX_MATERIALS:
-        raise BadValueError(f"{source}: {len(table)} materials; the limit is 256")
+        raise BadValueError(f"{source}: {len(table)} materials; the limit is {MAX_MATERIALS}")
     by_key = {key: declared.check for key, declared in keys.keys_of(Material).items()}
     by_key = {"like": keys.material_name, **by_key}
     entries: Entries = {}
@@ -121,15 +123,15 @@ def _point_phases_back(materials: dict[str, Material], entries: Entries) -> None
                 if entry.get(f"{change}_at") is not None and f"{opposite}_at" not in form_entry:
                     # The way back moves to the declared point too, or the forms would flicker.
                     point, side = entry[f"{change}_at"], 1 if change in WARMING else -1
-                    changes[f"{opposite}_at"] = _celsius(point - side)
+                    changes[f"{opposite}_at"] = _possible(point - side)
                     changes["temperature"] = form_entry.get(
-                        "temperature", _celsius(point + 10 * side)
+                        "temperature", _possible(point + 10 * side)
                     )
                 materials[form] = replace(materials[form], **changes)
 
 
-def _celsius(value: float) -> float:
-    return min(max(value, MIN_TEMPERATURE), MAX_TEMPERATURE)
+def _possible(celsius: float) -> float:
+    return min(max(celsius, MIN_TEMPERATURE), MAX_TEMPERATURE)
 
 
 def _check_material(material: Material, names: list[str], where: str) -> None:

@@ -13,7 +13,7 @@ from pixelcore.core import checks
 from pixelcore.core.checks import flag, shown
 from pixelcore.core.materials import keys
 from pixelcore.core.materials.keys import UNCHANGED, key, keys_of, share, whole_within, within, word
-from pixelcore.core.materials.material import MAX_MEMORY, MAX_TEMPERATURE, MIN_TEMPERATURE
+from pixelcore.core.materials.material import MAX_MEMORY, MAX_TEMPERATURE, MIN_TEMPERATURE, celsius
 from pixelcore.errors import BadTypeError, BadValueError, UnknownNameError, suggestion
 
 # In reading order, so the opposite of each is as far from the end as it is from the start.
@@ -115,7 +115,6 @@ def _memory_setting(where: str, value: Any) -> MemorySetting:
     )
 
 
-_celsius = within(MIN_TEMPERATURE, MAX_TEMPERATURE)
 _byte = whole_within(0, MAX_MEMORY)
 
 
@@ -130,8 +129,8 @@ class Reaction:
     side: tuple[str, ...] = key(_sides, EDGES)
     near: str | None = key(word, None)
     not_near: str | None = key(word, None)
-    min_temperature: float = key(_celsius, MIN_TEMPERATURE)
-    max_temperature: float = key(_celsius, MAX_TEMPERATURE)
+    min_temperature: float = key(celsius, MIN_TEMPERATURE)
+    max_temperature: float = key(celsius, MAX_TEMPERATURE)
     min_memory: int = key(_byte, 0)
     max_memory: int = key(_byte, MAX_MEMORY)
     charged: bool | None = key(flag, None)

@@ -39,6 +39,7 @@ BLAST_UNITS = 16  # A radius counts in these parts of a cell.
 MEMORY_BITS = 8
 _SOURCES = (keys.UNCHANGED, "", *MEMORY_SOURCES)
 _SIDE_BITS = {name: 1 << bit for bit, name in enumerate(SIDES)}
+_LATER_SIDES = sum(_SIDE_BITS[name] for name in ("right", "below_left", "below", "below_right"))
 
 
 class Recipe(NamedTuple):
@@ -107,7 +108,7 @@ def compile_book(
             possible |= _opposites(mask) if entry.roles & AGENT_SECOND else 0
         spans[agent, partner] = start, len(entries)
         # Two cells of one material are tried once, from the one that comes first in reading order.
-        sides[agent, partner] = possible & 0xF0 if agent == partner else possible
+        sides[agent, partner] = possible & _LATER_SIDES if agent == partner else possible
     members = members_by_name(materials)
     groups = np.zeros((len(writer.groups), count), np.uint8)
     for name, row in writer.groups.items():

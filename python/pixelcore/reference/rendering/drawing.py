@@ -71,7 +71,7 @@ def draw(
         sprites[part] = own * (cells.rank[part] >= TERRAIN)[..., None]
 
     matter = Matter.in_window(cells)
-    # The glow of daylight passes through walls, so it is gone by the time that half of that is.
+    # Glow ignores walls, which would show in the dark. So it fades out by half daylight.
     glow = glow_map(cells, palette, grains, max(2 * ambient - 255, 0))
     colours = colours_of(palette, matter, sprites)
     gain = np.where(sprites[..., 3] > 0, _EVEN_GAIN, _gains(cells, glow[..., 3]))[..., None]

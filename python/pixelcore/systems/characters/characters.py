@@ -23,7 +23,7 @@ from pixelcore.core.grid.moves import Move, Parcel, fits
 from pixelcore.core.hooks import Blast
 from pixelcore.core.ids import Ids
 from pixelcore.core.materials.heat import HEAT_PER_DEGREE
-from pixelcore.core.materials.material import ROOM_TEMPERATURE, as_applied
+from pixelcore.core.materials.material import MAX_MATERIALS, ROOM_TEMPERATURE, as_applied
 from pixelcore.core.part import Part
 from pixelcore.core.stages import Stage, Work
 from pixelcore.core.state import State
@@ -36,7 +36,6 @@ from pixelcore.systems.characters.loads import Loads
 from pixelcore.systems.characters.state import MAX_CHARACTERS, Records
 from pixelcore.systems.fluids.fluids import Fluids
 
-_IDS = 256
 # It can jump from liquid that would fill this many rows of its box, so not from a splash.
 _LEAST_SWIMMING_DEPTH = 0.25
 _NO_BOXES = np.zeros(0, np.int64), np.zeros((0, 4))
@@ -224,13 +223,13 @@ class Characters(Part):
     def _belts(self) -> NDArray[np.int64]:
         if self._known_belts is None:
             speeds = [round(as_applied(each).conveys * SPEED_UNIT) for each in self._grid.materials]
-            self._known_belts = np.pad(np.array(speeds, np.int64), (0, _IDS - len(speeds)))
+            self._known_belts = np.pad(np.array(speeds, np.int64), (0, MAX_MATERIALS - len(speeds)))
         return self._known_belts
 
     def _adopt(self, rows: Records) -> None:
         self.rows = rows
         self.living: list[int] = rows["id"].tolist()
-        # They let the kernel skip those at rest. Zero is always right, so they are not state.
+        # A stamp lets the kernel skip one at rest. Zero skips nothing, so they are not state.
         self._stamps = np.zeros(len(rows), np.int64)
 
     def _roused(self, character: int) -> Any:
@@ -242,4 +241,4 @@ class Characters(Part):
         """Those that it overlaps at all, in the world."""
         row = self[character]
         (x, y), (width, height) = row["corner"].tolist(), row["size"].tolist()
-        return x // CELL, y // CELL, width - -x // CELL, height - -y // CELL
+        return x // CELL, y // CELL, -(-x // CELL) + width, -(-y // CELL) + height

@@ -12,6 +12,7 @@ from pixelcore.core.forms import (
     Record,
     require,
     require_rising,
+    require_within,
 )
 from pixelcore.core.grid.characters import ACCELERATION_UNIT, CELL, CHARACTER, FASTEST, LARGEST
 from pixelcore.core.state import State
@@ -56,4 +57,4 @@ def check(where: str, state: State) -> None:
         (rows["submerged"], 0, 1),
         (presses["force"], -_STRONGEST_FORCE, _STRONGEST_FORCE),
     ):
-        require(where, ((values >= low) & (values <= high)).all())
+        require_within(where, values, low, high)

@@ -32,17 +32,18 @@ def cues_at(grid: Grid, points: Any, materials: Any, **others: Any) -> Cues:
 def merged(grid: Grid, kind: str, cues: Cues) -> Iterator[Happening]:
     """Each event has all the bodies of its cues, and the rest of its fields from the chief one."""
     places = (cues["point"] - cues["point"].min(axis=0)).astype(np.int64)
-    side, kinds = _FIRST_SIDE, cues["material"].astype(np.int64)
+    side, materials = _FIRST_SIDE, cues["material"].astype(np.int64)
     while True:
         squares = places // side
-        found, groups = np.unique((squares @ (1 << 32, 1) << 8) + kinds, return_inverse=True)
+        # One number holds a cue's square and material, since numbers sort faster than rows.
+        found, groups = np.unique((squares @ (1 << 32, 1) << 8) + materials, return_inverse=True)
         if len(found) <= MOST_OF_A_KIND:
             break
-        side, kinds = 2 * side, 0 * kinds
+        side, materials = 2 * side, 0 * materials  # Too many, so materials merge too.
     for group in range(len(found)):
         members = cues[groups == group]
         offsets = members["point"] - members["point"].mean(axis=0)
-        # The last key counts most, and the last in order is the chief.
+        # The chief is a character's cue, or else a body's; then the fastest, then the most central.
         keys = -abs(offsets).sum(1), members["speed"], members["body"] > 0, members["character"] > 0
         chief = members[np.lexsort(keys)[-1]]
         x, y = chief["point"].tolist()

@@ -13,7 +13,7 @@ from pixelcore.systems.cues.merging import Cues, cues_at
 
 # In cells a second. A floater that bobs is slower.
 LEAST_SPEED = 30.0
-_MARGIN = 2
+_MARGIN = 2  # The cells round a box in which liquid is looked for.
 _NO_PIXELS, _NO_BOXES = np.zeros(0, np.int64), np.zeros(0)
 
 

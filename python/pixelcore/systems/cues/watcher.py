@@ -43,13 +43,13 @@ class Watcher(Part):
     def work(self) -> Work:
         work: Work = {}
         if "splash" in self.kinds:
-            work[Stage.HANDS], work[Stage.PHYSICS] = self._note_dry, self._follow_bodies
-            work[Stage.MOTION], work[Stage.READBACK] = (
-                self._follow_particles,
-                self._follow_characters,
-            )
+            work[Stage.HANDS] = self._note_dry
+            work[Stage.PHYSICS] = self._follow_bodies
+            work[Stage.MOTION] = self._follow_particles
+            work[Stage.READBACK] = self._follow_characters
         if "ignited" in self.kinds:
-            work[Stage.PARTICLES], work[Stage.CHEMISTRY] = self._note_fire, self._find_new_fire
+            work[Stage.PARTICLES] = self._note_fire
+            work[Stage.CHEMISTRY] = self._find_new_fire
         return work
 
     def take(self) -> list[Happening]:

@@ -29,7 +29,8 @@ def _holds_a_dict(text: Any) -> bool:
 class Data(Part):
     """`values` is the program's dict, which it may change at any time, even to what is no JSON.
 
-    So the state is only `text`, and the session says when either follows the other.
+    So the state is only `text`. The session calls `seal` before it takes the state, and `unseal`
+    after it has restored one.
     """
 
     name = "data"

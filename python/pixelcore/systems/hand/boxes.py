@@ -26,13 +26,9 @@ def entry(box: Box, start: Point, end: Point) -> float | None:
     """How far along a segment, from 0 to 1, its first point in the box lies."""
     first, last = 0.0, 1.0
     for axis in (0, 1):
-        low, high, length = (
-            box[axis] - start[axis],
-            box[axis + 2] - start[axis],
-            end[axis] - start[axis],
-        )
-        if length:
-            near, far = sorted((low / length, high / length))
+        low, high = box[axis] - start[axis], box[axis + 2] - start[axis]
+        if span := end[axis] - start[axis]:
+            near, far = sorted((low / span, high / span))
             first, last = max(first, near), min(last, far)
         elif not low <= 0 <= high:
             return None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pixelcore.core.checks import MAX_COORDINATE
+from pixelcore.core.checks import MAX_COORDINATE, MAX_IMPULSE
 from pixelcore.core.forms import (
     COUNT,
     FINITE,
@@ -38,7 +38,7 @@ def _possible_traits(**fields: Any) -> Traits:
         raise DamageError(f"a hand has an impossible trait: {error}") from None
 
 
-_IMPULSE = number(0, 1e100)
+_IMPULSE = number(0, MAX_IMPULSE)
 _POINT = TupleOf(*[number(-256 * MAX_COORDINATE, 256 * MAX_COORDINATE)] * 2)
 _AIM = Maybe(TupleOf(FINITE, FINITE))
 _SPIN, _COLLIDE = FINITE.by_default(0.0), FLAG.by_default(True)

@@ -119,11 +119,8 @@ class Hands(Part):
         }
 
     def restore(self, state: State) -> None:
-        self.ids.next, self.orders, self._groups = (
-            state["next_id"],
-            state["orders"],
-            state["groups"],
-        )
+        self.ids.next = state["next_id"]
+        self.orders, self._groups = state["orders"], state["groups"]
         self._settled.clear()
         self.all.clear()
         self.all.update((hand.id, hand) for hand in state["hands"])
@@ -178,7 +175,8 @@ class Hands(Part):
         if hand.thrown:
             hand.thrown = {b: at for b, at in hand.thrown.items() if tick < at + CLEARING_TICKS}
         if hand.morsels:
-            hand.morsels = [c._replace(age=c.age + 1) for c in hand.morsels if c.age < MORSEL_TICKS]
+            flying = (morsel for morsel in hand.morsels if morsel.age < MORSEL_TICKS)
+            hand.morsels = [morsel._replace(age=morsel.age + 1) for morsel in flying]
 
     def _carry_out(self, tick: int) -> None:
         orders, self.orders = self.orders, []
@@ -191,7 +189,9 @@ class Hands(Part):
                     except RejectedError as error:
                         bodies = (order.body,) if order.body else None
                         reason = f"{order.verb}: {error}"
-                        self._events.add(Happening("rejected", bodies, hand.position, None, reason))
+                        self._events.add(
+                            Happening("rejected", bodies, hand.position, reason=reason)
+                        )
 
     def _regroup(self) -> None:
         """Hands with one holder share a group."""

@@ -10,6 +10,7 @@ from pixelcore.core.checks import MAX_SIDE
 from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import TILE
 from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.materials.material import MAX_MATERIALS
 from pixelcore.core.materials.rules import GAS
 from pixelcore.core.resources import MAX_UNITS, plain, units
 from pixelcore.systems.hand.detail import Detail
@@ -34,7 +35,7 @@ class Siphon:
         self._grid = items.grid
         # For each search that found nothing, the hand's surroundings then. It only saves work.
         self._futile: dict[Hashable, object] = {}
-        self._not_gas = np.zeros(256, np.bool_)
+        self._not_gas = np.zeros(MAX_MATERIALS, np.bool_)
         states = items.grid.rules.materials["state"]
         self._not_gas[: len(states)] = states != GAS
 

@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pixelcore.core.checks import MAX_COORDINATE, Box, Point
-from pixelcore.core.forms import NEXT_ID, Array, ById, ListOf, Record, require, require_rising
+from pixelcore.core.forms import (
+    NEXT_ID,
+    Array,
+    ById,
+    ListOf,
+    Record,
+    require,
+    require_rising,
+    require_within,
+)
 from pixelcore.core.ids import Ids
 from pixelcore.core.part import Census, Part, upgraded_ids
 from pixelcore.core.resources import (
@@ -167,7 +176,7 @@ class Stores(Part):
         require_rising(where, places["id"].tolist(), state["next_id"])
         require(where, (abs(places["box"]) <= 2 * MAX_COORDINATE).all())
         sides = places["box"][:, 2:] - places["box"][:, :2]
-        require(where, ((sides >= 0) & (sides <= MAX_STOREHOUSE_SIDE + 1)).all())
+        require_within(where, sides, 0, MAX_STOREHOUSE_SIDE + 1)
         require(where, np.isin(stacks["store"], places["id"]).all())
         for values, low, high in (
             (stacks["resource"], 0, len(state["resources"]) - 1),
@@ -175,7 +184,7 @@ class Stores(Part):
             (stacks["amount"], 1, MAX_STORED_UNITS),
             (stacks["worth"], 0, stacks["amount"] * MAX_WORTH),
         ):
-            require(where, ((values >= low) & (values <= high)).all())
+            require_within(where, values, low, high)
         totals = np.zeros(len(places))
         np.add.at(totals, places["id"].searchsorted(stacks["store"]), stacks["amount"])
         limited = places["capacity"] != UNLIMITED

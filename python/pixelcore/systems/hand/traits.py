@@ -33,15 +33,17 @@ def checked_traits(given: Any) -> Traits:
         raise BadValueError(f"throw_speed must rise from a base of 0 or more, not {(base, full)}")
     capacity = given.capacity
     return Traits(
-        checks.number("reach", given.reach, 0, checks.MAX_SIDE),
-        given.holder,
-        (base, full),
-        checks.integer("charge_ticks", given.charge_ticks, 1, MAX_BUDGET),
-        checks.number("strength", given.strength, 0, MAX_UNITS),
-        checks.integer("queue_size", given.queue_size, 0, MAX_QUEUE),
-        None if capacity is None else checks.integer("capacity", capacity, 0, MAX_UNITS),
-        checks.integer("body_budget", given.body_budget, 0, MAX_BUDGET),
-        checks.integer("store_budget", given.store_budget, 0, MAX_BUDGET),
-        checks.integer("cell_budget", given.cell_budget, 0, MAX_BUDGET),
-        checks.number("interaction_radius", given.interaction_radius, 1, checks.MAX_COORDINATE),
+        reach=checks.number("reach", given.reach, 0, checks.MAX_SIDE),
+        holder=given.holder,
+        throw_speed=(base, full),
+        charge_ticks=checks.integer("charge_ticks", given.charge_ticks, 1, MAX_BUDGET),
+        strength=checks.number("strength", given.strength, 0, MAX_UNITS),
+        queue_size=checks.integer("queue_size", given.queue_size, 0, MAX_QUEUE),
+        capacity=None if capacity is None else checks.integer("capacity", capacity, 0, MAX_UNITS),
+        body_budget=checks.integer("body_budget", given.body_budget, 0, MAX_BUDGET),
+        store_budget=checks.integer("store_budget", given.store_budget, 0, MAX_BUDGET),
+        cell_budget=checks.integer("cell_budget", given.cell_budget, 0, MAX_BUDGET),
+        interaction_radius=checks.number(
+            "interaction_radius", given.interaction_radius, 1, checks.MAX_COORDINATE
+        ),
     )

@@ -195,7 +195,9 @@ class Joints(Part):
         for end in ENDS:
             if point is None and (link[end] == WORLD or int(link[end]) in self._bodies):
                 point = ends.place_of(link, end, self._grid, self._bodies)
-        self._events.add(Happening("joint_broken", tuple(joined), point, None, reason, joint))
+        self._events.add(
+            Happening("joint_broken", tuple(joined), point, reason=reason, joint=joint)
+        )
         self.remove(joint)
 
     def _follow_loss(self, loss: Loss) -> None:

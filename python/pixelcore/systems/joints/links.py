@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.forms import FARTHEST, require, require_rising
+from pixelcore.core.forms import FARTHEST, require, require_rising, require_within
 from pixelcore.errors import BadValueError, DamageError
 from pixelcore.systems.physics.joints import JOINT, WORLD, Joints, check_joints
 
@@ -122,7 +122,7 @@ def check_links(links: Links, next_joint: int, bodies: NDArray[np.int64]) -> Non
     )
     require(where, not links["on_terrain"][~on_world].any())
     for name in ("anchor_b", "pixel_a", "pixel_b"):
-        require(f"{where}.{name}", ((links[name] >= -FARTHEST) & (links[name] <= FARTHEST)).all())
+        require_within(f"{where}.{name}", links[name], -FARTHEST, FARTHEST)
     for name in ("break_force", "break_torque", "force", "torque"):
         require(f"{where}.{name}", (links[name] >= 0).all())
     joints = for_physics(links, 0, 0)

@@ -50,11 +50,8 @@ def new_link(grid: Grid, a: LoadedBody, b: LoadedBody | None, request: Request) 
     if math.dist(at, to) > LONGEST:
         raise BadValueError(f"a joint's ends may be {LONGEST:,} cells apart at most: {at} and {to}")
     cos, sin = turned_back(a.motion[2:4], b)
-    link["kind"], link["angle"], link["collide"] = (
-        request.kind,
-        math.atan2(sin, cos),
-        request.collide,
-    )
+    link["kind"], link["collide"] = request.kind, request.collide
+    link["angle"] = math.atan2(sin, cos)
     link["length"] = math.dist(at, to) if request.length is None else request.length
     link["hertz"], link["damping"] = request.hertz, request.damping
     if request.axis:

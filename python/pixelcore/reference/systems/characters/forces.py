@@ -9,6 +9,10 @@ from pixelcore.reference.systems.characters.turn import FALL, Turn
 _MOST_LIFT = 4  # In its own weights.
 # Drag in liquid is a rate for each second: a constant, and parts for viscosity and for speed.
 _STILL_DRAG, _VISCOUS_DRAG, _SPEED_PER_DRAG = 2.5, 40, 40 * SPEED_UNIT
+# Drag grows with its lift up to this, and takes no more than this share of its slip in a tick.
+_MOST_DRAGGING_LIFT, _MOST_DRAG = 2, 0.9
+# A current has its whole hold on it once the lift, times this, is its weight.
+_HOLD_PER_LIFT = 1.5
 # More drag at the surface stops it bobbing, and spares the speed of a jump.
 _BOBBING_DRAG, _BOBBING_SPEED = 5, 30 * SPEED_UNIT
 # A floater that is this near to rest stops.
@@ -31,7 +35,9 @@ def fall(turn: Turn, liquid: Liquid, wind: list[int]) -> None:
         drag = _STILL_DRAG + _VISCOUS_DRAG * liquid.thickness + abs(slip) / _SPEED_PER_DRAG
         if liquid.share < 1 and abs(slip) < _BOBBING_SPEED:
             drag += _BOBBING_DRAG
-        gain += int(slip * min(min(lift, 2) * drag / TICKS_PER_SECOND, 0.9))
+        gain += int(
+            slip * min(min(lift, _MOST_DRAGGING_LIFT) * drag / TICKS_PER_SECOND, _MOST_DRAG)
+        )
         if abs(turn.weight) <= _RESTING_WEIGHT and max(abs(speed), abs(slip)) <= _RESTING_SPEED:
             gain = -speed
     if abs(wind[Y]) > _FOOTHOLD:
@@ -52,7 +58,7 @@ def walk(turn: Turn, liquid: Liquid, wind: list[int]) -> None:
     own += clamp(int(turn.pace * slowing) - own, turn.acceleration)
 
     blown = int(wind[X] * (_windage(turn) * (1 - liquid.share)))
-    hold = min(1.5 * _lift_of(turn, liquid), 1)
+    hold = min(_HOLD_PER_LIFT * _lift_of(turn, liquid), 1)
     if turn.on_ground:
         pull = blown + int(liquid.flow[X] * hold)
         turn.carried = pull - clamp(pull, _FOOTHOLD)

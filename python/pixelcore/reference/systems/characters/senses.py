@@ -21,6 +21,7 @@ _PARTS = 240  # A cell that a box covers in part counts in these parts of each s
 _SINKING = 1  # A speed that only marks a cell as about to move.
 _HEADS_RIGHT = 1  # The bit of a running liquid's look that holds its way.
 _FREEST_FLOW = 255
+_WATER_DENSITY = 1000  # A cell this dense weighs 1 kg.
 
 
 class Scene(NamedTuple):
@@ -138,7 +139,7 @@ class Senses:
         if wet:
             found.liquid = Liquid(
                 share=wet / (frame.size[X] * frame.size[Y] * _PARTS * _PARTS),
-                mass=density / (1000 * _PARTS * _PARTS),
+                mass=density / (_WATER_DENSITY * _PARTS * _PARTS),
                 thickness=1 - freedom / wet / _FREEST_FLOW,
                 flow=tuple(toward_zero(total, wet) for total in flow),
             )

@@ -10,6 +10,7 @@ from pixelcore.reference.systems.characters.frame import AXES, Frame, X, Y
 from pixelcore.reference.systems.characters.senses import Scene, Senses
 
 FALL = int(GRAVITY) * SPEED_UNIT // TICKS_PER_SECOND
+_NUDGED_CENTRE = 0.5 + 1 / 64  # The point of a cell at which a body's pixel is looked up.
 _FIELDS = CHARACTER.names or ()
 
 
@@ -61,6 +62,6 @@ class Turn:
         """The cell of the world that shows the corner of a level body."""
         sides, origin = (body.width, body.height), (self.cells.left, self.cells.top)
         return [
-            whole(math.ceil(body.motion[axis] - sides[axis] / 2 - (0.5 + 1 / 64))) + origin[axis]
+            whole(math.ceil(body.motion[axis] - sides[axis] / 2 - _NUDGED_CENTRE)) + origin[axis]
             for axis in (X, Y)
         ]
