@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.field import BLOCK
-from pixelcore.core.materials.airborne import CELL_OF_GAS, PACE
+from pixelcore.core.materials.airborne import CELL_OF_GAS, WIND_PACE
 
-TOP_SPEED, MOST_PRESSURE = 6 * PACE, 30 * PACE
+TOP_SPEED, MOST_PRESSURE = 6 * WIND_PACE, 30 * WIND_PACE
 LIVELY, MARGIN = 48, 46  # The timer of a lively tile, and the least of those round it.
 ATMOSPHERE = 512_000  # As the sum of the densities of a column of cells.
 MOST_GAS = 256 * CELL_OF_GAS

@@ -15,7 +15,7 @@ from pixelcore.core.materials.material import (
 from pixelcore.core.materials.rules import GAS, Rules
 from pixelcore.core.units import TICKS_PER_SECOND
 
-PACE = 1024  # The wind's velocity of one cell a tick.
+WIND_PACE = 1024  # The wind's velocity of one cell a tick.
 FULL_DRAG = 256
 CELL_OF_GAS = 1024  # The amount in a cell of the open air.
 AIRBORNE = np.dtype(
@@ -61,7 +61,7 @@ def airborne_table(materials: Sequence[Material]) -> NDArray[np.void]:
         row["drag"] = round(drag_of(material) * FULL_DRAG)
         if material.state == "solid":
             row["blows_x"], row["blows_y"] = (
-                round(speed * PACE / TICKS_PER_SECOND) for speed in material.blows
+                round(speed * WIND_PACE / TICKS_PER_SECOND) for speed in material.blows
             )
         if material.state == "gas":
             row["lift"] = round(max(1 - material.density / air.density, -1) * _FULL_LIFT)

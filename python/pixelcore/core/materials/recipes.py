@@ -22,6 +22,7 @@ from pixelcore.core.materials.pairs import (
     Pairs,
     members_by_name,
 )
+from pixelcore.core.materials.plain_reactions import CERTAIN
 from pixelcore.core.materials.reaction import (
     MEMORY_SOURCES,
     REMEMBERED,
@@ -30,7 +31,6 @@ from pixelcore.core.materials.reaction import (
     Reaction,
     weights_of,
 )
-from pixelcore.core.materials.reactions import CERTAIN
 
 ANY = -1  # A condition that is not asked for.
 UNCHANGED_PRODUCT, REMEMBERED_PRODUCT = -1, -2

@@ -26,8 +26,8 @@ from pixelcore.core.materials.material import (
     is_relay,
 )
 from pixelcore.core.materials.pairs import Pairs
+from pixelcore.core.materials.plain_reactions import RECIPE_GROUP, agent_groups, reaction_tables
 from pixelcore.core.materials.reaction import Reaction
-from pixelcore.core.materials.reactions import RECIPE_GROUP, agent_groups, reaction_tables
 from pixelcore.core.materials.recipes import Book, compile_book
 from pixelcore.core.materials.textures import texture_sheets
 

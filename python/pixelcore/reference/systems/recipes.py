@@ -11,8 +11,8 @@ from pixelcore.core.materials import recipes as compiled
 from pixelcore.core.materials.heat import MAX_HEAT, MIN_HEAT
 from pixelcore.core.materials.material import MAX_MEMORY
 from pixelcore.core.materials.pairs import AGENT_FIRST, AGENT_SECOND
+from pixelcore.core.materials.plain_reactions import CERTAIN
 from pixelcore.core.materials.reaction import SIDES
-from pixelcore.core.materials.reactions import CERTAIN
 from pixelcore.core.materials.recipes import (
     ANY,
     BLAST_UNITS,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.field import Records
-from pixelcore.core.materials.airborne import FULL_DRAG, PACE
+from pixelcore.core.materials.airborne import FULL_DRAG, WIND_PACE
 from pixelcore.core.units import GRAVITY, TICKS_PER_SECOND
 from pixelcore.systems.air.state import NO_PUSHES, PUSH
 from pixelcore.systems.bodies.bodies import Bodies
@@ -12,7 +12,7 @@ from pixelcore.systems.physics.port import BodyKind
 
 # The force of wind on a cell of an edge, for a speed of one cell a second. Real air would move
 # nothing that is made of cells.
-_WIND_FORCE = 0.25 * (TICKS_PER_SECOND / PACE) ** 2 / FULL_DRAG
+_WIND_FORCE = 0.25 * (TICKS_PER_SECOND / WIND_PACE) ** 2 / FULL_DRAG
 _MOST_WIND = 3 * GRAVITY  # As an acceleration. More would throw a light body past the wind's speed.
 _PRESSURE_FORCE = GRAVITY / 1000
 # In radians a second. A stiffer cushion of gas would bounce a body faster than ticks can follow.

@@ -9,7 +9,7 @@ from pixelcore.core.grid.field import BLOCK, BLOCKS, Records
 from pixelcore.core.grid.grains import Grains
 from pixelcore.core.grid.grid import Grid
 from pixelcore.core.hooks import Blast
-from pixelcore.core.materials.airborne import PACE
+from pixelcore.core.materials.airborne import WIND_PACE
 from pixelcore.core.materials.rules import GAS
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.systems.air.changes import Changes
@@ -70,7 +70,7 @@ class Wind:
         for layer, shares in ((Layer.U, onward), (Layer.V, onward[:, None, None])):
             near = self._layers[layer][area.blocks()][:, None, :, None]
             far = self._layers[layer][area.blocks(1 - layer, layer)][:, None, :, None]
-            speeds = (near + (far - near) * shares) * (TICKS_PER_SECOND / PACE)
+            speeds = (near + (far - near) * shares) * (TICKS_PER_SECOND / WIND_PACE)
             speeds = np.broadcast_to(speeds, (area.rows, BLOCK, area.columns, BLOCK))
             np.copyto(flow[..., layer], speeds.reshape(reached.shape)[area.cells], where=gas)
 

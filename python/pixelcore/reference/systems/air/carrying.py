@@ -11,14 +11,14 @@ import numpy as np
 from pixelcore.core.grid.field import Records
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS
 from pixelcore.core.grid.planes import FLUID, SHADE, SPEED, TERRAIN, TILE
-from pixelcore.core.materials.airborne import FULL_DRAG, PACE
+from pixelcore.core.materials.airborne import FULL_DRAG, WIND_PACE
 from pixelcore.reference.core.cells import SPEED_PER_CELL, Cells, spots, toward_zero
 from pixelcore.reference.core.grains import grain_of
 from pixelcore.reference.systems.air.field import Wind, shortfall, staircase
 
 # What a shade and a tick add to the thresholds.
 _SHADE_STRIDE_X, _SHADE_STRIDE_Y, _TICK_STRIDE_X, _TICK_STRIDE_Y = 16, 80, 159, 105
-_PER_SUBCELL = PACE // SUBCELLS
+_PER_SUBCELL = WIND_PACE // SUBCELLS
 _LIFTING_SPEED = 80  # Powder takes off where the wind times its drag is faster.
 _LIFTING_ODDS = 4  # The excess over this is its chance, out of 256.
 _HOP, _HOP_SHARE = 160, 4  # It leaves the ground with the first, and that part of the wind's speed.

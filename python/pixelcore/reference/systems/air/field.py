@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid import field as liquids
 from pixelcore.core.grid.air import Layer
 from pixelcore.core.grid.field import BLOCK
-from pixelcore.core.materials.airborne import PACE
+from pixelcore.core.materials.airborne import WIND_PACE
 from pixelcore.reference.core.cells import Spot, toward_zero
 from pixelcore.reference.systems.fluids.movers import Mover, Velocity
 
@@ -47,7 +47,9 @@ def shortfall(wind: int, own: int) -> int:
 def velocity_of(mover: Mover, at: Spot) -> Velocity:
     """Of a cell of a body, in the wind's units."""
     vx, vy = mover.velocity_at(*at)
-    return toward_zero(vx, liquids.PACE // PACE), toward_zero(vy, liquids.PACE // PACE)
+    return toward_zero(vx, liquids.WIND_PACE // WIND_PACE), toward_zero(
+        vy, liquids.WIND_PACE // WIND_PACE
+    )
 
 
 def staircase(dx: int, dy: int, length: int) -> list[Spot]:

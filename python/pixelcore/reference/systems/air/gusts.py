@@ -9,7 +9,7 @@ from pixelcore.core.checks import Point
 from pixelcore.core.grid.air import MOST_PRESSURE, TOP_SPEED, Area, Layer, cells_of
 from pixelcore.core.grid.field import BLOCK, BLOCKS, Records
 from pixelcore.core.grid.planes import TERRAIN
-from pixelcore.core.materials.airborne import PACE
+from pixelcore.core.materials.airborne import WIND_PACE
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.reference.core.cells import Cells
 from pixelcore.reference.systems.air.survey import find_pieces
@@ -17,7 +17,7 @@ from pixelcore.reference.systems.air.wind import wake
 from pixelcore.reference.systems.fluids.push import Mask, per_block
 from pixelcore.reference.systems.geometry import components
 
-_BLAST_SWELL = 5 * PACE // 4
+_BLAST_SWELL = 5 * WIND_PACE // 4
 
 
 def push(
@@ -45,7 +45,7 @@ def push(
         )
         lanes = room[BLOCK::BLOCK] & room[BLOCK - 1 : -1 : BLOCK]
         is_open = lanes.reshape(len(lanes), room.shape[1] // BLOCK, BLOCK).any(axis=2)
-        gains = (covered[1:] + covered[:-1]) * is_open * (speed * PACE / TICKS_PER_SECOND / 2)
+        gains = (covered[1:] + covered[:-1]) * is_open * (speed * WIND_PACE / TICKS_PER_SECOND / 2)
         faces[1:] = (faces[1:] + np.rint(gains)).clip(-TOP_SPEED, TOP_SPEED)
     return _wake(timers, area, shares > 0)
 

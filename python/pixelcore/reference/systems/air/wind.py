@@ -12,18 +12,18 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.air import LIVELY, MARGIN, MOST_PRESSURE, TOP_SPEED, Layer
 from pixelcore.core.grid.field import BLOCK, BLOCKS, Records
 from pixelcore.core.grid.planes import TILE
-from pixelcore.core.materials.airborne import PACE
+from pixelcore.core.materials.airborne import WIND_PACE
 from pixelcore.reference.core.cells import Cells, Spot, spots, toward_zero
 from pixelcore.reference.systems.air import survey
 from pixelcore.reference.systems.air.carrying import carry
 from pixelcore.reference.systems.air.field import Wind, staircase, velocity_of
 from pixelcore.reference.systems.fluids.movers import Mover, Velocity
 
-_LIVELY_SPEED, _STIRRING_SPEED = PACE // 5, PACE // 2
+_LIVELY_SPEED, _STIRRING_SPEED = WIND_PACE // 5, WIND_PACE // 2
 _FULL_GRIP = 16  # That of a cell of a fan. A beam, or a cell beside a body, has 1.
 _BEAM_TICKS = 80  # A fan's beam is as long as its wind goes in this time.
 _SUBSTEPS, _STIFFNESS, _DAMPING = 4, 0.3125, 0.25
-_CROSSING, _FASTEST_CARRIED = 1 / (PACE * BLOCK), 1.75 * PACE
+_CROSSING, _FASTEST_CARRIED = 1 / (WIND_PACE * BLOCK), 1.75 * WIND_PACE
 _BLENDING, _SPEED_BLENDING = 1 / 256, 0.125
 _LIFT_GAIN = 1 / 16
 # What is left after a tick. Quiet tiles let pressure out, as the open air beyond them would.
@@ -146,7 +146,7 @@ def _throw_beams(drives: NDArray[Any], lanes: list[Floats]) -> None:
     across, down = (np.pad(each, (0, 1)) for each in lanes)
     for (x, y), (*sums, grip) in fans.items():
         vx, vy = (toward_zero(each, grip) for each in sums)
-        length = (abs(vx) + abs(vy)) * _BEAM_TICKS // (PACE * BLOCK)
+        length = (abs(vx) + abs(vy)) * _BEAM_TICKS // (WIND_PACE * BLOCK)
         column, row = x, y
         for gone, (dx, dy) in enumerate(staircase(vx, vy, length), 1):
             face = (across if dx else down)[row + max(dy, 0), column + max(dx, 0)]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.characters import CELL
 from pixelcore.core.grid.field import BLOCK, BLOCKS, PACE
 from pixelcore.core.grid.planes import BODY, FLUID, RESTING, SPEED, TERRAIN, TILE
-from pixelcore.core.materials.airborne import PACE as WIND_PACE
+from pixelcore.core.materials.airborne import WIND_PACE
 from pixelcore.reference.core.cells import SPEED_PER_CELL, Cell, Cells, toward_zero
 from pixelcore.reference.systems.bodies.body_arrays import AROUND, Box
 from pixelcore.reference.systems.characters.crowd import GHOST, Body, Crowd, whole
