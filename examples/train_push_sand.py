@@ -1,6 +1,6 @@
 """Trains a small policy to push sand, and plots its return beside that of random play.
 
-Needs `pip install stable-baselines3 matplotlib`. It takes a few minutes on one core, and writes
+Needs `pip install stable-baselines3 matplotlib`. It takes about a minute on one core, and writes
 push_sand.png.
 """
 
@@ -96,7 +96,7 @@ def plot(steps, learnt, chance):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=12, help="of 32,768 steps each")
+    parser.add_argument("--rounds", type=int, default=16, help="of 8,192 steps each")
     rounds = parser.parse_args().rounds
 
     torch.set_num_threads(1)
@@ -110,7 +110,7 @@ def main():
     steps, learnt = [], []
     for done in range(rounds + 1):
         if done:
-            model.learn(32_768, reset_num_timesteps=False)
+            model.learn(8192, reset_num_timesteps=False)
         steps.append(model.num_timesteps)
         learnt.append(mean_return(test, lambda seen: model.predict(features(seen))[0]))
         print(f"after {steps[-1]:7,} steps: return {learnt[-1]:.2f}", flush=True)

@@ -42,8 +42,8 @@ def test_the_sweep_on_ray_matches_a_serial_run(tmp_path):
 
 
 def test_a_short_training_beats_random_play(tmp_path):
-    lines = run("train_push_sand.py", tmp_path, "--rounds", "1").splitlines()
-    chance, _, learnt = (float(line.split()[-1]) for line in lines)
-    assert learnt > 1.5 * chance
+    lines = run("train_push_sand.py", tmp_path, "--rounds", "3").splitlines()
+    chance, *_, learnt = (float(line.split()[-1]) for line in lines)
+    assert learnt > 2 * chance
     with Image.open(tmp_path / "push_sand.png") as plot:
         assert plot.size == (600, 320)

@@ -2,6 +2,8 @@
 
 import copy
 import pickle
+import subprocess
+import sys
 
 import gymnasium
 import numpy as np
@@ -81,6 +83,25 @@ def test_seeds_choose_levels_and_none_goes_on_to_new_ones():
     assert len(np.unique([*first, *later], axis=0)) == 6
     unseeded = [gymnasium.make_vec(PUSH, 8).reset()[0] for _ in range(2)]
     assert not same(*unseeded)
+
+
+def test_an_unseeded_environment_follows_gymnasiums_generator():
+    env, *given = (TaskEnv(PushSand) for _ in range(3))
+    assert same(env.reset(), TaskEnv(PushSand).reset(seed=env.np_random_seed))
+    for each in given:
+        each.np_random = np.random.default_rng(3)
+    assert same(given[0].reset(), given[1].reset())
+
+
+def test_move_sand_still_runs_without_autoreset_modes():
+    program = """
+import gymnasium
+del gymnasium.vector.AutoresetMode
+gymnasium.make("pixelcore.gym:pixelcore/MoveSand-v0").reset()
+gymnasium.make_vec("pixelcore/PushSand-v0")
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert result.stderr.endswith("needs Gymnasium 1.1 or later\n")
 
 
 @pytest.mark.filterwarnings("error")

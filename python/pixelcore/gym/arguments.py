@@ -4,25 +4,14 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from pixelcore.core import checks
 from pixelcore.errors import BadTypeError, BadValueError
 
-_MODES = {mode.value.casefold(): mode for mode in AutoresetMode}
-
 
 def checked_render_mode(mode: Any) -> str | None:
     return None if mode is None else checks.choice("render_mode", mode, ("rgb_array",))
-
-
-def checked_autoreset_mode(mode: Any) -> AutoresetMode:
-    """It takes "SameStep" as Gymnasium does, and "same_step" too."""
-    if isinstance(mode, AutoresetMode):
-        return mode
-    word = mode.replace("_", "").replace("-", "") if isinstance(mode, str) else mode
-    return _MODES[checks.choice("autoreset_mode", word, _MODES)]
 
 
 def checked_step_limit(steps: Any) -> float:

@@ -70,7 +70,7 @@ class Episodes:
             state=spaces.Box(0, 1, self._numbers(self.state[first]).shape[1:], np.float32),
         )
         self.progress = np.zeros(count, _PROGRESS)
-        self._started = np.zeros(count, np.bool_)
+        self.started = np.zeros(count, np.bool_)
 
     @property
     def succeeded(self) -> Mask:
@@ -78,7 +78,7 @@ class Episodes:
         return enough
 
     def require_started(self, apart_from: Indices | None = None) -> None:
-        waiting = ~self._started
+        waiting = ~self.started
         if apart_from is not None:
             waiting[apart_from] = False
         if waiting.any():
@@ -87,7 +87,7 @@ class Episodes:
     def reset(self, which: Indices, seeds: Sequence[int | None] = ()) -> NDArray[np.uint8]:
         """Starts episodes, and gives their cells. One with no seed follows from the last."""
         latest = self.progress["seed"][which]
-        for row in np.flatnonzero(~self._started[which]).tolist():
+        for row in np.flatnonzero(~self.started[which]).tolist():
             latest[row] = secrets.randbits(64)
         for row, seed in enumerate(seeds):
             if seed is not None:
@@ -97,7 +97,7 @@ class Episodes:
         cells, fields = self._lay_out(new_seeds)
         self.worlds.reset(ids=cells, seeds=new_seeds, where=which)
         self._write_fields(which, fields)
-        self.progress[which], self._started[which] = progress, True
+        self.progress[which], self.started[which] = progress, True
         return cells
 
     def step(self, actions: NDArray[Any]) -> NDArray[np.float64]:
@@ -139,7 +139,7 @@ class Episodes:
         if states:
             self.state[which] = np.concatenate([state._state for state in states])
             self.progress[which] = np.concatenate([state._progress for state in states])
-        self._started[which] = True
+        self.started[which] = True
 
     def _check_fits(self, state: Any) -> None:
         if not isinstance(state, TaskState):

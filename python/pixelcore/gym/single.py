@@ -37,6 +37,10 @@ class TaskEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
         super().reset(seed=(seed := arguments.checked_seed(seed)))
+        if seed is None and not self._episodes.started.all():
+            # Gymnasium's own seed is -1 if the user has assigned a generator.
+            seed = self.np_random_seed
+            seed = seed if seed >= 0 else int(self.np_random.integers(2**63))
         self._episodes.reset(np.zeros(1, np.intp), [seed])
         return self._observe()
 

@@ -17,6 +17,7 @@ from pixelcore.gym.pictures import metadata_of, picture_of
 from pixelcore.gym.task import Task
 
 Infos = dict[str, Any]
+_MODES = {mode.value.casefold(): mode for mode in AutoresetMode}
 
 
 class TaskVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -36,7 +37,7 @@ class TaskVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     ) -> None:
         self.num_envs = count = checks.integer("num_envs", num_envs, 1)
         self.render_mode = arguments.checked_render_mode(render_mode)
-        self.autoreset_mode = arguments.checked_autoreset_mode(autoreset_mode)
+        self.autoreset_mode = _checked_mode(autoreset_mode)
         self._step_limit = arguments.checked_step_limit(max_episode_steps)
         self._episodes = episodes = Episodes(task, count, threads)
         self.metadata = metadata_of(episodes.task) | {"autoreset_mode": self.autoreset_mode}
@@ -129,3 +130,11 @@ class TaskVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             "final_info": self._infos(ended),
             "_final_info": ended.copy(),
         }
+
+
+def _checked_mode(mode: Any) -> AutoresetMode:
+    """It takes "SameStep" as Gymnasium does, and "same_step" too."""
+    if isinstance(mode, AutoresetMode):
+        return mode
+    word = mode.replace("_", "").replace("-", "") if isinstance(mode, str) else mode
+    return _MODES[checks.choice("autoreset_mode", word, _MODES)]
