@@ -24,7 +24,7 @@ class Both:
     def _twins_of_handles(self):
         grid, table = self._sim.grid, self._sim.bodies._table
         cells = Cells(grid.planes, grid.rules, grid.seed, grid.left, grid.top, 1, "")
-        return cells, BodyArrays(table.rows, None, table.padded_owner, grid.width)
+        return cells, BodyArrays(table.rows, None, table.padded_owner, grid.width, None)
 
     def step(self, cells, bodies, belts, field, wind, rows, changes, stamps):
         expected = rows.copy()
