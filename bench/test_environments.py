@@ -14,8 +14,8 @@ import pixelcore.gym
 TASKS = ("PushSand", "Demolish", "BuildChannel")
 WORLDS, SYNC_WORLDS = 1024, 64
 # Longer than any episode of the three tasks, so that the time holds their resets.
-STEPS = 100
-POWDER_BATCHES = (1, 2, 4, 8, 16, 32, 64)
+STEPS = 130
+POWDER_BATCHES = (1, 2, 4, 8, 16, 32)
 
 
 class RandomPlay:
@@ -112,7 +112,7 @@ def test_steps(table):
     )
     add("`MoveSand-v0`", move_sand / SYNC_WORLDS, 4, f"{plays['MoveSand'].moving:.0%}", note)
     note = (
-        f"Batches of {batch}, the best of 1 to {POWDER_BATCHES[-1]}. Its own rules for 14 elements"
+        f"Batches of {batch}, the best of the powers of two to {POWDER_BATCHES[-1]}. Its own rules for 14 elements"
         " and wind, in PyTorch, with no action, reward or reset"
     )
     add("Powderworld 1.0", powder / batch, 1, "", note)

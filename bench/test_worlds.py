@@ -54,3 +54,13 @@ def test_a_save_after_an_edit(table, tmp_path_factory):
     sides = {f"after an edit of {edit}²": partial(make, edit) for edit in (8, 512, 2048)}
     note = "Stone and brick at random, which packs badly"
     table.time("`save` of 2048²", sides, calls=3, turn=1, notes=note)
+
+
+def test_starting_again(table):
+    ids = np.zeros((64, 64), np.uint8)
+    ids[48:] = pc.Materials.default()["water"].id
+    sides = {
+        "`reset(ids=)`": lambda: partial(pc.World(64, 64).reset, ids=ids),
+        "a new world and `write`": lambda: lambda: pc.World(64, 64).write(ids),
+    }
+    table.time("Starting a world of 64² again", sides)

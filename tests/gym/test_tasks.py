@@ -60,7 +60,7 @@ def test_blowing_the_sand_into_the_drain_ends_the_episode():
     assert observation["state"][4] > 0.2
 
 
-def test_a_thing_cannot_replace_a_tower_and_the_things_run_out():
+def test_a_dose_cannot_replace_a_tower_and_the_doses_run_out():
     env, first = started("Demolish")
     row, column = np.argwhere(first["cells"] == IDS["glass"])[0] // 4
     for _ in range(7):

@@ -52,6 +52,7 @@ def test_no_feature_leaves_a_trace_in_a_reset_world(name, tmp_path):
     assert used.checksum() == new.checksum()
     assert np.array_equal(used.render(), new.render())
     for world in (used, new):
+        world.watch("ignited")
         world.spawn(CRATE, (64, 10))
     assert run_on(used, 20) == run_on(new, 20)
 

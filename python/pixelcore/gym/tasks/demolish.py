@@ -11,9 +11,9 @@ from pixelcore.core.materials import Materials
 from pixelcore.gym.level import Levels, rects
 from pixelcore.gym.task import State, Task
 
-_THINGS = ("fire", "acid", "gunpowder")
+_DOSES = ("fire", "acid", "gunpowder")
 _BUDGET = 8
-# A thing fills one square of a lattice.
+# A dose fills one square of a lattice.
 _SQUARE = 4
 _GROUND = 60
 # Wood burns, clay dissolves, and glass does neither.
@@ -24,7 +24,7 @@ _SKYLINE = _GROUND - 6 * _SQUARE
 
 
 class Demolish(Task):
-    """Towers of wood, clay and glass stand in any order, and each yields to another thing.
+    """Towers of wood, clay and glass stand in any order, and each calls for its own means.
 
     An action is to wait, or to place fire, acid or gunpowder; and a column and a row. The score is
     the share of the towers' cells that no longer hold their material.
@@ -32,7 +32,7 @@ class Demolish(Task):
 
     # A square of the usual gunpowder slumps too flat to go off.
     materials = Materials.default().add("gunpowder", critical_mass=4)
-    action_space = spaces.MultiDiscrete([1 + len(_THINGS), 16, _GROUND // _SQUARE])
+    action_space = spaces.MultiDiscrete([1 + len(_DOSES), 16, _GROUND // _SQUARE])
     ticks = 2
     enough = 0.5
 
@@ -50,18 +50,18 @@ class Demolish(Task):
             levels.fill(rects(left, shelf, _ROOM, 1), material)
         plan = levels.ids[:, _SKYLINE:_GROUND]
         size = np.count_nonzero(plan, axis=(1, 2))
-        return {"plan": plan, "size": size, "things": _BUDGET, "destroyed": 0.0}
+        return {"plan": plan, "size": size, "doses": _BUDGET, "destroyed": 0.0}
 
     def act(self, worlds: WorldBatch, state: State, actions: NDArray[Any]) -> None:
-        (placing,) = ((actions[:, 0] != 0) & (state["things"] > 0)).nonzero()
+        (placing,) = ((actions[:, 0] != 0) & (state["doses"] > 0)).nonzero()
         if not len(placing):
             return
-        state["things"][placing] -= 1
-        thing, column, row = actions[placing].T
+        state["doses"][placing] -= 1
+        dose, column, row = actions[placing].T
         squares = worlds.read().reshape(len(state), -1, _SQUARE, self.width // _SQUARE, _SQUARE)
         solid = np.array([material.state == "solid" for material in self.materials])
         fits = ~solid[squares[placing, row, :, column]].any(axis=(1, 2))
-        ids = np.array([self.materials[name].id for name in _THINGS])[thing - 1]
+        ids = np.array([self.materials[name].id for name in _DOSES])[dose - 1]
         places = rects(column * _SQUARE, row * _SQUARE, _SQUARE, _SQUARE)
         worlds.fill(places[fits], ids[fits], where=placing[fits])
 
@@ -76,4 +76,4 @@ class Demolish(Task):
         return np.equal(state["destroyed"], 1)
 
     def observe(self, state: State) -> list[NDArray[Any]]:
-        return [state["things"] / _BUDGET, state["destroyed"]]
+        return [state["doses"] / _BUDGET, state["destroyed"]]
