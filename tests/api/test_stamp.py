@@ -76,3 +76,11 @@ def test_a_bad_option_is_explained_and_changes_nothing(options, message):
     with pytest.raises(pc.PixelcoreError, match=message):
         world.stamp(LEVEL, **options)
     assert not world.census()
+
+
+@pytest.mark.parametrize("legend", [None, LEGEND])
+def test_a_large_image_gives_the_materials_of_its_small_parts(legend):
+    small, large = pc.World(3, 2), pc.World(360, 240)
+    small.stamp(LEVEL, legend=legend)
+    large.stamp(np.tile(LEVEL, (120, 120, 1)), legend=legend)
+    assert (large.read() == np.tile(small.read(), (120, 120))).all()

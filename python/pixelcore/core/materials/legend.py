@@ -16,6 +16,9 @@ Legend: TypeAlias = Mapping[Any, str | Material]
 
 SOLID_ALPHA = 128
 _COLOURS_AT_ONCE = 4096
+_ALL_COLOURS = 1 << 24
+# A table of all colours takes milliseconds to search, so fewer pixels than this are sorted.
+_MOST_SORTED = 1 << 16
 
 
 def match_colours(
@@ -31,30 +34,39 @@ def match_colours(
     """
     solid = rgba[..., 3] >= SOLID_ALPHA
     codes = np.ascontiguousarray(rgba).view(">u4")[..., 0][solid] >> 8
-    present = np.zeros(1 << 24, np.bool_)
-    present[codes] = True
-    colours = np.flatnonzero(present)
-    id_of = np.zeros(1 << 24, np.uint8)
+    colours, places = _distinct(codes)
+    entries = {} if legend is None else legend_entries(legend, materials)
+
+    listed = np.isin(colours, list(entries))
+    chosen = np.zeros(len(colours), np.uint8)
     if default is not None:
-        entries = {} if legend is None else legend_entries(legend, materials)
-        id_of[colours] = materials[default].id
-        id_of[list(entries)] = list(entries.values())
+        chosen[:] = materials[default].id
     elif legend is None:
-        id_of[colours] = _nearest(colours, materials)
-    else:
-        entries = legend_entries(legend, materials)
-        id_of[list(entries)] = list(entries.values())
-        present[list(entries)] = False
-        if (missing := int(np.count_nonzero(present))) > 0:
-            first = int(present[codes].argmax())
-            y, x = divmod(int(np.flatnonzero(solid)[first]), solid.shape[1])
-            others = f" ({missing} colours are missing in all)" if missing > 1 else ""
-            raise BadValueError(
-                f"the colour #{codes[first]:06x}, first at ({x}, {y}), is not in the legend{others}"
-            )
+        chosen = _nearest(colours, materials)
+    elif missing := int(np.count_nonzero(~listed)):
+        first = int(listed[places].argmin())
+        y, x = divmod(int(np.flatnonzero(solid)[first]), solid.shape[1])
+        others = f" ({missing} colours are missing in all)" if missing > 1 else ""
+        raise BadValueError(
+            f"the colour #{codes[first]:06x}, first at ({x}, {y}), is not in the legend{others}"
+        )
+    chosen[listed] = [entries[colour] for colour in colours[listed].tolist()]
+
     ids = np.zeros(solid.shape, np.uint8)
-    ids[solid] = id_of[codes]
+    ids[solid] = chosen[places]
     return ids
+
+
+def _distinct(codes: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.integer[Any]]]:
+    """The colours that occur, in order, and each code's place among them."""
+    if len(codes) <= _MOST_SORTED:
+        colours, places = np.unique(codes, return_inverse=True)
+        return colours.astype(np.intp), places
+    present = np.zeros(_ALL_COLOURS, np.bool_)
+    present[codes] = True
+    colours, place_of = np.flatnonzero(present), np.zeros(_ALL_COLOURS, np.uint32)
+    place_of[colours] = np.arange(len(colours))
+    return colours, place_of[codes]
 
 
 def _nearest(colours: NDArray[np.intp], materials: Materials) -> NDArray[np.uint8]:
