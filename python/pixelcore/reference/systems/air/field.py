@@ -47,9 +47,8 @@ def shortfall(wind: int, own: int) -> int:
 def velocity_of(mover: Mover, at: Spot) -> Velocity:
     """Of a cell of a body, in the wind's units."""
     vx, vy = mover.velocity_at(*at)
-    return toward_zero(vx, liquids.WIND_PACE // WIND_PACE), toward_zero(
-        vy, liquids.WIND_PACE // WIND_PACE
-    )
+    finer = liquids.PACE // WIND_PACE
+    return toward_zero(vx, finer), toward_zero(vy, finer)
 
 
 def staircase(dx: int, dy: int, length: int) -> list[Spot]:
