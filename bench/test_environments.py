@@ -112,7 +112,7 @@ def test_steps(table):
     )
     add("`MoveSand-v0`", move_sand / SYNC_WORLDS, 4, f"{plays['MoveSand'].moving:.0%}", note)
     note = (
-        f"Batches of {batch}, the best of the powers of two to {POWDER_BATCHES[-1]}. Its own rules for 14 elements"
-        " and wind, in PyTorch, with no action, reward or reset"
+        f"Batches of {batch}, the best of the powers of two to {POWDER_BATCHES[-1]}. Its own rules"
+        " for 14 elements and wind, in PyTorch, with no action, reward or reset"
     )
     add("Powderworld 1.0", powder / batch, 1, "", note)
