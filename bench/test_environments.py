@@ -15,7 +15,7 @@ TASKS = ("PushSand", "Demolish", "BuildChannel")
 WORLDS, SYNC_WORLDS = 1024, 64
 # Longer than any episode of the three tasks, so that the time holds their resets.
 STEPS = 130
-POWDER_BATCHES = (1, 2, 4, 8, 16, 32)
+POWDER_BATCHES = (1, 2, 4, 8, 16)
 
 
 class RandomPlay:
