@@ -10,7 +10,7 @@ BOX2D_PY := $(abspath $(VENV))/box2d-py
 export PATH := $(BIN):$(PATH)
 
 .PHONY: dependencies tools build demo gallery bench figures parity lint format
-.PHONY: test test-long test-pairs test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
+.PHONY: test test-long test-pairs test-crowds test-box2d-py test-viewer test-examples test-wheel test-installs test-asan test-tsan
 
 build: $(VENV)/.built
 
@@ -33,6 +33,10 @@ test-long: build
 # Every pair of features again, on other seeds, for longer and with every check on every tick.
 test-pairs: build
 	PAIR_SEEDS=$(or $(SEEDS),1-5) $(BIN)/pytest -n auto tests/promises/test_pairs.py
+
+# Many features at once, with futures that are undone. These seeds make over 200,000 calls.
+test-crowds: build
+	CROWD_SEEDS=$(or $(SEEDS),100-180) $(BIN)/pytest -n auto tests/promises/test_crowds.py
 
 # The physics tests again, on Box2D 2 as Gymnasium's users build it.
 test-box2d-py: build $(BOX2D_PY)/Box2D

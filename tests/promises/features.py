@@ -1,4 +1,4 @@
-"""The features that test_pairs.py draws two at a time. To add one, write a generator here.
+"""The features that the tests of pairs and of crowds draw. To add one, write a generator here.
 
 Up to its first `yield`, a feature changes the plan of a scene. The world is then built, with one
 body that both features work on. The feature goes on to its next `yield` before each beat of a few
@@ -190,18 +190,48 @@ def cuts(scene):
 def machines(scene):
     """A clock feeds a heater, a pool and the body, and the floor is a belt."""
     scene.pool = scene.pool or scene.pick("brine", "sand")
-    scene.spawning["material"] = scene.pick("gold", "cell", "inverter", scene.spawning["material"])
+    scene.spawning["material"] = scene.pick("gold", "cell", "negator", scene.spawning["material"])
     yield
     world, (x, y) = scene.world, scene.near().round()
     world.fill(pc.Rect(x - 20, FLOOR, 40, 1), "belt")
     for dx, dy, width, height, material in (
         (-4, 0, 2, 2, "cell"),
-        (-2, 0, 2, 2, "inverter"),
+        (-2, 0, 2, 2, "negator"),
         (0, 0, 2, FLOOR - y, "metal"),
         (-1, 2, 1, 2, "gold"),
         (2, 0, 4, 2, "coil"),
     ):
         world.fill(pc.Rect(x + dx, y + dy, width, max(height, 1)), material)
+
+
+@feature
+def growth(scene):
+    """Plants and creatures, whose cells remember, in a bed of mud and on the body."""
+    scene.extended = True
+    yield
+    if "seed" not in scene.world.materials:
+        return
+    x, y = map(int, scene.near())
+    scene.world.fill(pc.Rect(x - 8, y + 3, 16, 2), "bedrock")
+    scene.world.fill(pc.Rect(x - 8, y, 16, 3), "mud")
+    scene.world.fill(pc.Rect(x - 4, y - 1, 8, 1), "seed")
+    while True:
+        yield
+        living = scene.pick("seed", "sprout", "fungus", "termite", "algae", "sponge", "firework")
+        scene.world.fill(pc.Circle(*scene.near(12), 1.5), living, only="air")
+
+
+@feature
+def painted(scene):
+    """Terrain keeps the colours of a picture, and so do the pieces that break off it."""
+    yield
+    while True:
+        if scene.chance(0.3):
+            picture = scene.rng.integers(0, 256, (5, 12, 3), np.uint8)
+            at, material = scene.near(16).astype(int), scene.pick("stone", "wood", "ice")
+            scene.world.stamp(picture, at, material=material, keep_colors=True)
+        scene.world.erase(pc.Line(*scene.near(16), *scene.near(16)))
+        yield
 
 
 @feature

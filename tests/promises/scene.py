@@ -1,29 +1,36 @@
 """A small basin with one body in it, which features shape and then play with."""
 
+from copy import copy
+from functools import cache
+
 import numpy as np
 
 import pixelcore as pc
 from body_rig import block
 
 FLOOR, POOL_DEPTH, BASIN_WIDTH = 56, 18, 56
-# `beads` and `dye` take part in nothing, so they can be traced. Slow reactions are made quick.
-MATERIALS = (
-    pc.Materials.default()
-    .add("beads", state="powder", density=1800, color="#d04080", acid_proof=True)
-    .add("dye", state="liquid", density=1100, color="#8040d0")
-    .add("etchant", state="liquid", density=1300, color="#40d080")
-    .add("cell", like="stone", battery=True)
-    .add("coil", like="stone", charged_heat=400)
-    .add("inverter", like="stone", opened_by="gold")
-    .add("belt", like="bedrock", conveys=45)
-    .add("gold", conducts_charge=True)
-    .add("metal", conducts_charge=True)
-    .add("brine", conducts_charge=True)
-    .add_reaction(["etchant", "brick"], ["gravel", "honey"], chance=0.1)
-    .add_reaction(["etchant", "gold"], ["glass", "fog"], chance=0.1)
-    .add_reaction(["brine", "metal"], ["water", "rust"], chance=0.1)
-    .add_reaction(["salt", "ice"], ["brine", "brine"], chance=0.1)
-)
+
+
+@cache
+def materials(*, extended):
+    """`beads` and `dye` take part in nothing, so they can be traced. Slow reactions are quick."""
+    return (
+        (pc.Materials.extended() if extended else pc.Materials.default())
+        .add("beads", state="powder", density=1800, color="#d04080", acid_proof=True)
+        .add("dye", state="liquid", density=1100, color="#8040d0")
+        .add("etchant", state="liquid", density=1300, color="#40d080")
+        .add("cell", like="stone", battery=True)
+        .add("coil", like="stone", charged_heat=400)
+        .add("negator", like="stone", opened_by="gold")
+        .add("belt", like="bedrock", conveys=45)
+        .add("gold", conducts_charge=True)
+        .add("metal", conducts_charge=True)
+        .add("brine", conducts_charge=True)
+        .add_reaction(["etchant", "brick"], ["gravel", "honey"], chance=0.1)
+        .add_reaction(["etchant", "gold"], ["glass", "fog"], chance=0.1)
+        .add_reaction(["brine", "metal"], ["water", "rust"], chance=0.1)
+        .add_reaction(["salt", "ice"], ["brine", "brine"], chance=0.1)
+    )
 
 
 def flat(rect, materials, seed):
@@ -39,14 +46,14 @@ class Scene:
         self._folder, self._adopt = folder, adopt
         # The plan, which features change before `build`.
         self.options = {"threads": 1, **options}
-        self.endless, self.collapse = False, True
+        self.endless, self.collapse, self.extended = False, True, False
         self.pool = None
         self.mask = block(*self.rng.integers(6, 20, 2))
         self.spawning = {"material": "wood"}
 
     def build(self):
-        options = self.options | {"seed": int(self.rng.integers(2**32)), "materials": MATERIALS}
-        options["collapse"] = self.collapse
+        options = self.options | {"seed": int(self.rng.integers(2**32)), "collapse": self.collapse}
+        options["materials"] = materials(extended=self.extended)
         if self.endless:
             world = pc.World.infinite(flat, window=(128, 128), **options)
         else:
@@ -83,7 +90,16 @@ class Scene:
     def chance(self, share):
         return self.rng.random() < share
 
-    def replace(self, twin):
+    def aside(self, rng):
+        """A scene in the same world, with dice, a plan and a body of its own."""
+        side, window = copy(self), self.world.window
+        side.rng, side.options, side.spawning, side.pool = rng, {}, {**self.spawning}, None
+        side._middle = np.add((window.x, window.y), rng.uniform(30, (98, 50)))
+        side._body_id = self.world.spawn(block(9, 7), side._middle).id
+        return side
+
+    def copy(self):
+        twin = self.world.copy()
         self.world.close()
         self.world = self._adopt(twin)
 

@@ -48,10 +48,6 @@ def snapshot(scene):
     scene.world.snapshot()
 
 
-def copy(scene):
-    scene.replace(scene.world.copy())
-
-
 def detour(scene):
     """It goes back over the last beat, forward again, and then into a future that it undoes."""
     world = scene.world
@@ -71,5 +67,5 @@ def test_two_features_keep_the_promises(pair, seed, tmp_path):
     """The twin has no validator, so this also shows that the validator changes no result."""
     adopt = partial(validated, every=THOROUGH_EVERY)
     original = play(pair, seed, tmp_path / "original", [snapshot] * 3, adopt)
-    twin = play(pair, seed, tmp_path / "twin", [copy, Scene.reopen, detour], history=60)
+    twin = play(pair, seed, tmp_path / "twin", [Scene.copy, Scene.reopen, detour], history=60)
     assert twin == original

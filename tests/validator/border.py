@@ -24,6 +24,8 @@ def holdings(sim, chunks):
             parcels += chunk.parcels
     for packed in parcels:
         contents = dict(sim.parts.unpacked(packed).contents)
+        # A memory names the material that it belongs to, and is no matter itself.
+        contents.pop("memory", None)
         if np.any(contents.get("inert")):
             del contents["pixels"]
         total += _matter_in(sim, contents)

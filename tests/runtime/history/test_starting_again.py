@@ -7,7 +7,7 @@ import pytest
 
 import pixelcore as pc
 from promises.features import FEATURES
-from promises.scene import MATERIALS, Scene
+from promises.scene import Scene
 from runtime.history.scenes import CRATE, commotion, run_on
 from validator import validated
 
@@ -47,7 +47,9 @@ def test_no_feature_leaves_a_trace_in_a_reset_world(name, tmp_path):
     next(feature, None)
     used, ids = scene.world, level(scene.world)
     used.reset(ids=ids, seed=9)
-    new = pc.World(128, 64, seed=9, materials=MATERIALS, collapse=scene.collapse, **scene.options)
+    new = pc.World(
+        128, 64, seed=9, materials=used.materials, collapse=scene.collapse, **scene.options
+    )
     new.write(ids)
     assert used.checksum() == new.checksum()
     assert np.array_equal(used.render(), new.render())
