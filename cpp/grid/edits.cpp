@@ -8,6 +8,9 @@ namespace pixelcore::grid {
 
 namespace {
 
+// A shorter run is quicker to paint cell by cell.
+constexpr int kShortestRun = 4;
+
 // New cells of one material differ only in their looks, so a run within a tile is written at once.
 void paint_run(const Cells& cells, const Dice shades, Spot first, int length, std::uint8_t id,
                std::vector<Spot>& cuts) {
@@ -24,7 +27,6 @@ void paint_run(const Cells& cells, const Dice shades, Spot first, int length, st
   }
   cells.put(first.x, first.y, cell);
   if (highest == kBody) cells.mark(first.x, first.y, kChanged);
-  if (length == 1) return;
   std::copy_n(looks, length, cells.look + i);
   std::fill_n(cells.material + i, length, cell.material);
   std::fill_n(cells.rank + i, length, cell.rank);
@@ -42,13 +44,34 @@ std::vector<Spot> paint(const Cells& cells, std::int64_t tick, Spot at, Mask mas
   for (int y = 0; y < mask.height; ++y) {
     const bool* const covered = mask.row(y);
     const std::uint8_t* const row = uniform ? nullptr : ids.row(y);
-    for (int x = 0; x < mask.width;) {
+    const auto id_at = [&](int x) { return row ? row[x] : *ids.data; };
+    for (int x = 0; x < mask.width; ++x) {
       x = static_cast<int>(std::find(covered + x, covered + mask.width, true) - covered);
       if (x == mask.width) break;
-      const int first = x, limit = std::min(x + kTile - (at.x + x) % kTile, mask.width);
-      const std::uint8_t id = row ? row[x] : *ids.data;
-      while (x < limit && covered[x] && (!row || row[x] == id)) ++x;
-      paint_run(cells, shades, {at.x + first, at.y + y}, x - first, id, cuts);
+      const Spot spot{at.x + x, at.y + y};
+      const std::uint8_t id = id_at(x);
+      const int most = std::min(kTile - spot.x % kTile, mask.width - x);
+      // It has no branch for each cell, since in a speckled level those would be mispredicted.
+      bool is_run = most >= kShortestRun;
+      if (is_run) {
+        for (int n = 1; n < kShortestRun; ++n) is_run &= covered[x + n] & (id_at(x + n) == id);
+      }
+      if (is_run) {
+        auto length =
+            static_cast<int>(std::find(covered + x, covered + x + most, false) - covered - x);
+        if (row) {
+          const auto is_same = [=](std::uint8_t other) { return other == id; };
+          length = static_cast<int>(std::find_if_not(row + x, row + x + length, is_same) - row - x);
+        }
+        paint_run(cells, shades, spot, length, id, cuts);
+        x += length - 1;
+        continue;
+      }
+      const Cell cell = cells.fresh(id, spot.x, spot.y, shades);
+      if (cells.rank[cells.index(spot.x, spot.y)] == kTerrain && cell.rank != kTerrain) {
+        cuts.push_back(spot);
+      }
+      cells.put(spot.x, spot.y, cell);
     }
   }
   keep_cuts_beside_terrain(cells, cuts);

@@ -188,11 +188,15 @@ def test_bad_input_is_named_and_changes_nothing(call, error, words):
     assert checksums(batch) == before
 
 
-def test_worlds_at_rest_are_not_visited():
-    batch = sandy(64)
+@pytest.mark.parametrize(
+    "options", [{}, {"fluids": "dynamic", "materials": pc.Materials.extended()}]
+)
+def test_worlds_at_rest_are_not_visited(options):
+    batch = sandy(16, **options)
+    batch.push(WHOLE, (50, 0))
     batch.step(10**9)
-    assert ticks(batch) == [10**9 + 3] * 64
-    assert (batch.count("sand", (0, 20, 40, 10)) == 100).all()
+    assert ticks(batch) == [10**9 + 3] * 16
+    assert (batch.count("sand", (0, 15, 40, 15)) == 100).all()
 
 
 def test_ctrl_c_stops_all_worlds_at_one_tick():
