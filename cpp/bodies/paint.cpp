@@ -6,6 +6,8 @@
 
 #include "bodies/lookahead.hpp"
 #include "bodies/sharing.hpp"
+#include "grid/lanes.hpp"
+#include "grid/neon.hpp"
 #include "grid/threads.hpp"
 #include "grid/widest.hpp"
 
@@ -19,6 +21,11 @@ namespace {
 
 constexpr int kRepainted = kUndrawn | kUnsaved;
 constexpr int kBandsPerThread = 3;
+#ifdef PIXELCORE_NEON
+constexpr Vectors kPaintsByEights = Vectors::kBaseline;
+#else
+constexpr Vectors kPaintsByEights = Vectors::kAvx2;
+#endif
 
 // For each row of a box, a span that holds all the cells that sample a body's grid, and few more.
 class Spans {
@@ -270,6 +277,77 @@ class Brush {
     freed_rows_ |= row_bit(y) * !_mm256_testz_si256(__m256i(freed), __m256i(freed));
     hidden_.rows |= row_bit(y) * !_mm256_testz_si256(__m256i(covered), __m256i(covered));
   }
+#elif defined(PIXELCORE_NEON)
+  // As with AVX2, but the pixels are found four at a time, and then sorted into planes.
+  void by_eights(int y, int left, int right) {
+    struct Four {
+      uint32x4_t wanted, owned, written, unowned;
+    };
+    const int32x4_t lane{0, 1, 2, 3};
+    int32x4_t u = to_.u_at(left, y) + lane * to_.cos, v = to_.v_at(left, y) - lane * to_.sin;
+    const uint32x4_t width = vdupq_n_u32(to_.width), height = vdupq_n_u32(to_.height);
+    const auto take_four = [&](std::uint32_t* owner, int16x4_t on_air) {
+      // A negative place becomes a large one.
+      const uint32x4_t column = vreinterpretq_u32_s32(u) >> 16,
+                       row = vreinterpretq_u32_s32(v) >> 16;
+      const uint32x4_t index =
+          (row * width + column + first_) & vcltq_u32(column, width) & vcltq_u32(row, height);
+      u += 4 * to_.cos, v -= 4 * to_.sin;
+      const auto head = [&](int n) {
+        std::uint32_t word;
+        std::memcpy(&word, pixels_ + index[n], sizeof word);
+        return word;
+      };
+      const uint32x4_t wanted{head(0), head(1), head(2), head(3)}, owners = vld1q_u32(owner);
+      const uint32x4_t solid = vtstq_u32(wanted, vdupq_n_u32(0xFF));
+      const uint32x4_t owned = vcltq_u32(owners - first_, vdupq_n_u32(area_));
+      const uint32x4_t written = owned | (solid & vreinterpretq_u32_s32(vmovl_s16(on_air)));
+      vst1q_u32(owner, vbslq_u32(written, index & solid, owners));
+      return Four{wanted, owned, written, vceqzq_u32(owners)};
+    };
+    const auto bytes = [](uint32x4_t first, uint32x4_t second) {
+      return vmovn_u16(neon::narrowed(first, second));
+    };
+    const auto any = [](uint8x8_t lanes) {
+      return vget_lane_u64(vreinterpret_u64_u8(lanes), 0) != 0;
+    };
+    uint8x8_t unusual = vdup_n_u8(0), freed = unusual, covered = unusual;
+    for (int x = left; x < right; x += 8) {
+      const auto i = y * stride_ + x;
+      const int8x8_t ranks = vld1_s8(rank_ + i), air = vdup_n_s8(air_rank_);
+      const int16x8_t on_air = vmovl_s8(vreinterpret_s8_u8(vceq_s8(ranks, air)));
+      const Four first = take_four(owner_.row(y) + x, vget_low_s16(on_air));
+      const Four second = take_four(owner_.row(y) + x + 4, vget_high_s16(on_air));
+      const uint16x8_t low = neon::narrowed(first.wanted, second.wanted);
+      const uint16x8_t heat_written = neon::narrowed(first.written, second.written);
+      const uint8x8_t material = vmovn_u16(low), look = vshrn_n_u16(low, 8);
+      const int16x8_t heat =
+          vuzp2q_s16(vreinterpretq_s16_u32(first.wanted), vreinterpretq_s16_u32(second.wanted));
+      const uint8x8_t written = vmovn_u16(heat_written), empty = vceqz_u8(material);
+
+      const uint8x8_t old_material = vld1_u8(material_ + i);
+      const int16x8_t old_heat = vld1q_s16(heat_ + i);
+      vst1_u8(material_ + i, vbsl_u8(written, material, old_material));
+      vst1_u8(look_ + i, vbsl_u8(written, look, vld1_u8(look_ + i)));
+      vst1q_s16(heat_ + i, vbslq_s16(heat_written, heat, old_heat));
+      vst1_s8(rank_ + i, vbsl_s8(written, vbsl_s8(empty, air, vdup_n_s8(kBody)), ranks));
+      vst1_u8(motion_ + i, vbsl_u8(written, empty & vdup_n_u8(kFluid), vld1_u8(motion_ + i)));
+
+      const uint8x8_t change = (material ^ old_material) | ~vmovn_u16(vceqq_s16(heat, old_heat));
+      replaced_tiles_ |= (tile_bit(x) | tile_bit(x + 7)) * any(change & written);
+      unusual |= ((material ^ vdup_n_u8(usual_)) | vmovn_u16(vtstq_s16(heat, heat))) & ~empty;
+      const uint8x8_t given_up = bytes(first.owned, second.owned) & empty;
+      const uint8x8_t refused = ~(empty | written), unowned = bytes(first.unowned, second.unowned);
+      freed |= given_up;
+      covered |= refused & ~unowned;
+      for_each_lane(neon::bits_of(refused & unowned), x, [&](int at) { meet(at, y); });
+      if (!vacated_) continue;
+      for_each_lane(neon::bits_of(given_up), x, [&](int at) { vacated_->push_back({at, y}); });
+    }
+    unusual_ |= any(unusual);
+    freed_rows_ |= row_bit(y) * any(freed);
+    hidden_.rows |= row_bit(y) * any(covered);
+  }
 #else
   void by_eights(int y, int left, int right) { by_ones(y, left, right); }
 #endif
@@ -302,7 +380,7 @@ Hidden paint_part(const Cells& cells, const BodyArrays& arrays, const Stroke& st
                   Box box, Traces* traces, Lookahead& ahead, std::vector<Claim>& claims,
                   std::vector<Spot>* vacated) {
   const auto brush = [&] { return Brush(cells, arrays, stroke, number, claims, vacated); };
-  if (cells.vectors != Vectors::kAvx2) return brush().run<false>(stroke, box, traces, ahead);
+  if (cells.vectors != kPaintsByEights) return brush().run<false>(stroke, box, traces, ahead);
   return with_widest_vectors(cells.vectors,
                              [&] { return brush().run<true>(stroke, box, traces, ahead); });
 }

@@ -95,8 +95,9 @@ View2D<T> owners_of(Call& call, const char* name, const Cells& cells) {
 BodyCells body_cells_of(Call& call) { return {call.view<const uint32_t>("bodies.owner"), {}}; }
 
 bodies::BodyArrays bodies_of(Call& call, const Cells& cells) {
-  return {call.flat<bodies::Body>("arrays.rows"), call.flat<bodies::Pixel>("arrays.pixels"),
-          owners_of<uint32_t>(call, "arrays.owner", cells)};
+  return {call.flat<bodies::Body>("arrays.rows").first(call.number("arrays.count")),
+          call.flat<bodies::Pixel>("arrays.pixels"),
+          owners_of<uint32_t>(call, "arrays.owner", cells), call.flat<uint8_t>("arrays.surveyed")};
 }
 
 Spot corner_of(Call& call) { return {call.integer("x"), call.integer("y")}; }
@@ -264,7 +265,8 @@ const std::map<std::string, void (*)(Call&, const Cells&)> kKernels = {
     {"bodies.blit",
      [](Call& call, const Cells& cells) {
        bodies::Spill spill{copy_of<Grain>(call, "reserve"), copy_of<Grain>(call, "flying")};
-       counted(bodies::blit, cells, bodies_of(call, cells), call.number("tick"), spill);
+       counted(bodies::blit, cells, bodies_of(call, cells), call.number("tick"), spill,
+               call.integer("exact"));
        call.keep(spill.held, spill.thrown);
      }},
     {"bodies.tread_powder",

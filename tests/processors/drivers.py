@@ -45,7 +45,9 @@ class Builder:
             if entry["file"].endswith(".cpp") and entry["output"].endswith(".o"):
                 flags = re.search(r"\+\+\S* (.*?) -MD ", entry["command"])[1]
                 built = self._build / entry["output"]
-                self.units.append(Unit(Path(entry["file"]), tuple(shlex.split(flags)), built))
+                self.units.append(
+                    Unit(self._build / entry["file"], tuple(shlex.split(flags)), built)
+                )
         self._kernels = [unit for unit in self.units if unit.source.is_relative_to(ROOT / "cpp")]
 
     def for_x86(self):
@@ -75,7 +77,7 @@ class Builder:
         return bool(VECTOR_HEADERS.search(headers))
 
     def compiled(self, compiler, source, *flags):
-        name = "-".join([compiler, *source.relative_to(ROOT).with_suffix(".o").parts])
+        name = "-".join([compiler, *source.with_suffix(".o").parts[-3:]])
         cache = ["ccache"] if shutil.which("ccache") else []
         run(*cache, compiler, *flags, "-Werror", "-c", source, "-o", self.folder / name)
         return self.folder / name

@@ -6,6 +6,7 @@ import struct
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from operator import attrgetter
 from unittest import mock
 
 import numpy as np
@@ -72,8 +73,9 @@ def parts_of_cells(planes, rules, seed, left, top, *_):
     return {"cells": cells, "rules": columns}
 
 
-def parts_of_bodies(rows, pixels, owner, _):
-    return {"arrays": {"rows": rows, "pixels": pixels, "owner": owner}}
+def parts_of_bodies(rows, pixels, owner, _, surveyed):
+    arrays = {"rows": rows, "pixels": pixels, "owner": owner, "surveyed": surveyed}
+    return {"arrays": arrays | {"count": len(rows)}}
 
 
 class Recorder:
@@ -91,11 +93,12 @@ class Recorder:
         with ExitStack() as patches:
 
             def wrap(path, wrapper, *more):
-                module, name = path.split(".")
-                module = getattr(_native, module)
-                wrapped = wrapper(getattr(module, name), *more)
-                patches.enter_context(mock.patch.object(module, name, wrapped))
+                holder, _, name = path.rpartition(".")
+                holder = attrgetter(holder)(_native)
+                wrapped = wrapper(getattr(holder, name), *more)
+                patches.enter_context(mock.patch.object(holder, name, wrapped))
 
+            wrap("bodies.BodyArrays.use_rows", self._counting_rows)
             wrap("grid.Cells", self._noting, parts_of_cells)
             wrap("bodies.BodyArrays", self._noting, parts_of_bodies)
             for kernel in self._kernels:
@@ -109,6 +112,13 @@ class Recorder:
             return handle
 
         return noted
+
+    def _counting_rows(self, use_rows):
+        def counted(handle, count):
+            self._handles[id(handle)][1]["arrays"]["count"] = count
+            use_rows(handle, count)
+
+        return counted
 
     def _recording(self, function, kernel):
         names = re.findall(r"(?:\(|, )(\w+): ", function.__doc__)
