@@ -1,3 +1,5 @@
+#include <pybind11/gil_safe_call_once.h>
+
 #include "automaton/blast.hpp"
 #include "automaton/chemistry.hpp"
 #include "automaton/motion.hpp"
@@ -20,7 +22,22 @@ automaton::Blast checked_blast(std::int64_t x, std::int64_t y, std::int64_t radi
   return {x, y, radius};
 }
 
-bool awake(const CellsHandle& handle) { return automaton::any_marked(handle.cells, kAwake); }
+// Most ticks have nothing to report, and making an array takes longer than a small world's pass.
+// So all empty results of one type are the same array.
+template <auto convert, class T>
+auto reported(const std::vector<T>& values) {
+  if (!values.empty()) return convert(values);
+  static py::gil_safe_call_once_and_store<decltype(convert(values))> nothing;
+  return nothing.call_once_and_store_result([&] { return convert(values); }).get_stored();
+}
+
+Array<Grain> grains_to_array(const std::vector<Grain>& grains) { return to_array(grains); }
+
+bool any_marked(const CellsHandle& handle, int marks) {
+  return automaton::any_marked(handle.cells, marks);
+}
+
+bool awake(const CellsHandle& handle) { return any_marked(handle, kAwake); }
 
 template <class T>
 View2D<T> one_for_each_tile(const Cells& cells, View2D<T> values) {
@@ -30,14 +47,14 @@ View2D<T> one_for_each_tile(const Cells& cells, View2D<T> values) {
 }
 
 Array<Grain> move(const CellsHandle& handle, std::int64_t tick, Array<std::uint8_t>& depths) {
-  return to_array(without_gil(automaton::move, handle.cells, tick,
-                              one_for_each_tile(handle.cells, writable_view(depths))));
+  return reported<grains_to_array>(without_gil(
+      automaton::move, handle.cells, tick, one_for_each_tile(handle.cells, writable_view(depths))));
 }
 
 py::tuple fly(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains) {
   const auto flight =
       without_gil(automaton::fly, handle.cells, tick, checked_grains(handle.cells, grains));
-  return py::make_tuple(to_array(flight.flying), to_array(flight.stranded));
+  return py::make_tuple(to_array(flight.flying), reported<grains_to_array>(flight.stranded));
 }
 
 Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains,
@@ -53,13 +70,15 @@ Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Gr
 py::tuple react(const CellsHandle& handle, py::handle bodies, std::int64_t tick) {
   const auto result =
       without_gil(automaton::react, handle.cells, checked_body_cells(handle.cells, bodies), tick);
-  return py::make_tuple(spots_to_array(result.cuts), spots_to_array(result.traded));
+  return py::make_tuple(reported<spots_to_array>(result.cuts),
+                        reported<spots_to_array>(result.traded));
 }
 
 py::tuple burn(const CellsHandle& handle, py::handle bodies, std::int64_t tick) {
   const auto burning =
       without_gil(automaton::burn, handle.cells, checked_body_cells(handle.cells, bodies), tick);
-  return py::make_tuple(spots_to_array(burning.cuts), spots_to_array(burning.fuses));
+  return py::make_tuple(reported<spots_to_array>(burning.cuts),
+                        reported<spots_to_array>(burning.fuses));
 }
 
 py::tuple detonate(const CellsHandle& handle, py::handle bodies, std::int64_t tick,
@@ -95,6 +114,7 @@ const Submodule submodule("automaton", [](py::module_& module) {
   const py::arg cells("cells"), bodies("bodies"), tick("tick"), x("x"), y("y"), radius("radius");
   module.def("share_tiles_from", automaton::share_tiles_from, py::arg("tiles"));
   module.def("awake", awake, cells);
+  module.def("any_marked", any_marked, cells, py::arg("marks"));
   module.def("move", move, cells, tick, py::arg("depths").noconvert());
   module.def("fly", fly, cells, tick, py::arg("grains"));
   py::class_<automaton::FullPools>(module, "FullPools").def(py::init());

@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include <bit>
+#include <cstring>
 #include <map>
 
 #include "body_cells.hpp"
@@ -44,16 +45,24 @@ T* plane(const py::handle& planes, const char* name, const Cells& cells, py::lis
 }
 
 // Matches columns by name, so the two languages need not agree on an order.
-std::vector<Rule> rules_by_material(const py::object& table) {
+std::vector<Rule> rules_by_material(const py::array& table) {
   const py::list names = py::str(Rule::kColumnNames).attr("replace")(",", " ").attr("split")();
-  require(py::set(names).equal(py::set(table.attr("dtype").attr("names"))),
+  const py::dict fields = table.dtype().attr("fields");
+  require(py::set(names).equal(py::set(fields)),
           "the columns of rules.py are not those of rules.hpp");
+  require(table.ndim() == 1, "expected a row for each material");
   using Row = std::array<std::int32_t, sizeof(Rule) / sizeof(std::int32_t)>;
-  std::vector<Row> rows(py::len(table));
+  std::vector<Row> rows(table.size());
+  const auto int32 = py::dtype::of<std::int32_t>();
   for (std::size_t column = 0; column < names.size(); ++column) {
-    const py::array_t<std::int32_t> array(table[names[column]]);
-    const auto values = array.unchecked<1>();
-    for (std::size_t id = 0; id < rows.size(); ++id) rows[id][column] = values(id);
+    const py::tuple field = fields[names[column]];
+    require(int32.equal(field[0]), "a column of the rules is not of int32");
+    const char* value = static_cast<const char*>(table.data()) + field[1].cast<int>();
+    const py::ssize_t stride = table.strides(0);
+    for (Row& row : rows) {
+      std::memcpy(&row[column], value, sizeof row[column]);
+      value += stride;
+    }
   }
   std::vector<Rule> rules;
   for (const Row& row : rows) rules.push_back(std::bit_cast<Rule>(row));

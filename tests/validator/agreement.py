@@ -73,7 +73,7 @@ def _bodies(sim):
     shown = planes.window("rank") == BODY
     cells = [planes.window(name)[shown] for name in ("material", "look", "heat")]
     columns = [table.rows[name] for name in ("id", "offset", "width", "height", "box", "shown")]
-    return [shown, table._padded_owner, table._arena[: table._used], *cells, *columns]
+    return [shown, table.padded_owner, table._arena[: table._used], *cells, *columns]
 
 
 @rule(_cells)

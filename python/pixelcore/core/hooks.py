@@ -18,14 +18,15 @@ class Hook(Generic[Arguments]):
     """Calls its listeners at once, in the order in which they were added."""
 
     def __init__(self) -> None:
-        self._listeners: list[Callable[Arguments, None]] = []
+        # What runs in every tick loops over these itself, which takes half the time of a call.
+        self.listeners: list[Callable[Arguments, None]] = []
         self._needs: list[Callable[[], object] | None] = []
 
     def add(
         self, listener: Callable[Arguments, None], *, needed: Callable[[], object] | None = None
     ) -> None:
         """While `needed` gives something false, the listener would do nothing."""
-        self._listeners.append(listener)
+        self.listeners.append(listener)
         self._needs.append(needed)
 
     def is_heard(self) -> bool:
@@ -33,7 +34,7 @@ class Hook(Generic[Arguments]):
         return any(needed is None or needed() for needed in self._needs)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        for listener in self._listeners:
+        for listener in self.listeners:
             listener(*args, **kwargs)
 
 
@@ -109,5 +110,6 @@ class Hooks:
 
     def body_cells(self, tick: int) -> BodyCells:
         bodies = BodyCells()
-        self.describe_bodies(tick, bodies)
+        for describe in self.describe_bodies.listeners:
+            describe(tick, bodies)
         return bodies

@@ -14,8 +14,10 @@ from pixelcore.errors import DamageError, UnknownNameError
 class MaterialMap:
     def __init__(self, saved: Materials, present: Materials) -> None:
         self.saved, self.present = saved, present
-        self._missing = [material.id for material in saved if material.name not in present]
-        ids = [0 if m.id in self._missing else present[m.name].id for m in saved]
+        self._missing, ids = list[int](), list(range(len(saved)))
+        if saved is not present:
+            self._missing = [material.id for material in saved if material.name not in present]
+            ids = [0 if m.id in self._missing else present[m.name].id for m in saved]
         self._ids = np.array(ids, np.uint8)
         self.keeps_ids = ids == list(range(len(ids)))
 

@@ -76,18 +76,21 @@ class Session:
             if ticks > 1 and sim.may_refuse_ticks():
                 self._rehearse(ticks, interrupt)
             events = self._undelivered
-            data = sim.data.seal() if ticks and sim.settings.history else None
+            has_history, autosaves = sim.settings.history, self.backing.autosave
+            data = sim.data.seal() if ticks and has_history else ""
             for _ in range(ticks):
-                self.timeline.before_tick()
-                if data:
+                if has_history:
+                    self.timeline.before_tick()
                     self._data_log.note(sim.tick, data, self._recorded)
                 self.clock_readings = readings = run_tick(sim)
                 if sim.events.waiting:
                     events += ((sim.tick, happening) for happening in sim.events.take())
                 if sim.watcher.noticed:
                     events += ((sim.tick, happening) for happening in sim.watcher.take())
-                self.timeline.after_tick(readings[-1] - readings[0])
-                self.backing.after_tick()
+                if has_history:
+                    self.timeline.after_tick(readings[-1] - readings[0])
+                if autosaves:
+                    self.backing.after_tick()
                 if interrupt.pending:
                     interrupt.deliver()
             self._undelivered = []

@@ -1,6 +1,7 @@
 """The cells of the window, and where in the world the window is."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ class Grid(Part):
     def add_plane(self, plane: Plane) -> None:
         """It takes no memory until `writable` is asked for it, and no room in a file while zero."""
         self.added_planes[plane.name] = plane
-        self.form = self.form.extended(**{plane.name: Maybe(Array(plane.dtype, 2))})
+        self.form = _with_plane(self.form, plane)
 
     def writable(self, name: str) -> NDArray[Any]:
         """An added plane without its border. Whoever writes to it must mark what they wrote."""
@@ -127,3 +128,9 @@ class Grid(Part):
 
     def upgrade(self, tree: State, version: int) -> None:
         tree[self.name] = tree[self.name] | {"seed": tree.pop("seed")}
+
+
+@lru_cache(maxsize=64)
+def _with_plane(form: Record, plane: Plane) -> Record:
+    """Every world adds the same planes, so all of them share the forms."""
+    return form.extended(**{plane.name: Maybe(Array(plane.dtype, 2))})

@@ -105,5 +105,4 @@ class Planes:
 def _aligned_zeros(shape: tuple[int, int], dtype: DTypeLike) -> NDArray[Any]:
     size = shape[0] * shape[1] * np.dtype(dtype).itemsize
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
-    return raw[start : start + size].view(dtype).reshape(shape)
+    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)

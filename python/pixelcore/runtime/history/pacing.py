@@ -22,17 +22,13 @@ class Pace:
         self._work_at_tick = self._usual_tick = 0.0
         self._was_slow = False
         self._costs = deque([0.0], maxlen=3)
+        # The seconds of work between two keyframes.
+        self.gap = KEYFRAME_SECONDS
 
     @property
     def cost(self) -> float:
         """The least of the last few keyframes', since the first has every chunk to pack."""
         return min(self._costs)
-
-    @property
-    def gap(self) -> float:
-        """The seconds of work between two keyframes."""
-        shortened = max(SMOOTH_SECONDS, LEAST_WORK_PER_KEYFRAME * self.cost)
-        return max(min(WORK_PER_KEYFRAME * self.cost, shortened), KEYFRAME_SECONDS)
 
     @property
     def is_due(self) -> bool:
@@ -52,6 +48,8 @@ class Pace:
     def after_keyframe(self, cost: float) -> None:
         self._costs.append(cost)
         self._work_at_keyframe = self.work
+        shortened = max(SMOOTH_SECONDS, LEAST_WORK_PER_KEYFRAME * self.cost)
+        self.gap = max(min(WORK_PER_KEYFRAME * self.cost, shortened), KEYFRAME_SECONDS)
 
     def go_back(self, work_at_keyframe: float, work: float) -> None:
         """For when the future is dropped."""

@@ -4,6 +4,7 @@ That tree gives its own version, so a chunk of an old file is upgraded when it i
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,15 +63,21 @@ class ChunkReader:
 
     def __init__(self, grid: Grid, parts: Parts, materials: MaterialMap) -> None:
         self._grid, self.parts, self.materials = grid, parts, materials
-        rules = grid.rules.materials
-        self._ranks = np.zeros((len(_HOLDS), 256), np.int8)
-        self._ranks[_MOVABLE, : len(rules)] = rules["rank"]
-        self._ranks[_FIXED, : len(rules)] = np.where(
-            rules["state"] == SOLID, TERRAIN, rules["rank"]
-        )
-        self._ranks[_IN_BODY] = BODY
-        self._fluid = np.zeros((len(_HOLDS), 256), np.uint8)
-        self._fluid[[_MOVABLE, _FIXED], : len(rules)] = (rules["state"] >= LIQUID) * FLUID
+
+    @cached_property
+    def _ranks(self) -> NDArray[np.int8]:
+        """By how a cell is held, and its material. So is `_fluid`."""
+        rules, ranks = self._grid.rules.materials, np.zeros((len(_HOLDS), 256), np.int8)
+        ranks[_MOVABLE, : len(rules)] = rules["rank"]
+        ranks[_FIXED, : len(rules)] = np.where(rules["state"] == SOLID, TERRAIN, rules["rank"])
+        ranks[_IN_BODY] = BODY
+        return ranks
+
+    @cached_property
+    def _fluid(self) -> NDArray[np.uint8]:
+        rules, fluid = self._grid.rules.materials, np.zeros((len(_HOLDS), 256), np.uint8)
+        fluid[[_MOVABLE, _FIXED], : len(rules)] = (rules["state"] >= LIQUID) * FLUID
+        return fluid
 
     def inside(self, corner: Corner, blob: Blob, shape: tuple[int, int]) -> Block:
         """A chunk of the saved window: it may show bodies, and has no parcels."""

@@ -73,14 +73,16 @@ class Automaton(Part):
         cuts, traded = self._kernels.react(cells, bodies, tick)
         if len(traded):
             hooks.traded(tick, traded)
-        hooks.cells_changed(tick, cuts)
+        for listener in hooks.cells_changed.listeners:
+            listener(tick, cuts)
         if recipes and findings:
             for blast in recipes.apply(tick, findings):
                 self.explode(tick, *blast)
         if tick % 2:
             return
         cuts, fuses = self._kernels.burn(cells, hooks.body_cells(tick), tick)
-        hooks.cells_changed(tick, cuts)
+        for listener in hooks.cells_changed.listeners:
+            listener(tick, cuts)
         if len(fuses):
             blasts, cuts = self._kernels.detonate(cells, hooks.body_cells(tick), tick, fuses)
             hooks.cells_changed(tick, cuts)

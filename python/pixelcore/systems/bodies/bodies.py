@@ -1,6 +1,7 @@
 """All bodies, as the rest of the world sees them. Places count from the window's corner."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Box
 from pixelcore.core.context import Context
-from pixelcore.core.forms import ById
+from pixelcore.core.forms import ById, Form, Record
 from pixelcore.core.grid.body_cells import BodyCells
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.moves import Move, Parcel
@@ -52,10 +53,9 @@ class Bodies(Part):
 
     def add_column(self, column: Column) -> Mapping[int, Any]:
         """Gives a live view of its values by body, without those that are at the default."""
-        field = {column.name: ById(column.form)}
-        self.form = self.form.extended(**field)
+        self.form = _with_column(self.form, column.name, column.form)
         if column.travels:
-            self.parcel_form = self.parcel_form.extended(**field)
+            self.parcel_form = _with_column(self.parcel_form, column.name, column.form)
         return self._table.add_column(column)
 
     # Looking
@@ -311,7 +311,7 @@ class Bodies(Part):
         stored.check_parcel(where, parcel)
 
     def _describe(self, tick: int, cells: BodyCells) -> None:
-        if not self._table.ids:
+        if not (self._table.has_rows and self._table.ids):
             return
         cells.owner, rows = self._table.owner, self._table.rows
         (chosen,) = ((rows["sheltered_until"] > tick) | rows["inert"]).nonzero()
@@ -322,3 +322,9 @@ class Bodies(Part):
 
     def _paint_colors(self, layer: NDArray[np.uint8], x: int, y: int) -> None:
         self._grid.kernels.bodies.paint_colors(self._table.arrays, x, y, layer)
+
+
+@lru_cache(maxsize=64)
+def _with_column(form: Record, name: str, values: Form) -> Record:
+    """Every world adds the same columns, so all of them share the forms."""
+    return form.extended(**{name: ById(values)})

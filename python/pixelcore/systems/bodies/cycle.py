@@ -63,19 +63,19 @@ class Cycle:
 
     def claim_physics(self, tick: int) -> None:
         """Terrain breaks loose with no claim. It comes first, so no tick fails half done."""
-        if not self.dynamics.built and len(self.table):
+        if self.table.has_rows and not self.dynamics.built and len(self.table):
             self.dynamics.port.claim()
 
     def simulate(self, tick: int) -> None:
         self._in_tick, self.impacts, self.dynamics.joint_loads = True, (), NO_LOADS
-        if not self.table.ids:
+        if not (self.table.has_rows and self.table.ids):
             return
         if unsplit := self.table.sparse["unsplit"]:
             self._examine(list(map(self.table.row_of, sorted(unsplit))), tick, undamaged=True)
         self._began_active = self.dynamics.active
         self.dynamics.lull(tick)
         before = self.table.rows["motion"][:, 4:6].copy() if self.dynamics.active else None
-        self.impacts = self.dynamics.step(tick, bool(self._marks() & Mark.FOR_BUOYANCY))
+        self.impacts = self.dynamics.step(tick, self._any_marked(Mark.FOR_BUOYANCY))
         if self.impacts:
             self._events.waiting += impact_happenings(self._grid, self.table, self.impacts, before)
         if brittle := self.table.sparse["shatters_at"]:
@@ -85,28 +85,30 @@ class Cycle:
                         self.shatter(tick, struck, impact.point)
 
     def show(self, tick: int) -> None:
-        if not self.table.ids:
+        if not (self.table.has_rows and self.table.ids):
             return
         # A new grain of the reserve may lie in a body, and only a blit lets it out.
         reserve = self._grains.reserve
         new_grains = len(reserve) and reserve is not self._reserve_at_blit
         moved = self.dynamics.active or self._began_active
-        if moved or new_grains or self._marks() & Mark.FOR_BLIT:
+        if moved or new_grains or self._any_marked(Mark.FOR_BLIT):
             self.blit(tick)
             self.dynamics.active &= self.dynamics.simulated
 
     def finish(self, tick: int) -> None:
-        if self.table.ids:
-            marks = self._marks()
-            if marks & Mark.FOR_READBACK:
+        if self.table.has_rows and self.table.ids:
+            changed = self._any_marked(Mark.FOR_READBACK | Mark.FOR_COLLIDERS)
+            if changed and self._any_marked(Mark.FOR_READBACK):
                 self.read_back(tick)
-            if marks & (Mark.FOR_READBACK | Mark.FOR_COLLIDERS) or self.dynamics.active:
+            if changed or self.dynamics.active:
                 self.dynamics.watch_ground(moved=self.dynamics.active)
         if self._worn:
             self._reshape_in_turn(tick)
         self._in_tick = False
 
     def after_change(self, tick: int, cuts: NDArray[np.int32]) -> None:
+        if not (self.table.has_rows or len(cuts)):
+            return
         if self.table.ids:
             self.read_back(tick)
         if len(cuts) and not self._collapses:
@@ -266,8 +268,8 @@ class Cycle:
             grains.reserve, grains.reserve_grew = changed, True
         self._reserve_at_blit = grains.reserve
 
-    def _marks(self) -> int:
-        return int(np.bitwise_or.reduce(self._grid.planes.tiles, axis=None))
+    def _any_marked(self, marks: int) -> bool:
+        return self._grid.kernels.automaton.any_marked(self._grid.cells, marks)
 
     def _hold(self, grains: GrainArray | None) -> None:
         if grains is not None:

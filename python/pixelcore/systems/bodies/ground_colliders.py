@@ -1,5 +1,7 @@
 """Colliders for the terrain near bodies, a tile at a time."""
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,10 +21,13 @@ class GroundColliders:
         self._grid, self._table = grid, table
         self._watched: NDArray[np.uint8] = np.zeros(grid.planes.tiles.size, np.uint8)
         self._surface_of, self._surfaces = _number_surfaces(grid.materials)
-        # For each watched tile and its margin: 0, or the number of the ground's surface.
-        self._cells: NDArray[np.uint8] = np.zeros((grid.planes.tiles.size, SIDE, SIDE), np.uint8)
         self.unsent: set[int] = set()
         self._outlines: dict[int, bytes] = {}  # of the tiles that physics has
+
+    @cached_property
+    def _cells(self) -> NDArray[np.uint8]:
+        """For each watched tile and its margin: 0, or the number of the ground's surface."""
+        return np.zeros((len(self._watched), SIDE, SIDE), np.uint8)
 
     def forget(self) -> None:
         """For when physics is cleared, or the cells are not those that were watched."""
@@ -74,6 +79,7 @@ class GroundColliders:
         return vertices, starts, numbers
 
 
+@lru_cache(maxsize=8)
 def _number_surfaces(materials: Materials) -> tuple[NDArray[np.uint8], Surfaces]:
     """A number from 1 for each material, which those that feel alike share, and what each means.
 

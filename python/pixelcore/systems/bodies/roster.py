@@ -1,12 +1,14 @@
 """The bodies that physics has, and the making of their entries and colliders."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.grid import Grid
+from pixelcore.core.materials import Materials
 from pixelcore.systems.bodies.seats import fit_lids
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics.port import ENTRY, Collider, Physics
@@ -18,8 +20,7 @@ _FAR = 1024
 class Roster:
     def __init__(self, grid: Grid, table: Table) -> None:
         self._grid, self._table = grid, table
-        self._surfaces = np.zeros((256, 2))
-        self._surfaces[: len(grid.materials)] = [(m.friction, m.bounce) for m in grid.materials]
+        self._surfaces = _surfaces_of(grid.materials)
         self.sent: set[int] = set()
         # Each follows from a body's pixels, and is kept until the body is reshaped.
         self.colliders: dict[int, Collider] = {}
@@ -86,3 +87,11 @@ class Roster:
 def _gathered(values: Mapping[int, int], bodies: list[int]) -> NDArray[np.intp]:
     """The value of each body, or 0."""
     return np.fromiter(map(values.get, bodies, repeat(0)), np.intp, len(bodies))
+
+
+@lru_cache(maxsize=8)
+def _surfaces_of(materials: Materials) -> NDArray[np.float64]:
+    """Friction and bounce for each value of a byte. Worlds of one set of materials share it."""
+    surfaces = np.zeros((256, 2))
+    surfaces[: len(materials)] = [(each.friction, each.bounce) for each in materials]
+    return surfaces

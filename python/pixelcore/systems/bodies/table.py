@@ -93,7 +93,7 @@ class Table:
         if self._departed:
             self._drop_departed()
         if self._arrays is None:
-            arrays = self._spare_rows, self._arena, self._padded_owner
+            arrays = self._spare_rows, self._arena, self.padded_owner
             make = self._grid.kernels.bodies.BodyArrays
             self._arrays = make(*arrays, self._grid.width, self.surveyed)
             self._arrays.use_rows(len(self._rows))
@@ -101,7 +101,18 @@ class Table:
 
     @property
     def padded_owner(self) -> NDArray[np.uint32]:
+        """It is made at its first use, which in a world with no bodies never comes."""
+        if self._padded_owner is None:
+            # Rows a power of two apart would compete for a few lines of the processor's cache.
+            height, width = self._grid.height, self._grid.width
+            self._padded_owner = np.zeros((height, width + 16 * (width % 64 == 0)), np.uint32)
         return self._padded_owner
+
+    @property
+    def owner(self) -> NDArray[np.uint32]:
+        if self._owner is None:
+            self._owner = self.padded_owner[:, : self._grid.width]
+        return self._owner
 
     def add_column(self, column: Column) -> Mapping[int, Any]:
         self._columns[column.name], self.sparse[column.name] = column, {}
@@ -279,10 +290,8 @@ class Table:
         return form.rebuilt(form.default)
 
     def _clear_owners(self) -> None:
-        # Rows a power of two apart would compete for a few lines of the processor's cache.
-        height, width = self._grid.height, self._grid.width
-        self._padded_owner = np.zeros((height, width + 16 * (width % 64 == 0)), np.uint32)
-        self.owner: NDArray[np.uint32] = self._padded_owner[:, :width]
+        self._padded_owner: NDArray[np.uint32] | None = None
+        self._owner: NDArray[np.uint32] | None = None
         # What the kernels remember of each tile, to skip work. It is no part of the state.
         self.surveyed: NDArray[np.uint8] = np.zeros(self._grid.planes.tiles.shape, np.uint8)
         self._arrays: BodyArrays | None = None
@@ -297,6 +306,8 @@ class Table:
             self._spare_rows, self._arrays = grown, None
             self._row_bytes = grown.view(np.uint8).data
         self._rows: NDArray[np.void] = self._spare_rows[:count]
+        # It counts departed bodies too, but a world with no bodies tests it quicker than `ids`.
+        self.has_rows = count > 0
         self._by_offset = None
         if self._arrays:
             self._arrays.use_rows(count)

@@ -179,7 +179,8 @@ class Joints(Part):
     # Breaking, and following the matter that the ends hold
 
     def _bear_loads(self, tick: int) -> None:
-        if not len((loads := self._bodies.joint_loads).ids):
+        # Most worlds have never had a joint, and this runs in every tick.
+        if self.ids.next == 1 or not len((loads := self._bodies.joint_loads).ids):
             return
         links = self.table.rows
         rows = links["id"].searchsorted(loads.ids)
@@ -215,7 +216,7 @@ class Joints(Part):
                     self._break(joint, "anchor")
 
     def _check_terrain(self, tick: int, cuts: object) -> None:
-        if self.table.has_body(WORLD):
+        if self.ids.next > 1 and self.table.has_body(WORLD):
             for joint in ends.lost_terrain(self.table.rows, self._grid).tolist():
                 self._break(joint, "anchor")
 

@@ -42,7 +42,7 @@ class LinkTable:
         self._rows, self._count = rows.copy(), len(rows)
         self._row_of = {joint: row for row, joint in enumerate(rows["id"].tolist())}
         self._by_body: dict[int, set[int]] = defaultdict(set)
-        for joint, *bodies in rows[["id", *ENDS]].tolist():
+        for joint, *bodies in rows[["id", *ENDS]].tolist() if len(rows) else ():
             for body in bodies:
                 self._by_body[body].add(joint)
 

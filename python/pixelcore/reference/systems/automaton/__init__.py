@@ -10,6 +10,7 @@ from pixelcore.reference.systems.automaton.reserve import FullPools, settle
 __all__ = [
     "FullPools",
     "aim",
+    "any_marked",
     "awake",
     "burn",
     "detonate",
@@ -25,3 +26,8 @@ __all__ = [
 def awake(cells: Cells) -> bool:
     """Whether a tick may change anything. The twins never sleep."""
     return True
+
+
+def any_marked(cells: Cells, marks: int) -> bool:
+    """Whether any tile has one of these marks."""
+    return bool((cells.planes.tiles & marks).any())
