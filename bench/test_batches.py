@@ -11,18 +11,18 @@ import pytest
 from batch_scenes import COUNT, SIDE, busy
 from timing import in_turns
 
-TICKS = 20
+TICKS, LONE = 20, 64
 
 
-def stepping(scene, ticks, threads=1):
+def stepping(scene, count, ticks, threads=1):
     """Each call runs the same ticks, in steps of this many."""
-    batch = busy(scene, threads=threads)
+    batch = busy(scene, count, threads)
     return lambda: [batch.step(ticks) for _ in range(TICKS // ticks)]
 
 
-def lone_worlds(scene, count=64):
-    batch = busy(scene, count)
-    worlds = [batch.world(i) for i in range(count)]
+def lone_worlds(scene):
+    batch = busy(scene, LONE)
+    worlds = [batch.world(i) for i in range(LONE)]
     return lambda: [world.step() for world in worlds for _ in range(TICKS)]
 
 
@@ -30,15 +30,17 @@ def lone_worlds(scene, count=64):
 def test_a_tick(table, scene):
     """A step of 20 ticks copies each world only once, and so shows what the kernels take."""
     work, options = f"A tick of {scene}", {"calls": 2, "turn": 1}
-    sides = {f"`step({ticks})`": partial(stepping, scene, ticks) for ticks in (TICKS, 4, 1)}
-    sides["`step(4)`, 2 threads"] = partial(stepping, scene, 4, threads=2)
+    # A turn of many seconds would let the machine drift between the sides.
+    count = COUNT // 8 if "dynamic" in scene else COUNT
+    sides = {f"`step({ticks})`": partial(stepping, scene, count, ticks) for ticks in (TICKS, 4, 1)}
+    sides["`step(4)`, 2 threads"] = partial(stepping, scene, count, 4, threads=2)
     sides["Lone worlds"] = partial(lone_worlds, scene)
-    taken = in_turns(list(sides.values()), rounds=table.rounds(3), **options)
-    ticks = [seconds / (COUNT * TICKS) for seconds in taken[:-1]] + [taken[-1] / (64 * TICKS)]
+    taken = in_turns(list(sides.values()), rounds=table.rounds(5), **options)
+    ticks = [seconds / (count * TICKS) for seconds in taken[:-1]] + [taken[-1] / (LONE * TICKS)]
     longest, four, one, shared, _ = (seconds.mean() for seconds in ticks)
     kernels = longest - (one - longest) / (TICKS - 1)
-    notes = [f"{kernels / mean:.0%} in the kernels" for mean in (longest, four, one)]
-    notes += [f"{four / shared:.2f}× the rate of one", "`World.step()` on 64 of them"]
+    notes = [f"{min(kernels / mean, 1):.0%} in the kernels" for mean in (longest, four, one)]
+    notes += [f"{four / shared:.2f}× the rate of one", f"`World.step()` on {LONE} of them"]
     for side, seconds, note in zip(sides, ticks, notes, strict=True):
         table.add(work, side, seconds, note)
 
