@@ -63,7 +63,7 @@ class Grid(Part):
     def add_plane(self, plane: Plane) -> None:
         """It takes no memory until `writable` is asked for it, and no room in a file while zero."""
         self.added_planes[plane.name] = plane
-        self.form = _with_plane(self.form, plane)
+        self.form = _with_plane(self.form, plane.name, np.dtype(plane.dtype))
 
     def writable(self, name: str) -> NDArray[Any]:
         """An added plane without its border. Whoever writes to it must mark what they wrote."""
@@ -131,6 +131,6 @@ class Grid(Part):
 
 
 @lru_cache(maxsize=64)
-def _with_plane(form: Record, plane: Plane) -> Record:
+def _with_plane(form: Record, name: str, dtype: np.dtype[Any]) -> Record:
     """Every world adds the same planes, so all of them share the forms."""
-    return form.extended(**{plane.name: Maybe(Array(plane.dtype, 2))})
+    return form.extended(**{name: Maybe(Array(dtype, 2))})

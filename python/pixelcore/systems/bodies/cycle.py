@@ -269,7 +269,8 @@ class Cycle:
         self._reserve_at_blit = grains.reserve
 
     def _any_marked(self, marks: int) -> bool:
-        return self._grid.kernels.automaton.any_marked(self._grid.cells, marks)
+        marked: bool = self._grid.kernels.automaton.any_marked(self._grid.cells, marks)
+        return marked
 
     def _hold(self, grains: GrainArray | None) -> None:
         if grains is not None:

@@ -57,6 +57,10 @@ def words(pixels: Pixels) -> NDArray[np.uint64]:
 
 
 class Table:
+    _padded_owner: NDArray[np.uint32] | None
+    _owner: NDArray[np.uint32] | None
+    _arrays: "BodyArrays | None"
+
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._clear_owners()
@@ -290,11 +294,10 @@ class Table:
         return form.rebuilt(form.default)
 
     def _clear_owners(self) -> None:
-        self._padded_owner: NDArray[np.uint32] | None = None
-        self._owner: NDArray[np.uint32] | None = None
+        self._padded_owner = self._owner = None
         # What the kernels remember of each tile, to skip work. It is no part of the state.
         self.surveyed: NDArray[np.uint8] = np.zeros(self._grid.planes.tiles.shape, np.uint8)
-        self._arrays: BodyArrays | None = None
+        self._arrays = None
 
     def _lines(self) -> NDArray[np.uint8]:
         return self.rows.view(np.uint8).reshape(-1, ROW.itemsize)
