@@ -3,13 +3,14 @@
 import importlib.util
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 import gymnasium
 import numpy as np
 from tables import number
 from timing import Timed, in_turns, seconds_of
 
-import pixelcore.gym
+import pixelcore.gym  # noqa: F401 (it registers the environments)
 
 TASKS = ("PushSand", "Demolish", "BuildChannel")
 WORLDS, SYNC_WORLDS = 1024, 64
@@ -104,7 +105,8 @@ def test_steps(table):
         table.add("A step of a world", side, seconds, note, **columns, Moving=moving)
 
     for task, seconds in zip(TASKS, tasks, strict=True):
-        ticks, moving = getattr(pixelcore.gym, task).ticks, f"{plays[task].moving:.0%}"
+        spec = gymnasium.spec(f"pixelcore/{task}-v0")
+        ticks, moving = resolve_name(spec.kwargs["task"]).ticks, f"{plays[task].moving:.0%}"
         note = f"{WORLDS:,} worlds: actions, ticks, rewards, observations and resets"
         add(f"`{task}-v0`", seconds / WORLDS, ticks, moving, note)
     note = (

@@ -3,8 +3,6 @@
 import sys
 
 MOVE_SAND = "pixelcore/MoveSand-v0"
-# The most steps in an episode of each task.
-_TASK_STEPS = {"PushSand": 60, "Demolish": 100, "BuildChannel": 120}
 
 
 def register_environments() -> None:
@@ -13,11 +11,15 @@ def register_environments() -> None:
     if not registration or MOVE_SAND in registration.registry:
         return
     registration.register(MOVE_SAND, "pixelcore.gym:MoveSand", max_episode_steps=300)
-    for task, steps in _TASK_STEPS.items():
+    for module, task, most_steps in (
+        ("push_sand", "PushSand", 60),
+        ("demolish", "Demolish", 100),
+        ("build_channel", "BuildChannel", 120),
+    ):
         registration.register(
             f"pixelcore/{task}-v0",
             "pixelcore.gym:TaskEnv",
             vector_entry_point="pixelcore.gym:TaskVectorEnv",
-            max_episode_steps=steps,
-            kwargs={"task": f"pixelcore.gym:{task}"},
+            max_episode_steps=most_steps,
+            kwargs={"task": f"pixelcore.gym.tasks.{module}:{task}"},
         )

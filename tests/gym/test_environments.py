@@ -13,7 +13,8 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
 
 import pixelcore as pc
-from pixelcore.gym import PushSand, TaskEnv, TaskVectorEnv
+from pixelcore.gym import TaskEnv, TaskVectorEnv
+from pixelcore.gym.tasks.push_sand import PushSand
 from task_policies import POLICIES, row_of
 
 each_name = pytest.mark.parametrize("name", [f"pixelcore/{task}-v0" for task in POLICIES])

@@ -5,7 +5,8 @@ import pytest
 from gymnasium import spaces
 
 import pixelcore as pc
-from pixelcore.gym import Levels, Task, TaskEnv, TaskVectorEnv, rects
+from pixelcore.gym import Task, TaskEnv, TaskVectorEnv, rects
+from pixelcore.gym.levels import Levels
 
 MATERIALS = pc.Materials.default()
 
@@ -92,3 +93,11 @@ def test_levels_are_filled_as_worlds_are():
         world.fill(pc.Rect(*box), "stone")
         world.write([[id_]], (2, 2))
         assert np.array_equal(cells, world.read())
+
+
+@pytest.mark.parametrize("ids", [256 + 3, [1, -255], 1.5, None])
+def test_a_level_refuses_ids_that_would_wrap_round_to_another_material(ids):
+    made = levels([1, 2])
+    with pytest.raises(ValueError, match="ids from 0 to"):
+        made.fill((0, 0, 2, 2), ids)
+    assert not made.ids.any()

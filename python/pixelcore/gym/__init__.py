@@ -9,14 +9,10 @@ except ImportError as error:
         "pixelcore.gym needs Gymnasium: install the gymnasium package, or the gym extra"
     ) from error
 
-from pixelcore.gym.episodes import TaskState
-from pixelcore.gym.level import Levels, rects
+from pixelcore.gym.levels import rects
 from pixelcore.gym.move_sand import MoveSand
 from pixelcore.gym.single import TaskEnv
 from pixelcore.gym.task import Task
-from pixelcore.gym.tasks.build_channel import BuildChannel
-from pixelcore.gym.tasks.demolish import Demolish
-from pixelcore.gym.tasks.push_sand import PushSand
 from pixelcore.gym_registry import register_environments
 
 # MoveSand has always run on Gymnasium 1.0, which lacks what the vector environment needs.
@@ -28,17 +24,6 @@ else:
         raise MissingPackageError("the vector environment of a task needs Gymnasium 1.1 or later")
 
 
-__all__ = [
-    "BuildChannel",
-    "Demolish",
-    "Levels",
-    "MoveSand",
-    "PushSand",
-    "Task",
-    "TaskEnv",
-    "TaskState",
-    "TaskVectorEnv",
-    "rects",
-]
+__all__ = ["MoveSand", "Task", "TaskEnv", "TaskVectorEnv", "rects"]
 
 register_environments()

@@ -15,7 +15,7 @@ from pixelcore.api import rows
 from pixelcore.api.batch import WorldBatch
 from pixelcore.core import checks
 from pixelcore.errors import BadTypeError, BadValueError, PixelcoreError
-from pixelcore.gym.level import Levels, Seeds, following
+from pixelcore.gym.levels import Levels, Seeds, next_seeds
 from pixelcore.gym.task import State, Task
 
 Observation = dict[str, NDArray[Any]]
@@ -93,7 +93,7 @@ class Episodes:
             if seed is not None:
                 latest[row] = seed % 2**64
         progress = np.zeros(len(which), _PROGRESS)
-        progress["seed"] = new_seeds = following(latest)
+        progress["seed"] = new_seeds = next_seeds(latest)
         cells, fields = self._lay_out(new_seeds)
         self.worlds.reset(ids=cells, seeds=new_seeds, where=which)
         self._write_fields(which, fields)

@@ -13,8 +13,8 @@ from pixelcore.core import checks
 from pixelcore.core.regions import Rect
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.errors import BadValueError
-
-Observation = dict[str, NDArray[Any]]
+from pixelcore.gym.arguments import checked_render_mode
+from pixelcore.gym.episodes import Observation
 
 _WIDTH, _HEIGHT, _FLOOR = 64, 48, 44
 _GOAL_WIDTH, _GOAL_HEIGHT = 16, 14
@@ -37,9 +37,7 @@ class MoveSand(gymnasium.Env[Observation, NDArray[np.int64]]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": TICKS_PER_SECOND // _TICKS}  # noqa: RUF012
 
     def __init__(self, render_mode: str | None = None) -> None:
-        if render_mode is not None:
-            render_mode = checks.choice("render_mode", render_mode, ("rgb_array",))
-        self.render_mode = render_mode
+        self.render_mode = checked_render_mode(render_mode)
         self.action_space = spaces.MultiDiscrete([3, 3, 3])
         self.observation_space: spaces.Space[Any] = spaces.Dict(
             image=spaces.Box(0, 255, (_HEIGHT, _WIDTH, 4), np.uint8),

@@ -16,7 +16,7 @@ Info = dict[str, Any]
 
 
 class TaskEnv(gymnasium.Env[Observation, Any]):
-    """It never truncates: `gymnasium.make` adds the wrapper that does."""
+    """A task as one environment. It never truncates: `gymnasium.make` adds a wrapper for that."""
 
     metadata = metadata_of(Task)
 

@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from pixelcore.api.batch import WorldBatch
 from pixelcore.core.materials import Materials
-from pixelcore.gym.level import Levels
+from pixelcore.gym.levels import Levels
 
 # A record for each world, with the fields that `Task.lay_out` named.
 State = NDArray[np.void]
 
 
 class Task(ABC):
-    """Subclass it, and give an instance to `TaskEnv` or `TaskVectorEnv`.
+    """Subclass it, and give the class or an instance to `TaskEnv` or `TaskVectorEnv`.
 
     Every array has a row for each world, and no row may depend on another. A task keeps nothing in
     itself: all that changes is in the worlds and in `state`, whose fields can be written to.

@@ -77,7 +77,7 @@ class TaskVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             raise ResetNeededError(
                 f"the episode of environment {over[0]} is over; reset it with a reset_mask"
             )
-        # Those that are over take this step too, which spares every task a choice of worlds.
+        # Episodes that are over take this step too, so that a task always acts on all worlds.
         rewards = episodes.step(actions)
         if len(over) and mode == AutoresetMode.NEXT_STEP:
             episodes.reset(over)

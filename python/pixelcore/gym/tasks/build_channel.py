@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from pixelcore.api.batch import WorldBatch
-from pixelcore.gym.level import Levels, rects
+from pixelcore.gym.levels import Levels, rects
 from pixelcore.gym.task import State, Task
 
 _WALLS = 4

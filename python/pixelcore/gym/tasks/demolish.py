@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pixelcore.api.batch import WorldBatch
 from pixelcore.core.materials import Materials
-from pixelcore.gym.level import Levels, rects
+from pixelcore.gym.levels import Levels, rects
 from pixelcore.gym.task import State, Task
 
 _DOSES = ("fire", "acid", "gunpowder")

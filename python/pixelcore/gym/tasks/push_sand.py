@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from pixelcore.api.batch import WorldBatch
-from pixelcore.gym.level import Levels, rects
+from pixelcore.gym.levels import Levels, rects
 from pixelcore.gym.task import State, Task
 
 _PIT_WIDTH, _PIT_DEPTH, _DRAIN_WIDTH = 12, 14, 6
@@ -34,8 +34,10 @@ class PushSand(Task):
         levels.fill(rects(_DRAIN_WIDTH, floor, self.width, self.height), "bedrock")
         levels.fill(rects(goal + _PIT_WIDTH, 0, self.width, floor), "bedrock")
         levels.fill(rects(goal, floor, _PIT_WIDTH, _PIT_DEPTH), "air")
-        levels.fill(rects(kerb, floor - (high := levels.integers(0, 3)), 2, high), "bedrock")
+        kerb_height = levels.integers(0, 3)
+        levels.fill(rects(kerb, floor - kerb_height, 2, kerb_height), "bedrock")
         for row in range(1, 10):
+            # A heap with fewer rows than this gets a rect of no height.
             levels.fill(rects(heap - row, floor - rows + row - 1, 2 * row, row <= rows), "sand")
 
         mirrored = levels.integers(0, 2) == 1

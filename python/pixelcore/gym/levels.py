@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pixelcore.core import checks
 from pixelcore.core.materials import Materials
 from pixelcore.errors import BadValueError
 
 Seeds = NDArray[np.uint64]
 
 
-def following(seeds: Seeds, stream: int = 1) -> Seeds:
+def next_seeds(seeds: Seeds, stream: int = 1) -> Seeds:
     """The next seed after each, by SplitMix64. Each stream gives an unrelated one."""
     bits: Seeds = seeds + np.uint64(stream * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
@@ -34,7 +35,7 @@ class Levels:
     def __init__(self, seeds: Seeds, width: int, height: int, materials: Materials) -> None:
         self.ids = np.zeros((len(seeds), height, width), np.uint8)
         self._seeds, self._materials = seeds, materials
-        # The first stream leads to the next episode.
+        # Each draw takes a stream of its own. Stream 1 is kept for the seed of the next episode.
         self._stream = 1
 
     def __len__(self) -> int:
@@ -46,7 +47,7 @@ class Levels:
         if (span < 1).any():
             raise BadValueError("integers needs a high that is above its low, for every level")
         self._stream += 1
-        draws = following(self._seeds, self._stream) % span.astype(np.uint64)
+        draws = next_seeds(self._seeds, self._stream) % span.astype(np.uint64)
         return np.add(draws.astype(np.int64), low, dtype=np.int64)
 
     def fill(self, rects: ArrayLike, material: str | ArrayLike) -> None:
@@ -54,10 +55,15 @@ class Levels:
         x, y, width, height = np.reshape(rects, (-1, 4)).T[..., None]
         columns, rows = np.arange(self.ids.shape[2]), np.arange(self.ids.shape[1])
         across, down = (columns >= x) & (columns < x + width), (rows >= y) & (rows < y + height)
-        ids = self._materials[material].id if isinstance(material, str) else material
+        ids = np.asarray(self._materials[material].id if isinstance(material, str) else material)
+        if ids.dtype.kind not in "iu" or ((ids < 0) | (ids >= len(self._materials))).any():
+            raise BadValueError(
+                f"material must be a name, or ids from 0 to {len(self._materials) - 1},"
+                f" not {checks.shown(material)}"
+            )
         # Only the rows that some level fills are visited, since most rects are flat.
         (used,) = down.any(axis=0).nonzero()
         if len(used):
             band = slice(used[0], used[-1] + 1)
             inside = down[:, band, None] & across[:, None]
-            np.copyto(self.ids[:, band], np.reshape(ids, (-1, 1, 1)).astype(np.uint8), where=inside)
+            np.copyto(self.ids[:, band], ids.reshape(-1, 1, 1).astype(np.uint8), where=inside)
