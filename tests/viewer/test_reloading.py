@@ -168,3 +168,21 @@ def test_a_saved_world_takes_the_file_and_goes_on_saving_to_its_own(file, endles
     app.mode.world.close()
     with pc.World.open("old.pxw") as saved:
         assert saved.materials["goo"].color == "#ff0000" and saved.count("goo") > 0
+
+
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_work_goes_to_a_new_file_when_another_program_has_saved_to_the_old_one(file, reloaded):
+    floored(materials=file.materials).save("old.pxw")
+    os.utime("old.pxw", (0, 0))
+    app = app_on(pc.World.open("old.pxw", history=600), file)
+    type_in(app, " /goo\n")
+    hold(app, 10, 10)
+    if reloaded:
+        save(app, RED)
+    theirs = pc.World(8, 8)
+    theirs.save("old.pxw")
+    tap(app, "ctrl+s")
+    assert "program has saved to it" in app.stage.notice and app.mode.unsaved_work
+    tap(app, "ctrl+s")
+    assert pc.World.open("old.pxw").checksum() == theirs.checksum()
+    assert pc.World.open("test.pxw").count("goo") > 0

@@ -179,14 +179,13 @@ class App:
             self.stage.say(str(error))
 
     def _run_command(self, key: str) -> None:
-        field = self.stage.field
+        was_typing = self.stage.field is not None
         for controls in self.controls().values():
             for control in controls:
                 if key in control.actions:
                     control.actions[key]()
-        if (
-            self.stage.field and not field
-        ):  # The command has opened the search, which must be in sight.
+        # If the command has opened the search, nothing may cover it.
+        if self.stage.field and not was_typing:
             self.page, self.help = "", None
 
     def _end_typing(self, field: Field, key: str) -> None:

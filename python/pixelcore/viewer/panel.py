@@ -160,7 +160,7 @@ class Panel:
             place = _MARGIN * scale, middle * scale
             text.write(image, title.upper(), *place, 10 * scale, FAINT, room=room)
         for button, (x, y, *size) in zip(_buttons_of(self._sections), self._places, strict=True):
-            # A face is kept for long, and must not keep the world that an action leads to.
+            # Faces are cached, and an action in the cache would keep a whole world alive.
             looks = replace(button, action=None, hint="")
             image.paste(_face(looks, button.action is not None, *size, scale), (x, y))
         self._picture = Picture(np.array(image))

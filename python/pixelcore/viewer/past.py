@@ -13,7 +13,7 @@ _MAX_UNDOS = 256
 _MAX_EARLIER_WORLDS = 16
 
 
-class Mark(NamedTuple):
+class UndoStep(NamedTuple):
     """Just before an edit. `settings` and `camera` are the viewer's, which a moment lacks."""
 
     world: World
@@ -27,10 +27,10 @@ class Past:
         self.world = world
         # Oldest first. Each stands at the moment from which the next one went on.
         self._earlier: list[World] = []
-        self._marks: list[Mark] = []
+        self._steps: list[UndoStep] = []
 
-    def remember(self, mark: Mark) -> None:
-        self._marks = [*self._marks[-_MAX_UNDOS:], mark]
+    def remember(self, step: UndoStep) -> None:
+        self._steps = [*self._steps[-_MAX_UNDOS:], step]
 
     def go_on_in(self, successor: World) -> None:
         self._earlier.append(self.world)
@@ -52,22 +52,22 @@ class Past:
             self._return_to_earlier_world()
         world = self.world
         world.rewind(min(ticks, world.tick - world.history[0]))
-        self._marks = [m for m in self._marks if m.world is not world or m.moment < world.moment]
+        self._steps = [s for s in self._steps if s.world is not world or s.moment < world.moment]
 
-    def undo(self) -> Mark:
+    def undo(self) -> UndoStep:
         """Goes back to just before the last edit."""
         self._require_history()
-        mark = self._marks[-1] if self._marks else None
-        is_kept = mark is not None and mark.world in (*self._earlier, self.world)
-        if not (mark and is_kept and mark.moment.tick in mark.world.history):
+        step = self._steps[-1] if self._steps else None
+        is_kept = step is not None and step.world in (*self._earlier, self.world)
+        if not (step and is_kept and step.moment.tick in step.world.history):
             raise BadValueError("There is nothing recent enough to undo")
-        mark.world.seek(mark.moment)
-        while self.world is not mark.world:
+        step.world.seek(step.moment)
+        while self.world is not step.world:
             self._return_to_earlier_world()
-        return self._marks.pop()
+        return self._steps.pop()
 
     def _return_to_earlier_world(self) -> None:
-        self._marks = [mark for mark in self._marks if mark.world is not self.world]
+        self._steps = [step for step in self._steps if step.world is not self.world]
         self.world.close()
         self.world = self._earlier.pop()
 

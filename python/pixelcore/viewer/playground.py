@@ -100,9 +100,8 @@ class Playground(Mode):
         elif clock.paused:
             motion = "paused"
         else:
-            motion = f"speed {clock.speed:g}×" + (
-                f", slowed to {clock.pace:.0%}" * (clock.pace < 0.9)
-            )
+            slowed = f", slowed to {clock.pace:.0%}" if clock.pace < 0.9 else ""
+            motion = f"speed {clock.speed:g}×{slowed}"
         recording = "recording   " if self._recorder else ""
         state = f"{recording}{motion}   {self.world.tick / TICKS_PER_SECOND:.1f} s"
         return readout(self.world, cell) if cell else "", state

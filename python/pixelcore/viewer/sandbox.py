@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pixelcore.api.inspector import Inspector
 from pixelcore.api.world import World
 from pixelcore.core.regions import Rect
+from pixelcore.errors import FileError
 from pixelcore.viewer import files
 from pixelcore.viewer.camera import Camera
 from pixelcore.viewer.mode import Stage
-from pixelcore.viewer.past import Mark, Past
+from pixelcore.viewer.past import Past, UndoStep
 
 # The viewer's settings lie under this key of `World.data`, so saves and rewinds hold them.
 _SETTINGS = "pixelcore.viewer"
@@ -27,8 +28,10 @@ class Sandbox:
         self.camera = Camera(stage, world.window, self.inspector.is_endless)
         self.path: Path | None = world.path
         self.edited = False
-        # The world that knows what the file holds, and so can tell if another has saved to it.
-        self._last_saver = world
+        # Only the world that last saved can tell if another program has saved to the file since.
+        # After a reload of materials, the time of the file's last change has to tell that.
+        self._last_saver, self._saved_at = world, _time_of(self.path)
+        self._was_refused = False
 
     @property
     def world(self) -> World:
@@ -57,9 +60,10 @@ class Sandbox:
     @contextmanager
     def editing(self) -> Iterator[World]:
         """Starts one step of undo, unless the edit is refused."""
-        mark = Mark(self.world, self.world.moment, self.settings, (self.camera.x, self.camera.y))
-        yield self.world
-        self._past.remember(mark)
+        world, camera = self.world, self.camera
+        step = UndoStep(world, world.moment, self.settings, (camera.x, camera.y))
+        yield world
+        self._past.remember(step)
         self.edited = True
 
     def begin_edit(self) -> None:
@@ -68,10 +72,10 @@ class Sandbox:
             pass
 
     def undo(self) -> None:
-        window, mark = self.world.window, self._past.undo()
-        self._store_settings(mark.settings)
+        window, step = self.world.window, self._past.undo()
+        self._store_settings(step.settings)
         if self.world.window != window:
-            self.camera.x, self.camera.y = mark.camera
+            self.camera.x, self.camera.y = step.camera
         self.inspector, self.edited = Inspector(self.world), True
 
     def rewind(self, ticks: int) -> None:
@@ -89,15 +93,37 @@ class Sandbox:
             self._last_saver = successor
 
     def save(self, name: str) -> None:
+        """If its own file is refused twice running, it makes a new one, so no work is stranded."""
         world = self.world
-        if world is self._last_saver and world.path:
-            world.save()
-        else:
-            world.save(self.path or files.unused_path(name, ".pxw"))
-        self.path, self._last_saver, self.edited = world.path, world, False
+        if not (self.path and self._save_to(self.path)):
+            world.save(files.unused_path(name, ".pxw"))
+        self.path, self.edited, self._was_refused = world.path, False, False
+        self._last_saver, self._saved_at = world, _time_of(self.path)
+
+    def _save_to(self, path: Path) -> bool:
+        world = self.world
+        try:
+            if world is self._last_saver and world.path:
+                world.save()
+            elif self.inspector.is_endless or _time_of(path) in (self._saved_at, None):
+                world.save(path)
+            else:
+                raise FileError(f"cannot write {path}: another program has saved to it")
+        except FileError as error:
+            if self._was_refused:
+                return False
+            self._was_refused = True
+            raise FileError(f"{error}. Save again to make a new file") from error
+        return True
 
     def _store_settings(self, settings: dict[str, Any]) -> None:
         if kept := {name: value for name, value in settings.items() if value}:
             self.world.data[_SETTINGS] = kept
         else:
             self.world.data.pop(_SETTINGS, None)
+
+
+def _time_of(path: Path | None) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns if path else None
+    return None

@@ -22,7 +22,7 @@ class Picker:
         self.field = Field("Search materials", self._take_marked, self._move_mark)
         self._group = _ALL
         # The query for which the arrow keys were last used, and the match that they came to.
-        self._mark = "", 0
+        self._marked_query, self._marked_index = "", 0
         self._listed_for: object = None
         self._list: list[Section] = []
 
@@ -48,9 +48,13 @@ class Picker:
     @property
     def marked(self) -> Entry | None:
         """The match that Enter would take."""
-        query, index = self._mark
         matches = self._matches()
-        return matches[index % len(matches) * (query == self.field.text)] if matches else None
+        return matches[self._mark % len(matches)] if matches else None
+
+    @property
+    def _mark(self) -> int:
+        """It is back at the first match whenever the query has changed."""
+        return self._marked_index if self._marked_query == self.field.text else 0
 
     def _matches(self) -> list[Entry]:
         entries = catalogue(self._sandbox.world.materials)
@@ -84,11 +88,10 @@ class Picker:
         return [Section("", 3, tabs, _ROW_HEIGHT), *lists]
 
     def _move_mark(self, steps: int) -> None:
-        query, index = self._mark
-        self._mark = self.field.text, index * (query == self.field.text) + steps
+        self._marked_query, self._marked_index = self.field.text, self._mark + steps
 
     def _take_marked(self) -> None:
         if marked := self.marked:
             self._group = _ALL if self._group != marked.group else self._group
             self._choose(marked.name)
-        self._mark = "", 0
+        self._marked_index = 0

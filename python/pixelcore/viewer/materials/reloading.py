@@ -19,7 +19,8 @@ class Reloader:
         self._sandbox, self._file = sandbox, file
         self._tried: tuple[World, Materials] | None = None
         self._refusal = ""
-        # Only a refusal for matter that is in sight can end with no change to the file.
+        # While the world holds a material that the file lacks, the seconds until it is counted
+        # again, since the user may have erased it.
         self._until_count: float | None = None
 
     @property
@@ -46,7 +47,7 @@ class Reloader:
 
     def _apply(self) -> None:
         world = self._sandbox.world
-        # A cloner remembers a material by its id.
+        # The ids are kept as they are, since a cloner remembers a material by its id.
         materials = self._file.materials._numbered_like(world.materials)
         if materials == world.materials:
             return

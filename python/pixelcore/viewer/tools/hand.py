@@ -168,7 +168,8 @@ class HandTool(Tool):
             shapes.append(ring(left, top, radius, 1.5 * scale, colour))
             shapes.append(order.at(left - order.width / 2, top - radius - order.height))
         held = _held(hand)
-        if leaving := (held if self._charging else None) if held else selected:
+        leaving = held or selected
+        if leaving and (self._charging or not held):
             aim = self._aim_from(leaving.center_of_mass)
             arc = hand.preview_arc(aim, body=None if held else leaving)
             shapes.append(boxes(camera.all_on_screen(arc[2::2]) - 2 * scale, 4 * scale, ACCENT))

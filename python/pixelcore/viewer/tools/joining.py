@@ -126,7 +126,8 @@ class Join(Tool):
         self._speed = stepped(_SPEEDS, self._speed, steps)
 
     def _tie(self, start: _End) -> tuple[Body, Body | None, AnyKind]:
-        a, b = (start, self._pointed_end(start.body))[:: 1 if start.body else -1]
+        end = self._pointed_end(start.body)
+        a, b = (start, end) if start.body else (end, start)  # Only `b` may be the world.
         if not a.body or self._is_click:
             raise BadValueError(f"For a {self.kind}, drag between a body and somewhere else")
         return a.body, b.body, (Rope if self.kind == "rope" else Spring)(a.point, b.point)

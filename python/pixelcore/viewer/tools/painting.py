@@ -168,9 +168,8 @@ class Erase(Paint):
         joints, characters = self._sandbox.inspector.joints(), world.characters
         if len(joints.ids) or characters:
             outline = _outline(region)
-            for joint in joints.ids[
-                shapely.distance(shapely.linestrings(joints.ends), outline) == 0
-            ].tolist():
+            touched = shapely.distance(shapely.linestrings(joints.ends), outline) == 0
+            for joint in joints.ids[touched].tolist():
                 world.find(Joint, joint).remove()
             for character in characters:
                 if character.loaded and shapely.intersects(outline, _outline(character.rect)):

@@ -1,6 +1,7 @@
 """All the tools. It gives the pointer's gestures to the one that is chosen."""
 
 from functools import partial
+from typing import NamedTuple
 
 from pixelcore.viewer.drawing import Shape
 from pixelcore.viewer.materials.picker import Picker
@@ -15,6 +16,13 @@ from pixelcore.viewer.tools.joining import Join
 from pixelcore.viewer.tools.painting import Erase, FreehandErase, Paint
 from pixelcore.viewer.tools.tool import Tool
 from pixelcore.viewer.tools.walking import Walk
+
+
+class _Gesture(NamedTuple):
+    """The mouse button that is down, and the tool that it drives."""
+
+    button: str
+    tool: Tool
 
 
 class Toolbox:
@@ -36,7 +44,7 @@ class Toolbox:
             self.walk,
         ]
         self.chosen: Tool = self.hand if sandbox.world.hands else self._paint
-        self._gesture: tuple[str, Tool] | None = None  # The button that is down, and its tool.
+        self._gesture: _Gesture | None = None
 
     def press(self, button: str) -> None:
         if (button == RIGHT and self.chosen.press_right()) or self._gesture:
@@ -45,19 +53,19 @@ class Toolbox:
         if button == RIGHT:
             tool = self._erase if isinstance(tool, Paint) else self._freehand_erase
         tool.press()
-        self._gesture = button, tool
+        self._gesture = _Gesture(button, tool)
 
     def drag(self) -> None:
         if self._gesture:
-            self._gesture[1].drag()
+            self._gesture.tool.drag()
 
     def hold(self, *, time_passes: bool) -> None:
         if self._gesture:
-            self._gesture[1].hold(time_passes=time_passes)
+            self._gesture.tool.hold(time_passes=time_passes)
 
     def release(self, button: str) -> None:
-        if self._gesture and self._gesture[0] == button:
-            (_, tool), self._gesture = self._gesture, None
+        if self._gesture and self._gesture.button == button:
+            tool, self._gesture = self._gesture.tool, None
             tool.release()
 
     def cancel(self) -> bool:
@@ -106,7 +114,7 @@ class Toolbox:
         return sections
 
     def shapes(self) -> list[Shape]:
-        return (self._gesture[1] if self._gesture else self.chosen).shapes()
+        return (self._gesture.tool if self._gesture else self.chosen).shapes()
 
     def _choose_by_key(self, tool: Tool) -> None:
         if tool is self.chosen is self._join:
