@@ -215,3 +215,20 @@ def test_stills_are_not_kept_where_they_cost_more_than_running_on(stills, monkey
     for _ in range(2):
         world.rewind(1)
     assert len(world._session.timeline._stills.by_tick) < 50
+
+
+@pytest.mark.parametrize("edit_first", [False, True])
+def test_running_on_from_a_still_gives_no_watched_event_again(stills, monkeypatch, edit_first):
+    monkeypatch.setattr(pacing, "KEYFRAME_SECONDS", 1e9)
+    monkeypatch.setattr(timeline, "STILLS_SHARE", 1e9)
+    world = pc.World(96, 96, history=99)
+    world.watch("splash")
+    world.fill(pc.Rect(0, 70, 96, 26), "water")
+    world.spawn(np.ones((6, 6), bool), (40, 30), material="metal")
+    assert "splash" in [event.kind for event in world.step(60)]
+    for _ in range(4):
+        world.rewind(1)
+    assert world._session.timeline._showing_still
+    if edit_first:
+        world.fill(pc.Rect(0, 0, 1, 1), "stone")
+    assert "splash" not in [event.kind for event in world.step()]

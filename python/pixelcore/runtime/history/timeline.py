@@ -192,6 +192,7 @@ class Timeline:
             unrecorded = sim.ungiven.window, sim.data.text
             self._replay(self.now)
             sim.ungiven.window, sim.data.text = unrecorded
+            sim.watcher.noticed.clear()  # Those events were given when the ticks first ran.
 
     def _next_ids(self) -> dict[str, int]:
         return {name: ids.next for name, ids in self._sim.counters().items()}
