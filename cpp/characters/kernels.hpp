@@ -42,7 +42,8 @@ struct Touch {
   int hottest = 0;  // as heat, with the material's bias
 };
 
-// The cells and particles in a box inside the window. Air counts for heat only if it is alone.
+// The cells and particles in a box inside the window. Air counts for heat only if it is alone or
+// warmer than the room, so that cold ground can be felt.
 Touch touch(const Cells& cells, bodies::Box box, std::span<const Grain> grains);
 
 }  // namespace pixelcore::characters

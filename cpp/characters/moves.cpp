@@ -7,9 +7,6 @@ constexpr std::int64_t kCornerSlip = 2;  // the cells by which it slips round a 
 // It is put out of a solid at once if the way is this short, and else moves out at a steady speed.
 constexpr std::int64_t kShortExit = 4 * kCell, kSqueezeSpeed = 2 * kCell;
 constexpr std::int64_t kLongestExit = 64;  // cells, besides its own size
-// It climbs out from under its own height of powder, or from under this many cells if that is more.
-constexpr std::int64_t kShallow = 16;
-constexpr std::int64_t kClimbSpeed = 30 * kSpeedUnit, kCrawlSpeed = 15 * kSpeedUnit;
 
 }  // namespace
 
@@ -46,10 +43,7 @@ bool Turn::stride(std::int64_t distance) {
   if (!self_.on_ground && frame_.sidestep(way, kDown, kCornerSlip, firm)) {
     return !frame_.slide(kX, rest, firm);
   }
-  // Under a low roof it wades through the powder that it has no room to step on.
-  Box above_feet = frame_.ahead(way);
-  above_feet.bottom -= static_cast<int>(std::min(self_.step_height, self_.size[kY] / 2));
-  return !any_in(above_feet, firm) && !frame_.slide(kX, rest, senses_.hard());
+  return can_wade(way) && !frame_.slide(kX, rest, senses_.hard());
 }
 
 bool Turn::rise_or_drop(std::int64_t distance) {
@@ -164,48 +158,6 @@ bool Turn::squeeze_out(std::int64_t begun) {
   leave_ground();
   self_.velocity = self_.drift = {0, 0};
   self_.way_out = chosen;
-  return false;
-}
-
-// Steps onto powder that has settled round its feet. It gives false if it is in deeper than that:
-// it then moves only while it walks or jumps, and not at all under a deep heap.
-bool Turn::climb_out() {
-  const auto hard = senses_.hard();
-  const auto powder = senses_.only(Stuff::kPowder);
-  const std::int64_t step = std::max<std::int64_t>(self_.step_height, 1);
-  const std::int64_t furthest = self_.size[kY] + std::max(self_.size[kY], kShallow);
-  // Grains that roll past rest for a moment, so one that stands still lets them cover its soles.
-  const int soles = self_.on_ground && !self_.pace && self_.size[kY] > 2;
-  const auto is_caught = [&](const Frame& frame) {
-    Box box = frame.cells();
-    box.bottom -= soles;
-    return any_in(box, powder);
-  };
-  if (!is_caught(frame_)) return true;
-  Frame raised = frame_;
-  std::int64_t cells = 0;
-  for (; cells <= furthest && !raised.touches(kUp, hard); ++cells) {
-    raised.corner[kY] -= raised.to_next_line(kUp);
-    if (is_caught(raised)) continue;
-    if (cells >= step) break;
-    frame_ = raised;
-    return true;
-  }
-  Box above_feet = frame_.cells();
-  above_feet.bottom -= static_cast<int>(std::min(step, self_.size[kY] / 2));
-  if (!any_in(above_feet, powder)) return true;
-
-  const std::int64_t jump = std::min<std::int64_t>(self_.velocity[kY] - self_.drift[kY], 0);
-  const bool is_shallow = cells <= furthest;
-  self_.velocity = self_.drift = {0, 0};
-  if (is_shallow && (self_.pace || jump)) {
-    const std::int64_t crawl = std::clamp(self_.pace, -kCrawlSpeed, kCrawlSpeed);
-    frame_.slide(kY, -kClimbSpeed, hard);
-    self_.velocity = {crawl - frame_.slide(kX, crawl, hard),
-                      std::min<std::int64_t>(jump + kFall, 0)};
-  }
-  self_.on_ground = true;
-  if (const Body* body = crowd_.with_id(self_.carrier)) self_.perch = perch_of(*body);
   return false;
 }
 

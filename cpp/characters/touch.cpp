@@ -41,6 +41,7 @@ Touch touch(const Cells& cells, bodies::Box box, std::span<const Grain> grains) 
     if (reaches(cells, box, grain)) add(grain.material, grain.heat);
   }
   found.hottest = of_matter.value_or(of_air.value_or(0));
+  if (of_air > 0) found.hottest = std::max(found.hottest, *of_air);
   return found;
 }
 

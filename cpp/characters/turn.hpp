@@ -41,7 +41,13 @@ class Turn {
   void stop(Way way);
   bool squeeze_out(std::int64_t begun);
   bool find_exit(Way way, Frame& moved);
+
+  // powder.cpp: how it gets through and out of powder.
+  bool can_wade(Way way);
   bool climb_out();
+  bool is_caught(const Frame& frame);
+  bool has_way_through();
+  Box above_feet(Box box, std::int64_t rows) const;
 
   // blows.cpp: bodies that run into it.
   void meet_bodies(const std::vector<Overlap>& overlaps);

@@ -106,6 +106,17 @@ def test_the_kernels_and_their_twins_agree(seed):
     assert both.strikes and both.loads and (both.naps or seed % 2)
 
 
+def test_they_agree_under_a_torrent_of_sand_and_in_hot_air():
+    world = level(160)
+    Both(world)
+    world.emit(pc.Rect(66, 20, 28, 2), "sand", rate=2000)
+    heroes = [world.add_character((x, 106), (7, 8)) for x in (20, 62, 80)]
+    heroes[0].walk(40)
+    world.step(130)
+    world.heat(heroes[0].rect, 300)
+    assert heroes[0].position[0] > 70 and heroes[0].temperature == 300
+
+
 def test_a_whole_world_runs_alike_on_both_backends():
     checksums = set()
     for backend in ("native", "reference"):

@@ -86,6 +86,13 @@ def test_it_touches_what_is_in_or_beside_it():
     assert hero.touching == {} and hero.temperature == 20
 
 
+def test_it_feels_hot_air_over_cool_ground():
+    world = level()
+    hero = standing(world, 120)
+    world.heat(pc.Rect(110, FLOOR - 12, 20, 6), 600)
+    assert hero.touching == {"bedrock": 10} and hero.temperature == 600
+
+
 def test_it_feels_cold_ground():
     world = level()
     world.fill(pc.Rect(100, FLOOR, 40, 4), "ice")

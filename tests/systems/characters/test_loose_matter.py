@@ -40,12 +40,25 @@ def test_falling_sand_neither_stops_it_nor_holds_it_up(size, speed):
 
 
 @each_size
-def test_it_rises_with_a_heap_that_grows_under_it(size):
+@pytest.mark.parametrize(("width", "rate"), [(16, 150), (4, 200)])
+def test_it_rises_with_a_heap_that_grows_under_it_and_does_not_hop(size, width, rate):
     world = level()
     hero = standing(world, 120, size)
-    world.emit(pc.Rect(112, 20, 16, 2), "sand", rate=150)
-    world.step(240)
+    world.emit(pc.Rect(120 - width / 2, 20, width, 2), "sand", rate=rate)
+    assert np.diff(track(world, 240, lambda: feet(hero))).max() == 0
     assert feet(hero) < FLOOR - 8 and hero.position[0] == 120
+
+
+@each_size
+@pytest.mark.parametrize("powder", ["sand", "snow"])
+def test_it_wades_through_the_column_under_a_torrent(size, powder):
+    world = level()
+    world.emit(pc.Rect(106, 10, 28, 2), powder, rate=2000)
+    world.step(50)
+    hero = standing(world, 160, size)
+    hero.walk(-60)
+    world.step(120)
+    assert hero.position[0] < 70
 
 
 @each_size

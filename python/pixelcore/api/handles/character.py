@@ -87,7 +87,7 @@ class Character(Handle):
 
     @property
     def temperature(self) -> float:
-        """Of the hottest matter that it touches, or else of the air round it, in °C."""
+        """Of the hottest matter that it touches, in °C. Air counts if it is heated, or alone."""
         with self._living() as sim:
             return sim.characters.touch(self._id)[1]
 

@@ -1,8 +1,7 @@
 """How a character gets over, round and out of the cells: the twin of cpp/characters/moves.cpp."""
 
-from pixelcore.core.grid.characters import CELL, SPEED_UNIT
+from pixelcore.core.grid.characters import CELL
 from pixelcore.reference.core.cells import toward_zero
-from pixelcore.reference.systems.bodies.body_arrays import Box
 from pixelcore.reference.systems.characters.frame import (
     AXES,
     DOWN,
@@ -17,16 +16,14 @@ from pixelcore.reference.systems.characters.frame import (
     clamp,
     sign_of,
 )
+from pixelcore.reference.systems.characters.powder import can_wade
 from pixelcore.reference.systems.characters.senses import Stuff
-from pixelcore.reference.systems.characters.turn import FALL, Turn
+from pixelcore.reference.systems.characters.turn import Turn
 
 _CORNER_SLIP = 2  # The cells by which it slips round a corner at its head.
 # It is put out of a solid at once if the way is this short, and else moves out at a steady speed.
 _SHORT_EXIT, _SQUEEZE_SPEED = 4 * CELL, 2 * CELL
 _LONGEST_EXIT = 64  # Cells, besides its own size.
-# It climbs out from under its own height of powder, or from under this many cells if that is more.
-_SHALLOW = 16
-_CLIMB_SPEED, _CRAWL_SPEED = 30 * SPEED_UNIT, 15 * SPEED_UNIT
 
 
 def travel(turn: Turn, distance: list[int]) -> None:
@@ -70,41 +67,6 @@ def squeeze_out(turn: Turn, begun: int) -> bool:
     return False
 
 
-def climb_out(turn: Turn) -> bool:
-    """Steps onto powder that has settled round its feet. It is false if it is in deeper than that.
-
-    It then moves only while it walks or jumps, and not at all under a deep heap.
-    """
-    frame, senses, step = turn.frame, turn.senses, max(turn.step_height, 1)
-    furthest = turn.size[Y] + max(turn.size[Y], _SHALLOW)
-    # Grains that roll past rest for a moment, so one that stands still lets them cover its soles.
-    soles = int(turn.on_ground and not turn.pace and turn.size[Y] > 2)
-    if not any_in(_above_feet(turn, frame.cells(), soles), senses.powder):
-        return True
-    raised, cells = frame.copy(), 0
-    while cells <= furthest and not raised.touches(UP, senses.hard):
-        raised.advance(UP)
-        if not any_in(_above_feet(turn, raised.cells(), soles), senses.powder):
-            if cells >= step:
-                break
-            turn.frame = raised
-            return True
-        cells += 1
-    if not any_in(_above_feet(turn, frame.cells(), step), senses.powder):
-        return True
-
-    jump = min(turn.velocity[Y] - turn.drift[Y], 0)
-    turn.velocity, turn.drift = [0, 0], [0, 0]
-    if cells <= furthest and (turn.pace or jump):
-        crawl = clamp(turn.pace, _CRAWL_SPEED)
-        frame.slide(Y, -_CLIMB_SPEED, senses.hard)
-        turn.velocity = [crawl - frame.slide(X, crawl, senses.hard), min(jump + FALL, 0)]
-    turn.on_ground = True
-    if body := turn.crowd.by_id.get(turn.carrier):
-        turn.perch = turn.perch_of(body)
-    return False
-
-
 def _stride(turn: Turn, distance: int) -> bool:
     frame, firm, way = turn.frame, turn.senses.firm, Way(X, sign_of(distance))
     if not (rest := frame.slide(X, distance, firm)):
@@ -119,10 +81,7 @@ def _stride(turn: Turn, distance: int) -> bool:
         frame.corner = flush
     if not turn.on_ground and frame.sidestep(way, DOWN, _CORNER_SLIP, firm):
         return not frame.slide(X, rest, firm)
-    # Under a low roof it wades through the powder that it has no room to step on.
-    if any_in(_above_feet(turn, frame.ahead(way), turn.step_height), firm):
-        return False
-    return not frame.slide(X, rest, turn.senses.hard)
+    return can_wade(turn, way) and not frame.slide(X, rest, turn.senses.hard)
 
 
 def _rise_or_drop(turn: Turn, distance: int) -> bool:
@@ -201,7 +160,3 @@ def _find_exit(turn: Turn, way: Way) -> Frame | None:
         if not any_in(moved.cells(), senses.hard):
             return moved
     return None
-
-
-def _above_feet(turn: Turn, box: Box, step: int) -> Box:
-    return box._replace(bottom=box.bottom - min(step, turn.size[Y] // 2))

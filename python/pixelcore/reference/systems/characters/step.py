@@ -7,7 +7,7 @@ from pixelcore.core.grid.characters import FASTEST
 from pixelcore.core.grid.field import Records
 from pixelcore.reference.core.cells import Cells, toward_zero
 from pixelcore.reference.systems.bodies.body_arrays import BodyArrays
-from pixelcore.reference.systems.characters import blows, footing, forces, moves
+from pixelcore.reference.systems.characters import blows, footing, forces, moves, powder
 from pixelcore.reference.systems.characters.crowd import Crowd
 from pixelcore.reference.systems.characters.frame import DOWN, X, Y, clamp
 from pixelcore.reference.systems.characters.senses import Scene
@@ -61,7 +61,7 @@ def _take(turn: Turn, wind: list[int]) -> None:
         is_free = moves.squeeze_out(turn, begun)
         found = turn.senses.survey(turn.frame)
     if is_free and found.in_powder:
-        is_free = moves.climb_out(turn)
+        is_free = powder.climb_out(turn)
     if is_free:
         before = turn.velocity[Y]
         forces.fall(turn, found.liquid, wind)

@@ -13,7 +13,7 @@ def touch(
 ) -> tuple[dict[int, int], int]:
     """The amount of each material but air in a box, and the most heat, with the material's bias.
 
-    Air counts for heat only if it is alone.
+    Air counts for heat only if it is alone or warmer than the room.
     """
     inside = Box(*box).within(Box(0, 0, cells.width, cells.height))
     found = [(cells.material.item(y, x), cells.heat.item(y, x)) for x, y in inside.spots()]
@@ -21,7 +21,9 @@ def touch(
         if _reaches(cells, inside, *flight):
             found.append((material, heat))
     matter = [(material, heat) for material, heat in found if material != AIR]
-    heats = (heat + cells.rule[material].heat_bias for material, heat in matter or found)
+    heats = [heat + cells.rule[material].heat_bias for material, heat in matter or found]
+    airs = (heat + cells.rule[AIR].heat_bias for material, heat in found if material == AIR)
+    heats += [heat for heat in airs if heat > 0]
     return dict(sorted(Counter(material for material, _ in matter).items())), max(heats, default=0)
 
 
