@@ -88,7 +88,7 @@ class Game:
         )
         self.hero = self.world.add_character((236, 36), sprite=HERO[0])
         self.world.data = {"hero": self.hero.id, "seed": seed, "health": 100, "gold": 0}
-        self.world.data |= {"lifts": [], "bombs": []}
+        self.world.data |= {"lifts": [], "bombs": [], "next_swing": 0}
 
     @property
     def outcome(self) -> str | None:
@@ -148,7 +148,8 @@ class Game:
         hero.walk(70 * controls.walk)
         if controls.jump:
             hero.jump(70 if hero.submerged > 0.8 else 140)
-        if controls.dig and world.tick % 6 == 0:
+        if controls.dig and world.tick >= world.data["next_swing"]:
+            world.data["next_swing"] = world.tick + 6
             taken = world.dig(pc.Circle(*here + 5 * aim, 9), hardness=60)
             world.data["gold"] += taken.get("gold", 0)
             hit = world.raycast(here, here + 16 * aim, liquids=False)
@@ -224,14 +225,16 @@ def player() -> Iterator[Controls]:
         hit = {event.key for event in events if event.type == pygame.KEYDOWN}
         if pygame.K_ESCAPE in hit or any(event.type == pygame.QUIT for event in events):
             return
+        # A quick tap can be over within a frame, and then shows only as an event.
+        clicked = {event.button for event in events if event.type == pygame.MOUSEBUTTONDOWN}
         held, (left, _, right) = pygame.key.get_pressed(), pygame.mouse.get_pressed()
         x, y = pygame.mouse.get_pos()
         yield Controls(
             walk=held[pygame.K_d] - held[pygame.K_a],
             aim=round(math.atan2(y - HEIGHT * SCALE / 2, x - WIDTH * SCALE / 2), 2),
-            jump=held[pygame.K_w] or held[pygame.K_SPACE],
-            dig=left,
-            spray=right,
+            jump=any(held[key] or key in hit for key in (pygame.K_w, pygame.K_SPACE)),
+            dig=left or pygame.BUTTON_LEFT in clicked,
+            spray=right or pygame.BUTTON_RIGHT in clicked,
             bomb=pygame.K_e in hit,
             rewind=held[pygame.K_r],
             save=pygame.K_F5 in hit,

@@ -66,6 +66,16 @@ def test_a_crawler_chases_bites_and_falls_to_the_pick(cave, game):
     assert not crawler.alive
 
 
+def test_a_click_within_one_frame_swings_the_pick(cave, game):
+    pygame = cave.pygame
+    pygame.display.init()
+    pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT))
+    game.update(cave.Controls())
+    ground = game.world.census(game.world.window)
+    game.update(next(cave.player())._replace(aim=np.pi / 2))
+    assert sum(ground.values()) - sum(game.world.census(game.world.window).values()) > 30
+
+
 def test_a_bomb_makes_a_crater_and_quick_load_fills_it(cave, game):
     game.update(cave.Controls(save=True))
     ground = pc.Rect(200, 40, 56, 30)
