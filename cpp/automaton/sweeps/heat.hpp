@@ -69,7 +69,8 @@ class HeatBand {
     const int marks = fire.run(traits, after);
     if (tile.tables.any_phase_change)
       find_phase_changes<kSmall>(tile, after, inside, fire.expired());
-    return marks | (any(has(traits, kRestless)) ? kWarm : 0);
+    // Inert cells show no traits here, but machines must still find a part among them.
+    return marks | (tile.inert || any(has(traits, kRestless)) ? kWarm : 0);
   }
 
   // Holding a heater here, and not warming it again after the pass, lets its tile come to rest.

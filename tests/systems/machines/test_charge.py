@@ -196,3 +196,11 @@ def test_the_keys_are_stored_and_can_be_switched_off():
     assert pickle.loads(pickle.dumps(MATERIALS)) == MATERIALS
     plain = MATERIALS.add("plain", like="closer", closed_by=False, opened_by="GATE")["plain"]
     assert (plain.closed_by, plain.opened_by) == (None, "gate")
+
+
+@pytest.mark.parametrize("material", ["cell", "opener", "belt"])
+def test_a_payload_that_is_a_part_keeps_its_tile_marked_for_the_search(material):
+    world = validated(pc.World(32, 32, materials=MATERIALS))
+    world.spawn(block(8, 4), (10, 30), material=material, payload={"parts": 1})
+    world.step(2)
+    assert world.charged().sum() == (32 if material == "cell" else 0)
