@@ -7,6 +7,7 @@
 #include "cells.hpp"
 #include "module.hpp"
 #include "paths.hpp"
+#include "record_arrays.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -60,7 +61,8 @@ py::object grains_if_changed(const std::vector<Grain>& grains, std::span<const G
 }
 
 py::tuple blit(const CellsHandle& grid, const ArraysHandle& handle, std::int64_t tick,
-               const Array<Grain>& reserve, const Array<Grain>& flying, int exact) {
+               const py::array& waiting, const py::array& in_flight, int exact) {
+  const auto reserve = records<Grain>(waiting), flying = records<Grain>(in_flight);
   const BodyArrays& arrays = checked(grid, handle);
   const auto held = checked_grains(grid.cells, reserve),
              thrown = checked_grains(grid.cells, flying);
@@ -70,13 +72,14 @@ py::tuple blit(const CellsHandle& grid, const ArraysHandle& handle, std::int64_t
                         grains_if_changed(spill.thrown, thrown));
 }
 
-py::object show_new(const CellsHandle& grid, const ArraysHandle& handle, int row,
-                    const Array<Grain>& reserve) {
+py::object show_new(const CellsHandle& grid, const ArraysHandle& handle, const py::list& given,
+                    const py::array& waiting) {
+  const auto reserve = records<Grain>(waiting);
   const auto held = checked_grains(grid.cells, reserve);
-  checked_body(handle.arrays, row);
+  const auto rows = checked_rows(handle.arrays, given);
   const BodyArrays& arrays = fitted(grid, handle);
   bodies::Spill spill{{held.begin(), held.end()}, {}};
-  bodies::show_new(grid.cells, arrays, arrays.bodies[row], spill);
+  bodies::show_new(grid.cells, arrays, rows, spill);
   // Only this looks at the other rows.
   if (!spill.held.empty()) {
     without_gil(bodies::let_out_covered_grains, grid.cells, checked(grid, handle), spill.held);
@@ -135,20 +138,17 @@ void reweigh(const CellsHandle& grid, const ArraysHandle& arrays, const py::list
   without_gil(bodies::reweigh, grid.cells, arrays.arrays, checked_rows(arrays.arrays, rows));
 }
 
-// Comparing the fields of two types of record takes longer than all else here. Any bytes are a
-// safe entry, so only their size is checked.
 py::tuple call_roll(const CellsHandle& grid, const ArraysHandle& arrays, const py::list& rows,
-                    const Array<double>& surfaces, double reach, py::array& entries) {
+                    const Array<double>& surfaces, double reach, const py::array& room) {
+  auto entries = records<physics::Entry>(room);
   require(surfaces.size() == 2 * kMaxMaterials, "expected a surface for each of 256 materials");
-  require(entries.dtype().kind() == 'V' && entries.itemsize() == sizeof(physics::Entry) &&
-              (entries.flags() & py::array::c_style) && entries.size() >= std::ssize(rows),
+  require(entries.is(room) && entries.size() >= std::ssize(rows),
           "expected room for an entry for each row");
   const std::span pairs(reinterpret_cast<const std::array<double, 2>*>(surfaces.data()),
                         kMaxMaterials);
   const auto roll =
       bodies::call_roll(grid.cells, arrays.arrays, checked_rows(arrays.arrays, rows), pairs, reach);
-  const auto bytes = std::as_bytes(std::span(roll.entries));
-  std::ranges::copy(bytes, static_cast<std::byte*>(entries.mutable_data()));
+  std::ranges::copy(roll.entries, entries.mutable_data());
   py::list ids;
   for (const physics::Entry& entry : roll.entries) ids.append(entry.id);
   return py::make_tuple(ids, to_list(roll.far), to_list(roll.lids));
@@ -225,7 +225,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   const arg cells("cells"), arrays("arrays");
   module.def("blit", blit, cells, arrays, arg("tick"), arg("reserve"), arg("flying"),
              arg("exact") = -1);
-  module.def("show_new", show_new, cells, arrays, arg("row"), arg("reserve"));
+  module.def("show_new", show_new, cells, arrays, arg("rows"), arg("reserve"));
   module.def("refresh", on_one_body<bodies::refresh>, cells, arrays, arg("row"));
   module.def("unblit", on_one_body<bodies::unblit>, cells, arrays, arg("row"));
   module.def("read_back", read_back, cells, arrays, arg("traded"));

@@ -5,6 +5,7 @@
 #include "arrays.hpp"
 #include "module.hpp"
 #include "physics/snapshot.hpp"
+#include "record_arrays.hpp"
 
 namespace pixelcore::bindings {
 namespace {
@@ -95,14 +96,14 @@ std::span<const T> borrowed(py::handle given, std::vector<py::object>& kept) {
   return flat(array);
 }
 
-void set_bodies(WorldHandle& handle, const Array<Entry>& entries,
+void set_bodies(WorldHandle& handle, const py::array& entries,
                 const std::vector<std::pair<py::object, py::object>>& colliders) {
   std::vector<physics::Outlines> outlines;
   std::vector<py::object> kept;
   for (const auto& [vertices, starts] : colliders) {
     outlines.push_back({borrowed<float>(vertices, kept), borrowed<std::int32_t>(starts, kept)});
   }
-  handle.world().set_bodies(flat(entries), outlines);
+  handle.world().set_bodies(flat(records<Entry>(entries)), outlines);
 }
 
 py::object loads_or_none(const std::vector<physics::Load>& loads) {
@@ -149,6 +150,7 @@ const Submodule submodule("physics", [](py::module_& module) {
   module.def(
       "is_polygon", [](const Floats& vertices) { return physics::is_polygon(flat(vertices)); },
       arg("vertices"));
+  module.def("always_share", physics::always_share, arg("always"));
   py::class_<physics::Snapshot>(module, "Snapshot");
   py::class_<WorldHandle>(module, "World")
       .def(py::init(&make_world), py::kw_only(), arg("gravity"), arg("time_step"), arg("max_speed"),

@@ -1,6 +1,9 @@
 #include "automaton/full_pools.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "bodies/runs.hpp"
 
 namespace pixelcore::automaton {
 namespace {
@@ -9,7 +12,18 @@ constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 // A pool that gains more air than this at one opening has been breached, and is forgotten.
 constexpr int kMostAirGained = 1024;
 
-int place_in_tile(Spot spot) { return spot.y % kTile * kTile + spot.x % kTile; }
+std::uint32_t bit_of(Spot spot) { return 1u << (spot.x & (kTile - 1)); }
+int row_of(Spot spot) { return spot.y & (kTile - 1); }
+
+// Bit n says whether the rank of the nth cell from `first` passes a test.
+template <class Test>
+std::uint32_t ranks_where(const std::int8_t* first, Test test) {
+  static_assert(kTile == 2 * bodies::kRun);
+  const auto half = [&](const std::int8_t* ranks) {
+    return bodies::lanes_where([&, run = bodies::run_at(ranks)](int n) { return test(run[n]); });
+  };
+  return half(first) | half(first + bodies::kRun) << bodies::kRun;
+}
 
 }  // namespace
 
@@ -41,7 +55,9 @@ bool FullPools::follow_changes(const Cells& cells, View2D<const std::uint32_t> c
 }
 
 FullPools::Pool* FullPools::pool_at(Spot spot) {
-  const auto found = pools_.find(label_at(spot));
+  const Label label = label_at(spot);
+  if (!label) return nullptr;
+  const auto found = pools_.find(label);
   return found == pools_.end() ? nullptr : &found->second;
 }
 
@@ -65,54 +81,84 @@ void FullPools::end_round() {
 }
 
 FullPools::Label FullPools::label_at(Spot spot) {
-  const auto& labels = tile_at(spot).labels;
-  return labels ? (*labels)[place_in_tile(spot)] : 0;
+  Label label = 0;
+  for (const Layer& layer : tile_at(spot).layers) {
+    if (layer.cells[row_of(spot)] & bit_of(spot)) label = layer.label;
+  }
+  return label;
 }
 
 void FullPools::set_label(Spot spot, Label label) {
-  auto& labels = tile_at(spot).labels;
-  if (!labels) labels = std::make_unique<std::array<Label, kTile * kTile>>();
-  (*labels)[place_in_tile(spot)] = label;
+  std::vector<Layer>& layers = tile_at(spot).layers;
+  Layer* own = nullptr;
+  for (Layer& layer : layers) {
+    layer.cells[row_of(spot)] &= ~bit_of(spot);
+    if (layer.label == label) own = &layer;
+  }
+  if (!own) {
+    std::erase_if(layers, [this](const Layer& layer) { return !pools_.contains(layer.label); });
+    own = &layers.emplace_back(Layer{label, {}});
+  }
+  own->cells[row_of(spot)] |= bit_of(spot);
 }
 
 bool FullPools::is_near_a_pool(const Cells& cells, int column, int row) {
   const auto has_labels = [&](Spot side) {
     const int x = column + side.x, y = row + side.y;
-    return cells.tiles.contains(x, y) && tiles_[y * columns_ + x].labels;
+    return cells.tiles.contains(x, y) && !tiles_[y * columns_ + x].layers.empty();
   };
   return !pools_.empty() && (has_labels({0, 0}) || std::ranges::any_of(kSides, has_labels));
 }
 
+// The cells of a tile that are of any pool.
+FullPools::Rows FullPools::pooled(const Cells& cells, int column, int row) {
+  Rows all{};
+  if (!cells.tiles.contains(column, row)) return all;
+  std::vector<Layer>& layers = tiles_[row * columns_ + column].layers;
+  std::erase_if(layers, [this](const Layer& layer) { return !pools_.contains(layer.label); });
+  for (const Layer& layer : layers) {
+    for (int y = 0; y < kTile; ++y) all[y] |= layer.cells[y];
+  }
+  return all;
+}
+
 void FullPools::read_tile(const Cells& cells, int column, int row) {
-  const int right = std::min((column + 1) * kTile, cells.width);
-  const int bottom = std::min((row + 1) * kTile, cells.height);
-  // Most cells have the label of the one before, which spares a look-up.
-  Label known = 0;
-  const auto is_pool = [&](Label label) {
-    if (label && label != known && pools_.contains(label)) known = label;
-    return label && label == known;
+  const int left = column * kTile, top = row * kTile, height = std::min(kTile, cells.height - top);
+  const auto for_each_cell = [&](std::uint32_t bits, int y, auto visit) {
+    for (; bits; bits &= bits - 1) visit(Spot{left + std::countr_zero(bits), top + y});
   };
-  for (int y = row * kTile; y < bottom; ++y) {
-    for (int x = column * kTile; x < right; ++x) {
-      const auto i = cells.index(x, y);
-      const Label label = label_at({x, y});
-      if (cells.is_fixed(i)) {
-        if (!label) continue;
-        // A grain that waited here is now inside a wall.
-        opened_ = true;
-        set_label({x, y}, 0);
-      } else if (is_pool(label)) {
-        if (cells.is_air(i)) air_.push_back({x, y});
-      } else {
-        for (const Spot side : kSides) {
-          const Spot next{x + side.x, y + side.y};
-          if (cells.is_fixed(cells.index(next.x, next.y))) continue;
-          const Label beside = label_at(next);
-          if (!is_pool(beside)) continue;
-          extend(cells, {x, y}, beside);
-          known = 0;
-        }
-      }
+  Rows own = pooled(cells, column, row), open{};
+  for (int y = 0; y < height; ++y) {
+    // Cells past the window's edge are wall.
+    const std::int8_t* ranks = cells.rank + cells.index(left, top + y);
+    open[y] = ranks_where(ranks, [](std::int8_t rank) { return rank < kTerrain; });
+    // A grain that waited in a cell of a pool may now be inside a wall.
+    opened_ |= (own[y] & ~open[y]) != 0;
+    own[y] &= open[y];
+    const auto is_air = [air = cells.rules.air_rank](std::int8_t rank) { return rank == air; };
+    for_each_cell(own[y] & ranks_where(ranks, is_air), y, [&](Spot spot) { air_.push_back(spot); });
+  }
+  for (Layer& layer : tiles_[row * columns_ + column].layers) {
+    for (int y = 0; y < kTile; ++y) layer.cells[y] &= open[y];
+  }
+  const Rows before = pooled(cells, column - 1, row), after = pooled(cells, column + 1, row);
+  const std::uint32_t over = pooled(cells, column, row - 1).back();
+  const std::uint32_t under = pooled(cells, column, row + 1).front();
+  for (int y = 0; y < height; ++y) {
+    const std::uint32_t beside = own[y] << 1 | own[y] >> 1 | before[y] >> (kTile - 1) |
+                                 after[y] << (kTile - 1) | (y ? own[y - 1] : over) |
+                                 (y + 1 < kTile ? own[y + 1] : under);
+    for_each_cell(open[y] & ~own[y] & beside, y, [&](Spot spot) { join_beside(cells, spot); });
+  }
+}
+
+// For an open cell that was of no pool.
+void FullPools::join_beside(const Cells& cells, Spot spot) {
+  if (pool_at(spot)) return;
+  for (const Spot side : kSides) {
+    const Spot next{spot.x + side.x, spot.y + side.y};
+    if (!cells.is_fixed(cells.index(next.x, next.y)) && pool_at(next)) {
+      extend(cells, spot, label_at(next));
     }
   }
 }
@@ -127,7 +173,7 @@ void FullPools::extend(const Cells& cells, Spot start, Label label) {
     const auto i = cells.index(spot.x, spot.y);
     if (cells.is_fixed(i) || label_at(spot) == label) continue;
     // Another pool that the opening leads to becomes part of this one.
-    drop(label_at(spot));
+    if (const Label other = label_at(spot)) drop(other);
     set_label(spot, label);
     if (cells.is_air(i)) {
       air_.push_back(spot);

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -42,8 +41,13 @@ class FullPools {
 
  private:
   using Label = std::uint32_t;
+  using Rows = std::array<std::uint32_t, kTile>;  // a bit for each cell of a tile
+  struct Layer {
+    Label label;
+    Rows cells;
+  };
   struct Tile {
-    std::unique_ptr<std::array<Label, kTile * kTile>> labels;
+    std::vector<Layer> layers;  // no two have the same cell
     std::uint32_t changes = 0;
     bool watched = false;
   };
@@ -52,6 +56,8 @@ class FullPools {
   Label label_at(Spot spot);
   void set_label(Spot spot, Label label);
   bool is_near_a_pool(const Cells& cells, int column, int row);
+  Rows pooled(const Cells& cells, int column, int row);
+  void join_beside(const Cells& cells, Spot spot);
   void read_tile(const Cells& cells, int column, int row);
   void extend(const Cells& cells, Spot start, Label label);
   void drop(Label label);

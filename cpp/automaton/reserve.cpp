@@ -204,7 +204,8 @@ class Settling {
   }
 
   Spot spot_of(std::ptrdiff_t i) const {
-    return {static_cast<int>(i % cells_.stride), static_cast<int>(i / cells_.stride)};
+    const auto cell = static_cast<unsigned>(i), stride = static_cast<unsigned>(cells_.stride);
+    return {static_cast<int>(cell % stride), static_cast<int>(cell / stride)};
   }
 
   void take_grains_at(std::ptrdiff_t i) {

@@ -100,8 +100,7 @@ class Blitter {
     const double turn = length(end[2] - start[2], end[3] - start[3]);
     const double distance =
         length(end[0] - start[0], end[1] - start[1]) + turn * length(body.width, body.height) / 2;
-    for_each_in(tiles_under(cells_, body.bounds()),
-                [&](int x, int y) { cells_.tiles.at(x, y) |= kForBuoyancy; });
+    mark_under(cells_, body.bounds(), kForBuoyancy);
     if (distance < kFloatingSlack && body.floats()) return;
     if (distance < kSlack && body.awake && body.is_dynamic() && !exact) return;
     body.shown = pose;
@@ -219,12 +218,14 @@ void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill
   Blitter(cells, arrays, tick, spill).run(exact);
 }
 
-void show_new(const Cells& cells, const BodyArrays& arrays, Body& body, Spill& spill) {
+void show_new(const Cells& cells, const BodyArrays& arrays, Rows rows, Spill& spill) {
   Painted painted;
-  paint(cells, arrays, stroke_in_place(body, kEveryRow), nullptr, painted);
   Wake wake(cells, 0, spill);
-  for (const Claim& claim : painted.claims) take(cells, arrays, claim, wake);
-  wake.hold_all(false);
+  for (const int row : rows) {
+    paint(cells, arrays, stroke_in_place(arrays.bodies[row], kEveryRow), nullptr, painted);
+    for (const Claim& claim : painted.claims) take(cells, arrays, claim, wake);
+    wake.hold_all(false);
+  }
 }
 
 }  // namespace pixelcore::bodies

@@ -162,6 +162,10 @@ inline bool is_marked(const Cells& cells, Box box, int marks) {
   return found & marks;
 }
 
+inline void mark_under(const Cells& cells, Box box, std::uint16_t marks) {
+  for_each_in(tiles_under(cells, box), [&](int x, int y) { cells.tiles.at(x, y) |= marks; });
+}
+
 // Answers `is_marked` for many boxes, at once for those that are far from every mark.
 class Marked {
  public:

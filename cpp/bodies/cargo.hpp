@@ -16,6 +16,7 @@ struct Vessel {
   Body* body;
   Chambers chambers;
   Placement from, to;
+  std::vector<Spot> inside = {};  // the cells of its chambers before the move
 };
 
 class Cargo {

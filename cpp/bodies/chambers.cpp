@@ -22,19 +22,26 @@ void join(std::vector<Gap>& gaps, int a, int b) {
 }
 
 std::vector<Gap> find_gaps(const Pixel* pixels, int width, int height) {
-  std::vector<Gap> gaps(1, {0, 0, 0, kOutside});
+  std::vector<Gap> gaps;
+  gaps.reserve(4 * height);
+  gaps.push_back({0, 0, 0, kOutside});
   int above = 1;
   for (int y = 0; y < height; ++y, pixels += width) {
     const int first = static_cast<int>(gaps.size());
-    for (int x = 0; x < width; ++x) {
-      if (pixels[x].material) continue;
-      const int left = x, gap = static_cast<int>(gaps.size());
-      while (x < width && !pixels[x].material) ++x;
+    int left = -1;
+    const auto turn_at = [&](int x) {
+      if (left < 0) return void(left = x);
+      const int gap = static_cast<int>(gaps.size());
       const bool on_edge = y == 0 || y == height - 1 || left == 0 || x == width;
       gaps.push_back({y, left, x, on_edge ? kOutside : gap});
       while (above < first && gaps[above].right < left) ++above;
       for (int n = above; n < first && gaps[n].left <= x; ++n) join(gaps, n, gap);
-    }
+      left = -1;
+    };
+    if (!pixels[0].material) turn_at(0);
+    for_each_where(
+        1, width, [=](int x) { return !pixels[x].material != !pixels[x - 1].material; }, turn_at);
+    if (left >= 0) turn_at(width);
     above = first;
   }
   return gaps;
@@ -55,15 +62,37 @@ Chambers::Chambers(const BodyArrays& arrays, const Body& body) {
     if (root == n) sums.push_back({});
     const int chamber = root == n ? static_cast<int>(sums.size())
                                   : numbers_[gaps[root].y * body.width + gaps[root].left];
+    const Box line{gaps[n].left, gaps[n].y, gaps[n].right, gaps[n].y + 1};
+    extent_ = extent_.empty() ? line : extent_.joined(line);
     Sums& sum = sums[chamber - 1];
-    for (int x = gaps[n].left, y = gaps[n].y; x < gaps[n].right; ++x) {
-      numbers_[y * body.width + x] = chamber;
-      sum = {sum.pixels + 1, sum.x + x, sum.y + y};
-    }
+    const int length = line.width();
+    std::fill_n(&numbers_[line.top * body.width + line.left], length, chamber);
+    sum = {sum.pixels + length, sum.x + length * (line.left + line.right - 1) / 2,
+           sum.y + length * line.top};
   }
   for (const auto [pixels, x, y] : sums) {
     middles_.push_back(static_cast<int>(y / pixels * body.width + x / pixels));
   }
+}
+
+std::vector<Spot> Chambers::cells(const Placement& place, Box box) const {
+  box = box.within(place.box_of(extent_));
+  if (box.empty() || extent_.empty()) return {};
+  std::vector<Spot> found(box.width() * box.height());
+  const unsigned width = place.width, height = place.height;
+  std::size_t count = 0;
+  for (int y = box.top; y < box.bottom; ++y) {
+    int u = place.u_at(box.left, y), v = place.v_at(box.left, y);
+    for (int x = box.left; x < box.right; ++x, u += place.cos, v -= place.sin) {
+      const unsigned column = u >> 16, row = v >> 16;
+      // The first pixel is on the rim, and so in no chamber.
+      const unsigned pixel = (row * width + column) * ((column < width) & (row < height));
+      found[count] = {x, y};
+      count += numbers_[pixel] != 0;
+    }
+  }
+  found.resize(count);
+  return found;
 }
 
 }  // namespace pixelcore::bodies

@@ -19,11 +19,14 @@ class Chambers {
     const int pixel = place.sample(spot.x, spot.y);
     return pixel < 0 ? 0 : numbers_[pixel];
   }
+  // The cells of a box that lie in any chamber, in reading order.
+  std::vector<Spot> cells(const Placement& place, Box box) const;
   // The pixel at the mean of a chamber's own.
   int middle(int chamber) const { return middles_[chamber - 1]; }
 
  private:
   std::vector<int> numbers_, middles_;
+  Box extent_{};  // of all chambers, in the body's grid
 };
 
 }  // namespace pixelcore::bodies

@@ -104,24 +104,35 @@ bool doubt_marked(const Cells& cells, std::uint8_t* watched) {
 std::optional<Box> read_tile(const Cells& cells, Box tile, const std::uint8_t* surface_of,
                              std::uint8_t* surfaces) {
   std::optional<Box> changed;
+  std::uint8_t material = kAir, number = 0;
+  std::int8_t rank = kBody;
   for (int y = tile.top; y < tile.bottom; ++y, surfaces += kGroundSide) {
     // The border is wall, and wider than the margin.
     const auto first = cells.index(tile.left, std::min(y, cells.height));
-    std::array<std::uint8_t, kGroundSide> line{};
+    std::array<std::uint8_t, kGroundSide + kRun> line;
     for (int left = 0; left < kGroundSide; left += kRun) {
       const Run<std::int8_t> ranks = run_at(cells.rank + first + left);
       const Run<std::uint8_t> motions = run_at(cells.motion + first + left);
-      const auto lanes = lanes_where([&](int n) { return is_ground(ranks[n], motions[n]); });
-      for_each_lane(lanes & first_lanes(kGroundSide - left), left, [&](int x) {
-        const bool is_terrain = cells.rank[first + x] == kTerrain;
-        line[x] = surface_of[is_terrain * kMaxMaterials + cells.material[first + x]];
+      const Run<std::uint8_t> materials = run_at(cells.material + first + left);
+      // Most ground is like the last that was looked up.
+      const auto is_like = [&](int n) { return (materials[n] == material) & (ranks[n] == rank); };
+      Run<std::uint8_t> numbers;
+      for (int n = 0; n < kRun; ++n) {
+        numbers[n] = is_ground(ranks[n], motions[n]) & is_like(n) ? number : 0;
+      }
+      std::ranges::copy(numbers, &line[left]);
+      const auto others =
+          lanes_where([&](int n) { return is_ground(ranks[n], motions[n]) & !is_like(n); });
+      for_each_lane(others, 0, [&](int n) {
+        material = materials[n], rank = ranks[n];
+        line[left + n] = number = surface_of[(rank == kTerrain) * kMaxMaterials + material];
       });
     }
-    if (std::equal(line.begin(), line.end(), surfaces)) continue;
+    if (std::equal(surfaces, surfaces + kGroundSide, line.begin())) continue;
     int left = 0, right = kGroundSide;
     while (line[left] == surfaces[left]) ++left;
     while (line[right - 1] == surfaces[right - 1]) --right;
-    std::ranges::copy(line, surfaces);
+    std::copy_n(line.begin(), kGroundSide, surfaces);
     const Box box{tile.left + left, y, tile.left + right, y + 1};
     changed = changed ? changed->joined(box) : box;
   }

@@ -20,9 +20,9 @@ struct Spill {
 // The cells of an awake, dynamic body wait until it has moved some way, unless its row is `exact`.
 void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill& spill, int exact);
 
-// Shows a new body, and leaves all others alone. It adds the matter that it covers to `spill`, for
+// Shows new bodies, and leaves all others alone. It adds the matter that they cover to `spill`, for
 // `let_out_covered_grains` to move.
-void show_new(const Cells& cells, const BodyArrays& arrays, Body& body, Spill& spill);
+void show_new(const Cells& cells, const BodyArrays& arrays, Rows rows, Spill& spill);
 
 // Writes a body's pixels to the cells that it owns, and gives up those whose pixel is gone.
 void refresh(const Cells& cells, const BodyArrays& arrays, const Body& body);
@@ -84,7 +84,7 @@ struct Roll {
 Roll call_roll(const Cells& cells, const BodyArrays& arrays, Rows rows,
                std::span<const std::array<double, 2>> surfaces, double reach);
 
-// The convex pieces that cover a body's pixels, from the centre of its grid.
+// The convex pieces that cover a body's pixels and its narrowest gaps, from the centre of its grid.
 geometry::Paths collider(const BodyArrays& arrays, const Body& body);
 
 // Gives the cells of `image`, whose corner is at `at`, the colours of the pixels that have any.

@@ -27,6 +27,8 @@ constexpr Vectors kPaintsByEights = Vectors::kBaseline;
 constexpr Vectors kPaintsByEights = Vectors::kAvx2;
 #endif
 
+using Columns = std::array<int, kTile>;
+
 // For each row of a box, a span that holds all the cells that sample a body's grid, and few more.
 class Spans {
  public:
@@ -35,30 +37,47 @@ class Spans {
         down_(place.v_at(box.left, box.top), -place.sin, place.cos, place.height) {}
 
   // Rows and columns count from the box's corner. Rounding down gives the span's ends.
-  double first(double row) const {
+  float first(float row) const {
     return std::max(across_.first + across_.slope * row, down_.first + down_.slope * row);
   }
-  double end(double row) const {
+  float end(float row) const {
     return std::min(across_.end + across_.slope * row, down_.end + down_.slope * row);
   }
 
  private:
   struct Axis {
-    double first = -1e9, end = 1e9, slope = 0;
+    float first = -1e9f, end = 1e9f, slope = 0;
 
+    // A shallower step would make numbers so large that floats round them by more than `kRounding`.
     Axis(int start, int step, int rise, int pixels) {
-      constexpr double kRounding = 1e-3;
-      if (!step) return;
-      const double inverse = 1.0 / step;
-      const double low = -start * inverse, high = low + pixels * kOne * inverse;
-      first = std::min(low, high) + 1 - kRounding;
-      end = std::max(low, high) + 1 + kRounding;
-      slope = -rise * inverse;
+      constexpr float kRounding = 1.0f / 16;
+      if (std::abs(step) < kOne / 64) return;
+      const float inverse = 1 / static_cast<float>(step);
+      const float low = static_cast<float>(-start) * inverse;
+      const float high = static_cast<float>(pixels * kOne - start) * inverse;
+      first = std::min(low, high) + (1 - kRounding);
+      end = std::max(low, high) + (1 + kRounding);
+      slope = static_cast<float>(-rise) * inverse;
     }
   };
 
   Axis across_, down_;
 };
+
+// The spans of two placements together, for `count` rows from `top`. The loop vectorises.
+void find_spans(const Spans& a, const Spans& b, Box box, int top, int count, Columns& lefts,
+                Columns& rights) {
+  const auto column = [=](float offset) {
+    return box.left + std::min(std::max(static_cast<int>(offset), 0), box.width());
+  };
+  for (int first = 0; first < count; first += 8) {
+    for (int n = first; n < first + 8; ++n) {
+      const auto row = static_cast<float>(top - box.top + n);
+      lefts[n] = column(std::min(a.first(row), b.first(row)));
+      rights[n] = column(std::max(a.end(row), b.end(row)));
+    }
+  }
+}
 
 // Where a stroke has found pixels that it cannot show.
 struct Hidden {
@@ -98,21 +117,17 @@ class Brush {
   Hidden run(const Stroke& stroke, Box box, Traces* traces, Lookahead& ahead) {
     const Spans before(stroke.from, box), after(stroke.to, box);
     const std::uint32_t rows = stroke.rows;
-    const double width = box.width();
     const int last_eight = cells_.width - 8;
     first_tile_ = tile_of(box.left);
     for (int y = box.top; y < box.bottom;) {
       const int band = tile_of(y), bottom = std::min(box.bottom, (band + 1) * kTile);
       int leftmost = box.right, rightmost = box.left;
-      for (; y < bottom; ++y) {
+      Columns lefts, rights;
+      find_spans(before, after, box, y, bottom - y, lefts, rights);
+      for (int n = 0; y < bottom; ++y, ++n) {
         if (!(rows & row_bit(y))) continue;
         ahead.fetch_row();
-        const double row = y - box.top;
-        const auto column = [&](double offset) {
-          return box.left + static_cast<int>(std::min(std::max(offset, 0.0), width));
-        };
-        const int left = column(std::min(before.first(row), after.first(row)));
-        const int right = column(std::max(before.end(row), after.end(row)));
+        const int left = lefts[n], right = rights[n];
         if (left >= right) continue;
         leftmost = std::min(leftmost, left), rightmost = std::max(rightmost, right);
         if (kByEights && right <= last_eight) {
@@ -233,7 +248,12 @@ class Brush {
       const Lanes wanted{head(0), head(1), head(2), head(3), head(4), head(5), head(6), head(7)};
       const Lanes empty = (wanted & 0xFF) == 0;
       const Lanes owners = Lanes(_mm256_loadu_si256(owner));
-      const __m128i ranks = _mm_loadl_epi64(rank);
+      // All planes are read before any is written. A load waits for an earlier store to the same
+      // place in another page, and the planes start at the same place in theirs.
+      const __m128i ranks = _mm_loadl_epi64(rank), motions = _mm_loadl_epi64(motion);
+      const __m256i before =
+          _mm256_set_m128i(_mm_loadu_si128(heat),
+                           _mm_unpacklo_epi64(_mm_loadl_epi64(material), _mm_loadl_epi64(look)));
       const Lanes owned = Unsigned(owners) - first_ < area_;
       const Lanes written = owned | (~empty & (Lanes(_mm256_cvtepi8_epi32(ranks)) == air_rank_));
       _mm256_storeu_si256(
@@ -243,9 +263,6 @@ class Brush {
           _mm256_shuffle_epi8(__m256i(wanted), by_plane), halves_joined);
       const __m256i chosen = _mm256_permutevar8x32_epi32(
           _mm256_shuffle_epi8(__m256i(written), by_plane), halves_joined);
-      const __m256i before =
-          _mm256_set_m128i(_mm_loadu_si128(heat),
-                           _mm_unpacklo_epi64(_mm_loadl_epi64(material), _mm_loadl_epi64(look)));
       const __m256i change = (before ^ planes) & chosen, after = before ^ change;
       const __m128i bytes = _mm256_castsi256_si128(after);
       _mm_storel_epi64(material, bytes);
@@ -254,7 +271,7 @@ class Brush {
 
       const __m128i is_air = _mm_cmpeq_epi8(_mm_unpacklo_epi64(bytes, bytes), _mm_setzero_si128());
       const __m128i states =
-          _mm_blendv_epi8(_mm_unpacklo_epi64(ranks, _mm_loadl_epi64(motion)),
+          _mm_blendv_epi8(_mm_unpacklo_epi64(ranks, motions),
                           _mm_blendv_epi8(of_body, of_air, is_air), _mm256_castsi256_si128(chosen));
       _mm_storel_epi64(rank, states);
       _mm_storel_epi64(motion, _mm_unpackhi_epi64(states, states));

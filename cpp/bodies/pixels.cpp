@@ -86,6 +86,19 @@ geometry::Mask mask_of(const BodyArrays& arrays, const Body& body,
   return {room.data(), body.width, body.height, body.width};
 }
 
+// Covers the gaps that are one pixel wide. No body fits into them, and a ragged one has a quarter
+// fewer pieces without them.
+void cover_notches(std::span<const Pixel> pixels, int width, std::span<std::uint8_t> mask) {
+  const int area = static_cast<int>(pixels.size());
+  const auto cover = [&](int n, int way) {
+    mask[n] |= (pixels[n - way].material != kAir) & (pixels[n + way].material != kAir);
+  };
+  for (int n = width; n < area - width; ++n) cover(n, width);
+  for (int row = 0; row < area; row += width) {
+    for (int n = row + 1; n < row + width - 1; ++n) cover(n, 1);
+  }
+}
+
 // Zeroes the counts of the twigs among a body's parts. The largest part is the body itself.
 void discount_twigs(const Rules& rules, std::span<const Pixel> pixels,
                     std::span<const std::int32_t> labels, std::span<std::int32_t> counts) {
@@ -219,7 +232,9 @@ Changes take(const Cells& cells, const BodyArrays& arrays, Spot at, View2D<const
 
 geometry::Paths collider(const BodyArrays& arrays, const Body& body) {
   std::vector<std::uint8_t> mask;
-  geometry::Paths pieces = geometry::convex_pieces(mask_of(arrays, body, mask));
+  const geometry::Mask solid = mask_of(arrays, body, mask);
+  cover_notches({arrays.pixels_of(body), mask.size()}, body.width, mask);
+  geometry::Paths pieces = geometry::convex_pieces(solid);
   const auto center = geometry::Point{body.width, body.height} * geometry::kHalfCell;
   for (geometry::Point& point : pieces.points) point = point - center;
   return pieces;

@@ -87,13 +87,23 @@ struct Placement {
   Spot cover(int pixel) const { return cover(pixel % width, pixel / width); }
 
   // Holds every cell that samples the body or covers one of its pixels.
-  Box box() const {
-    Box all{x, y, x + 1, y + 1};
-    for (const Spot s :
-         {cover(0, 0), cover(width - 1, 0), cover(0, height - 1), cover(width - 1, height - 1)}) {
-      all = all.joined({s.x, s.y, s.x + 1, s.y + 1});
+  Box box() const { return box_of({0, 0, width, height}).joined(around(x, y)); }
+
+  // The same for a part of its grid.
+  Box box_of(Box part) const {
+    const int left = part.left, top = part.top, right = part.right - 1, bottom = part.bottom - 1;
+    const Spot first = cover(left, top);
+    Box all = around(first.x, first.y);
+    for (const Spot s : {cover(right, top), cover(left, bottom), cover(right, bottom)}) {
+      all = all.joined(around(s.x, s.y));
     }
-    return cos && sin ? all.grown(1, 1) : all;
+    return all;
+  }
+
+ private:
+  Box around(int cx, int cy) const {
+    const int margin = cos && sin;
+    return Box{cx, cy, cx + 1, cy + 1}.grown(margin, margin);
   }
 };
 

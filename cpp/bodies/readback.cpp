@@ -2,14 +2,21 @@
 // twice takes the more severe fate of its cells. A skipped one follows a shown pixel of its own
 // material, unless that one used up a partner in a reaction, which the skipped one has not.
 // Afterwards every cell equals its pixel again, so a second read-back changes nothing.
+//
+// All bodies read the cells as they were, and write only to their own pixels, so threads can share
+// them out. What they want changed in the cells is done afterwards, in order.
 #include <cstring>
 
 #include "bodies/kernels.hpp"
 #include "bodies/lookahead.hpp"
 #include "bodies/placement.hpp"
+#include "bodies/sharing.hpp"
+#include "grid/threads.hpp"
 
 namespace pixelcore::bodies {
 namespace {
+
+constexpr int kBatchesPerThread = 4;
 
 enum Severity : std::uint8_t { kNone, kWarmed, kTransformed, kGone };
 
@@ -33,28 +40,47 @@ std::int16_t further_from_rest(std::int16_t a, std::int16_t b) {
 struct Scratch {
   std::vector<Fate> fates;
   std::vector<Spot> last_cells;  // for each pixel, the last cell that showed it
-  std::vector<Spot> doubtful;    // cells that may differ from their pixels in the end
+};
+
+// A cell that may differ from its pixel in the end.
+struct Doubt {
+  Spot at;
+  bool pixel_changed;
+};
+
+// What some bodies want changed in the cells.
+struct Aftermath {
+  std::vector<std::int32_t> worn;  // rows
+  std::vector<Spot> given_up;
+  std::vector<Doubt> doubts;
+  std::vector<Box> warmed;
+  std::vector<std::pair<Cell, Spot>> dropped;
 };
 
 class Reader {
  public:
-  Reader(const Cells& cells, const BodyArrays& arrays, Body& body, Scratch& scratch)
+  Reader(const Cells& cells, const BodyArrays& arrays, Body& body, Scratch& scratch,
+         Aftermath& after)
       : cells_(cells),
         arrays_(arrays),
         body_(body),
         pixels_(arrays.pixels_of(body)),
         place_(body, body.shown),
-        scratch_(scratch) {
+        scratch_(scratch),
+        after_(after) {
     scratch.fates.resize(std::max<std::size_t>(scratch.fates.size(), body.area()));
     scratch.last_cells.resize(scratch.fates.size());
-    scratch.doubtful.clear();
     fates_ = scratch.fates.data();
     std::memset(static_cast<void*>(fates_), 0, body.area() * sizeof(Fate));
   }
 
   // Whether the body lost or changed matter. `traded` is sorted, and counts as owners do.
-  bool read(std::span<const std::uint32_t> traded, Lookahead& ahead, std::vector<Grain>& held) {
-    if (!read_cells(ahead)) return false;
+  bool read(std::span<const std::uint32_t> traded, Lookahead& ahead) {
+    const std::size_t earlier = after_.doubts.size();
+    if (!read_cells(ahead)) {
+      after_.doubts.resize(earlier);
+      return false;
+    }
     const int area = body_.area(), wear = body_.wear;
     Fate* const fates = fates_;
     Pixel* const pixels = pixels_;
@@ -68,23 +94,26 @@ class Reader {
           }
         });
     const Spot* const last_cells = scratch_.last_cells.data();
+    Box warmed{cells_.width, cells_.height, 0, 0};
     for_each_where(
         0, area, [=](int n) { return fates[n].severity != kNone; },
         [&](int n) {
-          meet(pixels[n], fates[n]);
-          // The heat pass leaves it to the readback to wake the tiles of bodies.
-          if (fates[n].shown) cells_.mark(last_cells[n].x, last_cells[n].y, kWakeHeat);
+          const Fate& fate = fates[n];
+          meet(pixels[n], fate);
+          if (fate.shown) {
+            const auto [x, y] = last_cells[n];
+            warmed = warmed.joined({x, y, x + 1, y + 1});
+          } else if (fate.severity == kGone && !body_.inert && fate.cell.material != kAir &&
+                     fate.cell.rank != kTerrain) {
+            after_.dropped.emplace_back(fate.cell, place_.cover(n));
+          }
         });
-    for (const Spot cell : scratch_.doubtful) show_again(cell);
-    if (body_.wear == wear) return false;
-    for (int n = 0; n < area && !body_.inert; ++n) {
-      const Fate& fate = fates[n];
-      if (fate.severity == kGone && !fate.shown && fate.cell.material != kAir &&
-          fate.cell.rank != kTerrain) {
-        drop(cells_, fate.cell, place_.cover(n), held);
-      }
+    after_.warmed.push_back(warmed);
+    for (Doubt& doubt : std::span(after_.doubts).subspan(earlier)) {
+      const std::uint32_t owner = arrays_.owner.at(doubt.at.x, doubt.at.y);
+      doubt.pixel_changed = fates[owner - body_.offset].severity != kNone;
     }
-    return true;
+    return body_.wear != wear;
   }
 
  private:
@@ -127,8 +156,8 @@ class Reader {
     const Pixel pixel = pixels_[index];
     Fate& fate = fates_[index];
     const bool seen = std::exchange(fate.shown, true);
-    if (seen) scratch_.doubtful.push_back(scratch_.last_cells[index]);
-    scratch_.doubtful.push_back(scratch_.last_cells[index] = {x, y});
+    if (seen) after_.doubts.push_back({scratch_.last_cells[index], false});
+    after_.doubts.push_back({scratch_.last_cells[index] = {x, y}, false});
     const bool changed = differs(cells_, cells_.index(x, y), pixel);
     Cell cell = cells_.get(x, y);
     const bool same = cell.material == pixel.material;
@@ -142,26 +171,9 @@ class Reader {
     } else if (severity > fate.severity) {
       fate = {cell, severity, true};
       // The product stays in this cell. Any other cell of the pixel is emptied.
-      if (severity == kGone && !body_.inert) arrays_.owner.at(x, y) = 0;
+      if (severity == kGone && !body_.inert) after_.given_up.push_back({x, y});
     }
     return changed;
-  }
-
-  // Makes a cell equal its pixel. Undoing a change of heat must not wake the tile, or it would be
-  // made and undone for ever.
-  void show_again(Spot at) const {
-    const std::uint32_t owner = arrays_.owner.at(at.x, at.y);
-    if (!owner) return;
-    const Pixel pixel = arrays_.pixels[owner];
-    const auto i = cells_.index(at.x, at.y);
-    if (fates_[owner - body_.offset].severity != kNone) cells_.mark(at.x, at.y, kWakeHeat);
-    if (cells_.rank[i] != kBody || cells_.material[i] != pixel.material) {
-      refresh_cell(cells_, arrays_, at.x, at.y, pixel);
-    } else if (differs(cells_, i, pixel)) {
-      cells_.look[i] = pixel.look;
-      cells_.heat[i] = pixel.heat;
-      cells_.mark(at.x, at.y, (kHeatChanged & ~kWakeHeat) | kWarm);
-    }
   }
 
   // The shown pixel whose fate a skipped one follows, or -1. A hidden pixel follows none.
@@ -169,7 +181,10 @@ class Reader {
     const int column = index % body_.width, row = index / body_.width;
     const auto [x, y] = place_.cover(column, row);
     if (!cells_.contains(x, y)) return -1;
-    if (is_blocked(cells_, cells_.index(x, y)) && !body_.owns(arrays_.owner.at(x, y))) return -1;
+    const auto i = cells_.index(x, y);
+    if (cells_.rank[i] == kBody ? !body_.owns(arrays_.owner.at(x, y)) : is_ground(cells_, i)) {
+      return -1;
+    }
     for (const int other : {place_.sample(x, y), row > 0 ? index - body_.width : -1,
                             column > 0 ? index - 1 : -1, column + 1 < body_.width ? index + 1 : -1,
                             row + 1 < body_.height ? index + body_.width : -1}) {
@@ -197,8 +212,43 @@ class Reader {
   Pixel* pixels_;
   Placement place_;
   Scratch& scratch_;
+  Aftermath& after_;
   Fate* fates_;
 };
+
+// Makes a cell equal its pixel. Undoing a change of heat must not wake the tile, or it would be
+// made and undone for ever.
+void show_again(const Cells& cells, const BodyArrays& arrays, Doubt doubt) {
+  const auto [x, y] = doubt.at;
+  const std::uint32_t owner = arrays.owner.at(x, y);
+  if (!owner) return;
+  const Pixel pixel = arrays.pixels[owner];
+  const auto i = cells.index(x, y);
+  if (doubt.pixel_changed) cells.mark(x, y, kWakeHeat);
+  if (cells.rank[i] != kBody || cells.material[i] != pixel.material) {
+    refresh_cell(cells, arrays, x, y, pixel);
+  } else if (differs(cells, i, pixel)) {
+    cells.look[i] = pixel.look;
+    cells.heat[i] = pixel.heat;
+    cells.mark(x, y, (kHeatChanged & ~kWakeHeat) | kWarm);
+  }
+}
+
+Changes change_cells(const Cells& cells, const BodyArrays& arrays,
+                     std::span<const Aftermath> batches) {
+  Changes changes;
+  for (const Aftermath& after : batches) {
+    changes.rows.insert(changes.rows.end(), after.worn.begin(), after.worn.end());
+    for (const auto [x, y] : after.given_up) arrays.owner.at(x, y) = 0;
+    for (const Doubt doubt : after.doubts) show_again(cells, arrays, doubt);
+    // The heat pass leaves it to the readback to wake the tiles of bodies.
+    for (const Box box : after.warmed) mark_under(cells, box, kWakeHeat);
+  }
+  for (const Aftermath& after : batches) {
+    for (const auto& [cell, spot] : after.dropped) drop(cells, cell, spot, changes.held);
+  }
+  return changes;
+}
 
 }  // namespace
 
@@ -206,19 +256,29 @@ Changes read_back(const Cells& cells, const BodyArrays& arrays, std::span<const 
   std::vector<std::uint32_t> traded_pixels;
   for (const auto [x, y] : traded) traded_pixels.push_back(arrays.owner.at(x, y));
   std::ranges::sort(traded_pixels);
-  Changes changes;
-  Scratch scratch;
   const Marked marked(cells, kForReadback);
   std::vector<int> rows;
+  std::int64_t pixels = 0;
   for (int row = 0; row < std::ssize(arrays.bodies); ++row) {
-    if (marked.under(arrays.bodies[row].bounds())) rows.push_back(row);
+    if (!marked.under(arrays.bodies[row].bounds())) continue;
+    rows.push_back(row);
+    pixels += arrays.bodies[row].area();
   }
-  Lookahead ahead(cells, arrays);
-  for (std::size_t n = 0; n < rows.size(); ++n) {
-    if (n + 1 < rows.size()) ahead.aim_at(arrays.bodies[rows[n + 1]]);
-    Reader reader(cells, arrays, arrays.bodies[rows[n]], scratch);
-    if (reader.read(traded_pixels, ahead, changes.held)) changes.rows.push_back(rows[n]);
-  }
+  const int threads = threads_for_pixels(cells, pixels);
+  std::vector<Aftermath> batches(threads > 1 ? kBatchesPerThread * threads : 1);
+  parallel_for(threads, static_cast<int>(batches.size()), [&](int batch) {
+    const std::size_t end = rows.size() * (batch + 1) / batches.size();
+    Scratch scratch;
+    Aftermath after;
+    Lookahead ahead(cells, arrays);
+    for (std::size_t n = rows.size() * batch / batches.size(); n < end; ++n) {
+      if (n + 1 < end) ahead.aim_at(arrays.bodies[rows[n + 1]]);
+      Reader reader(cells, arrays, arrays.bodies[rows[n]], scratch, after);
+      if (reader.read(traded_pixels, ahead)) after.worn.push_back(rows[n]);
+    }
+    batches[batch] = std::move(after);
+  });
+  const Changes changes = change_cells(cells, arrays, batches);
   clear_marks(cells, kForReadback);
   return changes;
 }

@@ -112,8 +112,7 @@ Step World::step() {
 void World::bare_step() { step_box2d(settings_.time_step, settings_.substeps); }
 
 void World::step_box2d(double seconds, int substeps) {
-  tasks_.expect(b2World_GetAwakeBodyCount(world_));
-  b2World_Step(world_, static_cast<float>(seconds), substeps);
+  tasks_.step(world_, static_cast<float>(seconds), substeps);
 }
 
 // Steps, and then puts every body back. New sleepers so find their contacts, and later wake

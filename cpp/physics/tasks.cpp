@@ -13,11 +13,15 @@ namespace pixelcore::physics {
 namespace {
 
 // The solver's threads meet some hundred times in a step, which fewer bodies do not repay.
-constexpr int kFewestBodies = 400;
+constexpr int kFewestBodies = 200;
 constexpr int kMostWorkers = 8;
 constexpr int kPiecesPerWorker = 8;
 
+std::atomic<bool> shares_always = false;
+
 }  // namespace
+
+bool always_share(bool always) { return shares_always.exchange(always); }
 
 Tasks::Tasks(int threads, Heap& heap)
     : workers_(std::clamp(threads, 1, kMostWorkers)), heap_(heap) {}
@@ -33,7 +37,13 @@ void Tasks::attach(b2WorldDef& definition) {
   definition.finishTask = [](void*, void* self) { static_cast<Tasks*>(self)->finish_all(); };
 }
 
-void Tasks::expect(int awake_bodies) { sharing_ = workers_ > 1 && awake_bodies >= kFewestBodies; }
+void Tasks::step(b2WorldId world, float seconds, int substeps) {
+  const bool is_large = workers_ > 1 && b2World_GetAwakeBodyCount(world) >= kFewestBodies;
+  sharing_ = (is_large && trials_.should_share()) || (workers_ > 1 && shares_always);
+  const auto started = std::chrono::steady_clock::now();
+  b2World_Step(world, seconds, substeps);
+  if (is_large) trials_.note(std::chrono::steady_clock::now() - started);
+}
 
 void* Tasks::enqueue(b2TaskCallback* work, int items, int least_range, void* context) {
   // The solver is the only task that comes several times in a row, with one item each. The one

@@ -6,8 +6,12 @@
 #include <vector>
 
 #include "physics/heap.hpp"
+#include "physics/trials.hpp"
 
 namespace pixelcore::physics {
+
+// For tests: every step then uses its world's threads. Gives the previous setting.
+bool always_share(bool always);
 
 class Tasks {
  public:
@@ -15,9 +19,8 @@ class Tasks {
   Tasks(const Tasks&) = delete;  // Box2D holds its address.
 
   void attach(b2WorldDef& definition);
-  // Decides from the number of awake bodies whether the next steps are worth threads.
-  void expect(int awake_bodies);
-  // As many as were decided on.
+  void step(b2WorldId world, float seconds, int substeps);
+  // As many as the last step had.
   int threads() const { return sharing_ ? workers_ : 1; }
 
  private:
@@ -32,6 +35,7 @@ class Tasks {
 
   const int workers_;
   Heap& heap_;
+  Trials trials_;
   bool sharing_ = false;
   std::vector<Piece> waiting_;
   b2TaskCallback* previous_ = nullptr;

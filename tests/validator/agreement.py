@@ -7,7 +7,7 @@ import numpy as np
 import xxhash
 
 from pixelcore.core.grid.grains import SUBCELLS
-from pixelcore.core.grid.planes import AIR, BODY, FLUID, PLANES, TERRAIN, TILE
+from pixelcore.core.grid.planes import AIR, BODY, FLUID, PLANES, TERRAIN, TILE, Mark
 from pixelcore.core.materials.recipes import MEMORY_BITS
 from pixelcore.core.materials.rules import LIQUID, MAX_HEAT, MIN_HEAT, SOLID, Trait
 from pixelcore.core.part import Census
@@ -19,6 +19,8 @@ WARM, AGENTS = 1 << 14, 1 << 15
 # A cell's centre is less than this from the centre of the pixel that it shows. It is half a cell's
 # diagonal, and the half cell by which a body that is nearly upright is shown so.
 _SHOWN_WITHIN = 1.25
+
+_BARE = 1  # As in cpp/bodies/survey.hpp.
 
 _RULES = []
 
@@ -109,6 +111,17 @@ def tiles_know_their_contents(sim):
         needs = np.bitwise_or.reduceat(needs, range(0, size, TILE), axis)
     require(needs & ~planes.tiles & WARM == 0, "a warm tile is not marked so")
     require(needs & ~planes.tiles & AGENTS == 0, "a tile with a reaction's agent is not marked so")
+
+
+@rule()
+def bare_tiles_hold_nothing_loose(sim):
+    """The kernels of bodies trust their survey of a tile until it is marked for the blit."""
+    planes = sim.grid.planes
+    trusted = (sim.bodies._table.surveyed == _BARE) & (planes.tiles & Mark.FOR_BLIT == 0)
+    if trusted.any():
+        rank = planes.window("rank")
+        y, x = np.nonzero((rank < TERRAIN) & (planes.window("material") != AIR))
+        require(~trusted[y // TILE, x // TILE], "a tile that is known to be bare holds matter")
 
 
 @rule()

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 class NoSlotLeftError(Exception): ...
 
+def always_share(always: bool) -> bool:
+    """For tests: every step then uses its world's threads. Gives the previous setting."""
+
 def is_polygon(vertices: NDArray[np.float32]) -> bool:
     """Whether Box2D can make a polygon of these vertices, which are in cells."""
 

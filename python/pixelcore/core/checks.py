@@ -6,6 +6,7 @@ import numbers
 import os
 import reprlib
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -125,7 +126,11 @@ def choice(name: str, value: Any, allowed: Collection[str]) -> str:
 def path(name: str, value: Any) -> Path:
     if not isinstance(value, str | bytes | os.PathLike):
         raise BadTypeError(f"{name} must be a file path, not {shown(value)}")
-    text = os.fsdecode(value)
+    return _usable_path(name, os.fsdecode(value))
+
+
+@lru_cache(maxsize=64)  # Parsing a path takes as long as the rest of a spawn.
+def _usable_path(name: str, text: str) -> Path:
     if not text or "\0" in text:
         raise BadValueError(f"{name} is not a usable file path: {shown(text)}")
     if len(text) > _LONGEST_PATH or any(len(part) > _LONGEST_NAME for part in Path(text).parts):

@@ -50,7 +50,7 @@ def check_size(name: str, width: int, height: int, max_side: int) -> None:
 def decode_file(path: Path, max_side: int, name: str) -> Samples:
     name = f"{name} {path}"
     # Opening a pipe would wait for ever.
-    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+    if not os.path.isfile(path) and os.path.exists(path):  # noqa: PTH110, PTH113
         what = "a folder" if path.is_dir() else "not an ordinary file"
         raise FileError(f"cannot read {name}: it is {what}")
     try:

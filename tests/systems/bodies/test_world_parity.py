@@ -9,6 +9,7 @@ import pixelcore as pc
 from body_rig import blob, block, check_ownership, cup
 from lengths import by_length
 from pixelcore import _native
+from thread_rig import threads_for_any_size
 
 pytestmark = pytest.mark.parity
 
@@ -95,3 +96,35 @@ def test_every_build_and_thread_count_matches_the_reference(width, height, seed,
             assert play(width, height, seed, threads=threads)[0] == expected, (vectors, threads)
     if height > 100:
         assert {"burnt", "melted", "displaced", "split", "destroyed", "impact"} <= set(tally)
+
+
+def tumble_in_empty_air(**options):
+    """Ragged bodies of two materials fall on each other across several rows of tiles."""
+    rng = np.random.default_rng(2)
+    world = pc.World(131, 100, **options)
+    world.fill(pc.Rect(0, 96, 131, 4), "stone")
+    for n in range(14):
+        sprite = np.dstack([blob(rng, 14) * np.uint8(255)] * 4)
+        sprite[::3, :, 0] = 0
+        legend = {"#00ffff": "metal"} if n % 2 else None
+        at, velocity = (70 + n % 4 * 17, 85 - n // 4 * 20), rng.normal(0, 60, 2)
+        world.spawn(sprite, at, legend=legend, velocity=velocity, spin=rng.normal(0, 3))
+    world.spawn(block(60, 2), (80, 8), angle=0.1)
+    checksums = []
+    for tick in range(52):
+        if tick == 34:
+            world.fill(pc.Rect(96, 40, 30, 3), "sand")
+            world.ignite(pc.Rect(60, 70, 50, 26))
+        world.step()
+        checksums.append(world.checksum())
+    check_ownership(world)
+    return checksums
+
+
+def test_bands_and_batches_on_threads_match_the_reference(monkeypatch):
+    expected = tumble_in_empty_air(backend="reference", threads=1)
+    for vectors in _native.grid.vector_builds():
+        monkeypatch.setenv("PIXELCORE_VECTORS", vectors)
+        assert tumble_in_empty_air(threads=1) == expected, vectors
+        with threads_for_any_size():
+            assert tumble_in_empty_air(threads=3) == expected, vectors

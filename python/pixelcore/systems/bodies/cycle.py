@@ -132,11 +132,7 @@ class Cycle:
         self.dynamics.port.claim()
         body = self._ids.take()
         self.add(body, pixels, motion, {**columns, "unsplit": True})
-        grid, table, grains = self._grid, self.table, self._grains
-        row = table.row_of(body)
-        self._set_reserve(
-            grid.kernels.bodies.show_new(grid.cells, table.arrays, row, grains.reserve)
-        )
+        self._show_new([body])
         return body
 
     def add(self, body: int, pixels: Pixels, motion: Motion, columns: Mapping[str, Any]) -> None:
@@ -261,6 +257,11 @@ class Cycle:
         due = (_RESHAPE_TURNS[place] == turn) & (much | ((rounds + group) % 4 == 0))
         self.reshape(*rows["id"][due].tolist())
 
+    def _show_new(self, bodies: list[int]) -> None:
+        grid, table = self._grid, self.table
+        rows, reserve = list(map(table.row_of, bodies)), self._grains.reserve
+        self._set_reserve(grid.kernels.bodies.show_new(grid.cells, table.arrays, rows, reserve))
+
     def _set_reserve(self, changed: GrainArray | None) -> None:
         """For after a kernel that has let every grain out of the bodies."""
         grains = self._grains
@@ -298,6 +299,7 @@ class Cycle:
         )
         # Most bodies of a fire have only worn, and need nothing more.
         notable = (counts != 1) | (worn & at_rest)
+        fragments = []
         for body, count, rests in zip(
             *(column[notable].tolist() for column in (chosen["id"], counts, at_rest)), strict=True
         ):
@@ -306,9 +308,9 @@ class Cycle:
             elif rests:
                 self.dynamics.wake_around(body)
             if count > 1:
-                self._split(body, cut_fragments(grid, table.pixels(body)))
-        if (counts > 1).any():
-            self.blit(tick)
+                fragments += self._split(body, cut_fragments(grid, table.pixels(body)))
+        if fragments:
+            self._show_new(fragments)
         self._hooks.bodies_worn(chosen["id"][worn].tolist())
 
     def shatter(self, tick: int, body: int, point: Point) -> None:

@@ -1,6 +1,7 @@
 """Colliders for the terrain near bodies, a tile at a time."""
 
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,9 +48,8 @@ class GroundColliders:
     def send(self, physics: Physics) -> None:
         tiles = sorted(self.unsent)
         # Most tiles near bodies have no ground, and never had any.
-        for tile, has_ground in zip(
-            tiles, self._cells[tiles].any(axis=(1, 2)).tolist(), strict=True
-        ):
+        grounded: Any = self._cells[tiles].any(axis=(1, 2))
+        for tile, has_ground in zip(tiles, grounded.tolist(), strict=True):
             if not (has_ground and self._watched[tile]):
                 if self._outlines.pop(tile, None):
                     physics.remove_terrain(tile)

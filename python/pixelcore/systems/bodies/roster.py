@@ -75,7 +75,7 @@ class Roster:
 
     def _outline(self, body: int) -> Collider:
         table = self._table
-        made = self._grid.kernels.bodies.collider(table.arrays, table.row_of(body))
+        made: Collider = self._grid.kernels.bodies.collider(table.arrays, table.row_of(body))
         self.colliders[body] = made
         return made
 

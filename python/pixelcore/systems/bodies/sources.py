@@ -1,5 +1,7 @@
 """Makes a body's pixels from what users give."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,9 +17,8 @@ from pixelcore.systems.bodies.table import Pixels, words
 
 Words = NDArray[np.uint64]
 
-# From its lowest bit, the word of a pixel holds its material, look, heat and colour.
-_LOOKS = (np.arange(256, dtype=np.uint64) & SHADE) << 8
-_HEAT_SHIFT, _COLOUR_SHIFT, _OPAQUE = 16, np.uint64(32), np.uint64(255 << 56)
+# A pixel's colour is the high half of its word.
+_COLOUR_SHIFT, _OPAQUE = np.uint64(32), np.uint64(255 << 56)
 
 
 def read_pixels(
@@ -25,14 +26,15 @@ def read_pixels(
 ) -> Pixels:
     """Colours that the legend does not name are of `material`, and those named air are left out."""
     entries = {} if legend is None else legend_entries(legend, materials)
-    for chosen in (materials[material], *(materials[id_] for id_ in entries.values() if id_)):
+    usual = materials[material]
+    for chosen in [usual, *map(materials.__getitem__, filter(None, entries.values()))]:
         if chosen.state != "solid":
             solids = ", ".join(m.name for m in materials if m.state == "solid")
             raise BadValueError(
                 f"a body must be made of solids, and {chosen.name} is a {chosen.state}."
                 f" Allowed: {solids}"
             )
-    id_ = materials[material].id
+    id_ = usual.id
     if isinstance(source, np.ndarray) and source.dtype == bool and source.ndim == 2 and not entries:
         check_size("source", source.shape[1], source.shape[0], LARGEST_BODY)
         pixels = _slab(materials, id_, source.shape) * np.asarray(source)
@@ -75,9 +77,16 @@ def _coloured(pixels: Words, rgba: NDArray[np.uint8] | None) -> Words:
 def _slab(materials: Materials, id_: int, shape: tuple[int, ...]) -> Words:
     """As `fresh_pixels` for a grid that is full of one material, and several times faster."""
     rules, (height, width) = materials._rules, shape
-    rule = rules.materials[id_]
-    texture = rules.textures[rule["texture"]]
+    texture = rules.textures[rules.materials["texture"][id_]]
     if max(shape) > SIDE:
         texture = np.tile(texture, (height // SIDE + 1, width // SIDE + 1))
-    by_look = _LOOKS | np.uint64(id_ | int(rule["start_heat"]) % 2**16 << _HEAT_SHIFT)
-    return by_look.take(texture[:height, :width])
+    start_heat = int(rules.materials["start_heat"][id_])
+    pixels: Words = _pixels_by_look(id_, start_heat).take(texture[:height, :width])
+    return pixels
+
+
+@lru_cache(maxsize=64)
+def _pixels_by_look(id_: int, heat: int) -> Words:
+    pixels = np.zeros(256, PIXEL)
+    pixels["material"], pixels["look"], pixels["heat"] = id_, np.arange(256) & SHADE, heat
+    return words(pixels)

@@ -75,7 +75,8 @@ class Table:
         self.sparse: dict[str, dict[int, Any]] = {}
         for column in COLUMNS:
             self.add_column(column)
-        self._arena, self._used = np.zeros(1, PIXEL), 1
+        self._used = 1
+        self._new_arena(1)
         self._spare_rows = np.zeros(0, ROW)
         self._resize(0)
 
@@ -204,7 +205,7 @@ class Table:
         """Gives the new row. The body shows with the next blit."""
         if self._used + pixels.size > len(self._arena):
             self._make_room(pixels.size)
-        words(self._arena)[self._used : self._used + pixels.size] = words(pixels).reshape(-1)
+        self._words[self._used : self._used + pixels.size] = words(pixels).ravel()
         row, count = self.row_of(body), len(self._ids)
         self._ids.insert(row, body)
         self._resize(count + 1)
@@ -332,9 +333,13 @@ class Table:
         # Closing the gaps that removed bodies left is slow, since owners must be renumbered.
         if 2 * self._areas().sum() < self._used:
             self._close_gaps()
-        grown = np.zeros(max(2 * (self._used + needed), _LEAST_ROOM), PIXEL)
-        words(grown)[: self._used] = words(self._arena)[: self._used]
-        self._arena, self._arrays = grown, None
+        kept = self._words[: self._used]
+        self._new_arena(max(2 * (self._used + needed), _LEAST_ROOM))
+        self._words[: self._used] = kept
+
+    def _new_arena(self, size: int) -> None:
+        self._arena, self._arrays = np.zeros(size, PIXEL), None
+        self._words = words(self._arena)
 
     def _close_gaps(self) -> None:
         if self.ids:
@@ -347,9 +352,9 @@ class Table:
 
     def _adopt(self, packed: Pixels) -> None:
         self._used = 1 + len(packed)
-        self._arena = np.zeros(self._used, PIXEL)
-        words(self._arena)[1:] = words(packed)
-        self.rows["offset"], self._arrays = self._packed_offsets(), None
+        self._new_arena(self._used)
+        self._words[1:] = words(packed)
+        self.rows["offset"] = self._packed_offsets()
         self._by_offset = None
 
     def _areas(self) -> NDArray[np.int32]:
@@ -361,7 +366,7 @@ class Table:
         return offsets
 
     def _packed(self, chosen: Any = slice(None)) -> Pixels:
-        arena = words(self._arena)
+        arena = self._words
         runs = zip(
             self.rows["offset"][chosen].tolist(), self._areas()[chosen].tolist(), strict=True
         )

@@ -102,12 +102,15 @@ def blit(
     return _if_changed(strays.held, reserve), _if_changed(strays.thrown, flying)
 
 
-def show_new(cells: Cells, arrays: BodyArrays, row: int, reserve: GrainArray) -> GrainArray | None:
-    """Shows a new body, and leaves all others alone. Gives the reserve, if it has changed."""
+def show_new(
+    cells: Cells, arrays: BodyArrays, rows: list[int], reserve: GrainArray
+) -> GrainArray | None:
+    """Shows new bodies, and leaves all others alone. Gives the reserve, if it has changed."""
     strays = Strays(list(map(Grain._make, reserve.tolist())), [])
-    body, wake = arrays.rows[row], Wake(cells, arrays, 0, strays.held, strays.thrown)
-    _paint(cells, arrays, body, placement(body), wake)
-    wake.hold_all(seeped=False)
+    for row in rows:
+        body, wake = arrays.rows[row], Wake(cells, arrays, 0, strays.held, strays.thrown)
+        _paint(cells, arrays, body, placement(body), wake)
+        wake.hold_all(seeped=False)
     let_out_covered_grains(cells, arrays, strays)
     return _if_changed(strays.held, reserve)
 

@@ -13,10 +13,17 @@ _ALPHA = 3
 
 
 def collider(arrays: BodyArrays, row: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """The convex pieces that cover a body's pixels, from the centre of its grid."""
+    """The convex pieces that cover a body's pixels, from the centre of its grid.
+
+    They cover gaps of one pixel too. No body fits into those, and they would make many more pieces.
+    """
     body = arrays.rows[row]
     width, height = int(body["width"]), int(body["height"])
-    vertices, starts = convex_pieces(arrays.pixels_of(body)["material"].reshape(height, width))
+    solid = arrays.pixels_of(body)["material"].reshape(height, width) != 0
+    covered = solid.astype(np.uint8)
+    covered[1:-1] |= solid[:-2] & solid[2:]
+    covered[:, 1:-1] |= solid[:, :-2] & solid[:, 2:]
+    vertices, starts = convex_pieces(covered)
     return vertices - np.array((width / 2, height / 2), np.float32), starts
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import GrainArray
 from pixelcore.core.grid.planes import AIR, BODY, SHADE, TERRAIN
-from pixelcore.reference.core.cells import Cell, Cells
+from pixelcore.reference.core.cells import Cell, Cells, Spot
 from pixelcore.reference.core.grains import Grain
 from pixelcore.reference.systems.bodies.body_arrays import (
     NO_OWNER,
@@ -57,10 +57,18 @@ def read_back(
     traded_pixels = {int(arrays.owner[y, x]) for x, y in traded.tolist()}
     rows: list[int] = []
     held: list[Grain] = []
-    for row, body in enumerate(arrays.rows):
+    given_up: list[Spot] = []
+    # All bodies read the cells before any changes them.
+    all_shown = [_read_cells(cells, arrays, body, given_up) for body in arrays.rows]
+    all_followers = [
+        _follow(cells, arrays, body, shown, traded_pixels)
+        for body, shown in zip(arrays.rows, all_shown, strict=True)
+    ]
+    for x, y in given_up:
+        arrays.owner[y, x] = NO_OWNER
+    for row, (shown, followers) in enumerate(zip(all_shown, all_followers, strict=True)):
+        body = arrays.rows[row]
         pixels, wear = arrays.pixels_of(body), int(body["wear"])
-        shown = _read_cells(cells, arrays, body)
-        followers = _follow(cells, arrays, body, shown, traded_pixels)
         for index, (severity, cell) in (shown | followers).items():
             if severity == Severity.WARMED:
                 pixels["look"][index] = _aged(int(pixels["look"][index]), cell.look)
@@ -70,12 +78,13 @@ def read_back(
                 pixels[index] = NO_PIXEL if severity == Severity.GONE else product
                 body["wear"] += 1
         refresh(cells, arrays, row)
+        if body["wear"] != wear:
+            rows.append(row)
+    for body, followers in zip(arrays.rows, all_followers, strict=True):
         for index, (severity, cell) in followers.items():
             leaves_matter = cell.material != AIR and cell.rank != TERRAIN and not body["inert"]
             if severity == Severity.GONE and leaves_matter:
                 drop(cells, cell, placement(body).cover_of(index), held)
-        if body["wear"] != wear:
-            rows.append(row)
     return rows, grains_or_none(held)
 
 
@@ -84,8 +93,8 @@ def _aged(look: int, other: int) -> int:
     return max(look, other & ~SHADE | look & SHADE)
 
 
-def _read_cells(cells: Cells, arrays: BodyArrays, body: Any) -> Fates:
-    """The fates of the shown pixels.
+def _read_cells(cells: Cells, arrays: BodyArrays, body: Any, given_up: list[Spot]) -> Fates:
+    """The fates of the shown pixels. The cells that keep a product are added to `given_up`.
 
     Of the heats of a pixel's two cells, the one further from rest counts. So either cell can warm
     or chill it, and it comes to rest as other cells do.
@@ -110,7 +119,7 @@ def _read_cells(cells: Cells, arrays: BodyArrays, body: Any) -> Fates:
         elif severity > known:
             fates[index] = Fate(severity, cell)
             if severity == Severity.GONE and not body["inert"]:
-                arrays.owner[y, x] = NO_OWNER
+                given_up.append((x, y))
     return fates
 
 
@@ -126,7 +135,10 @@ def _follow(cells: Cells, arrays: BodyArrays, body: Any, shown: Fates, traded: s
             continue
         row, column = divmod(index, place.width)
         x, y = place.cover(column, row)
-        if not cells.contains(x, y) or (is_blocked(cells, x, y) and not arrays.owns(body, x, y)):
+        if not cells.contains(x, y):
+            continue
+        is_own = cells.rank_at(x, y) == BODY and arrays.owns(body, x, y)
+        if is_blocked(cells, x, y) and not is_own:
             continue
         left, right = index - (column > 0), index + (column + 1 < place.width)
         for other in (place.sample(x, y), index - place.width, left, right, index + place.width):
