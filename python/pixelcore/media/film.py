@@ -4,13 +4,16 @@ import base64
 import io
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
-from tqdm import tqdm
 
 from pixelcore.core import checks
 from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.media.frames import Frame
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 _MAX_SECONDS = 86_400
 _NOTEBOOK_SIDE = 800
@@ -48,6 +51,8 @@ def ticks_between_frames(seconds: float, fps: float) -> list[int]:
 
 def with_progress(gaps: list[int], title: str | None) -> "tqdm[int]":
     """Counts frames on standard error: at once with a title, or else later, on a terminal."""
+    from tqdm import tqdm  # It is slow to import, and most programs never record.
+
     if title:
         return tqdm(gaps, title, leave=False, unit=" frames", delay=0.05)
     return tqdm(gaps, "recording", leave=False, unit=" frames", delay=_QUIET_SECONDS, disable=None)
