@@ -92,3 +92,18 @@ def test_a_sprite_that_was_read_for_a_stamp_is_still_too_large_for_a_body(tmp_pa
     world.stamp(path)
     with pytest.raises(ValueError, match="the limit is 768"):
         world.spawn(path, (30, 3))
+
+
+def test_every_slightly_worn_body_of_a_crowd_gets_its_new_collider_in_the_end():
+    world = pc.World(1024, 64, physics=None)
+    for column, row in np.ndindex(80, 4):
+        world.spawn(block(10, 10), (8 + 12 * column, 8 + 14 * row), material="ice")
+    for column, row in np.ndindex(80, 4):
+        world.heat(pc.Rect(3 + 12 * column, 3 + 14 * row, 1, 1), 60)
+    waiting = []
+    for _ in range(16):
+        world.step(20)
+        with world._session as sim:
+            waiting.append(np.count_nonzero(sim.bodies.gather("wear")))
+    assert waiting[0] > 100
+    assert waiting[-1] == 0

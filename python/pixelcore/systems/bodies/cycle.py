@@ -25,16 +25,10 @@ from pixelcore.systems.bodies.fracture import Piece, cut_fragments, cut_shards, 
 from pixelcore.systems.bodies.impacts import impact_happenings
 from pixelcore.systems.bodies.shards import shard_labels
 from pixelcore.systems.bodies.table import Pixels, Table
+from pixelcore.systems.bodies.wear import due_for_reshaping
 from pixelcore.systems.physics.joints import NO_LOADS
 from pixelcore.systems.physics.port import BodyKind, Impact, Motion
 
-# A collider that is replaced more often than this lets a stack on it fall.
-_RESHAPE_TICKS = 4
-# Which of those ticks a body gets its new collider in, by its id. Most are odd, since the heat
-# pass makes even ticks dearer already.
-_RESHAPE_TURNS = np.array([1, 3, 0, 1, 3, 1, 3, 2])
-# Until a body has lost this share of its grid, its collider waits four times as long.
-_SLIGHT_WEAR = 1 / 16
 _FASTEST_BLAST = 900.0
 _NO_CELLS = np.zeros((0, 2), np.int32)
 
@@ -103,7 +97,7 @@ class Cycle:
             if changed or self.dynamics.active:
                 self.dynamics.watch_ground(moved=self.dynamics.active)
         if self._worn:
-            self._reshape_in_turn(tick)
+            self.reshape(*due_for_reshaping(self.table.rows, tick))
         self._in_tick = False
 
     def after_change(self, tick: int, cuts: NDArray[np.int32]) -> None:
@@ -249,13 +243,6 @@ class Cycle:
         # The materials may have other densities than when the state was captured.
         self.dynamics.reweigh(np.flatnonzero(table.rows["wear"] == 0).tolist())
         self.dynamics.restart()
-
-    def _reshape_in_turn(self, tick: int) -> None:
-        rows, (rounds, turn) = self.table.rows, divmod(tick, _RESHAPE_TICKS)
-        group, place = np.divmod(rows["id"], len(_RESHAPE_TURNS))
-        much = rows["wear"] >= _SLIGHT_WEAR * rows["width"] * rows["height"]
-        due = (_RESHAPE_TURNS[place] == turn) & (much | ((rounds + group) % 4 == 0))
-        self.reshape(*rows["id"][due].tolist())
 
     def _show_new(self, bodies: list[int]) -> None:
         grid, table = self._grid, self.table
