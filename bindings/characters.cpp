@@ -90,8 +90,8 @@ py::tuple touch(const CellsHandle& grid, std::array<int, 4> edges, const Array<G
 
 const Submodule submodule("characters", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Character, id, corner, size, velocity, drift, perch, step_height,
-                       acceleration, pace, on_ground, carrier, press, struck_by, struck_ticks,
-                       way_out, mass, submerged);
+                       acceleration, pace, on_ground, carrier, stranded, press, struck_by,
+                       struck_ticks, way_out, mass, submerged);
   PYBIND11_NUMPY_DTYPE(Load, id, force, kick);
   PYBIND11_NUMPY_DTYPE(Strike, character, body, x, y, speed);
   const auto writable = [](const char* name) { return py::arg(name).noconvert(); };

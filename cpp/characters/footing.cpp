@@ -130,7 +130,7 @@ void Turn::weigh_on(const Footing& footing) {
 }
 
 void Turn::leave_ground() {
-  self_.on_ground = self_.carrier = self_.press = self_.drift[kY] = 0;
+  self_.on_ground = self_.carrier = self_.stranded = self_.press = self_.drift[kY] = 0;
   self_.perch = {0, 0};
 }
 

@@ -84,7 +84,7 @@ Outcome step(const Scene& scene, std::span<Character> characters, const Naps& na
   for (std::size_t n = 0; n < characters.size(); ++n) {
     Character& character = characters[n];
     Turn turn(scene, crowd, character);
-    if (!turn.is_loaded()) continue;
+    if (!turn.is_loaded() || (character.stranded && character.on_ground)) continue;
     const Pair wind = wind_at(scene, turn.cells());
     const auto is_near = [&](const Body* body) { return turn.is_near(*body); };
     const bool is_calm = wind == Pair{} && (scene.field.empty() || character.submerged == 0) &&

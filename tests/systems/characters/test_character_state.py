@@ -146,6 +146,28 @@ def test_a_rider_and_its_lift_leave_and_return_together():
     assert hero.on_ground and hero.position[0] == pytest.approx(lift.position[0], abs=1.5)
 
 
+@pytest.mark.parametrize("backend", ["native", "reference"])
+def test_a_rider_waits_for_a_deck_that_the_border_has_cut_off(backend):
+    world = pc.World.infinite(flat, window=(256, 128), backend=backend)
+    decks = [
+        world.spawn(block(60, 2), (50, y), kinematic=True, persist=y == -30) for y in (-30, -5)
+    ]
+    waiter, jumper, faller = (standing(world, 40, floor=y) for y in (-31, -31, -6))
+    world.step()
+    world.focus(-64, 0)
+    assert waiter.loaded and not decks[0].loaded and not decks[1].alive
+    world = world.copy()
+    waiter, jumper, faller = world.characters
+    assert jumper.jump(10)
+    world.step(40)
+    assert (feet(waiter), feet(jumper), feet(faller)) == (-31, 20, 20)
+    world.focus(0, 0)
+    for each in world.characters:
+        each.walk(60)
+    world.step(10)
+    assert feet(waiter) == -31 and all(each.position[0] > 45 for each in world.characters)
+
+
 def test_a_removed_character_is_dead_and_a_reset_removes_all():
     world = level()
     first, second = standing(world, 50), standing(world, 70)

@@ -65,6 +65,15 @@ def test_a_blast_throws_those_that_it_reaches(size, physics):
     assert beyond.velocity == sheltered.velocity == (0, 0)
 
 
+def test_the_casing_of_a_bomb_is_no_shelter_but_another_body_is():
+    world = level()
+    exposed, sheltered = standing(world, 104), standing(world, 138)
+    bomb = world.spawn(block(5, 5), (120, FLOOR - 2.5), material="metal")
+    world.spawn(block(2, 30), (130, FLOOR - 15), material="metal", kinematic=True)
+    world.explode(*bomb.position, 10)
+    assert bomb.alive and exposed.velocity[0] < -50 and sheltered.velocity == (0, 0)
+
+
 def test_dynamite_blasts_it_too():
     world = level()
     hero = standing(world, 130)

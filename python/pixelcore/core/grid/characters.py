@@ -26,6 +26,7 @@ CHARACTER = np.dtype(
         ("pace", np.int64),  # The speed that `walk` asked for.
         ("on_ground", np.int64),
         ("carrier", np.int64),  # The body that it stands on, or 0.
+        ("stranded", np.int64),  # Whether that body is outside the window, so that it must wait.
         ("press", np.int64),  # The impulse that it gave that body in the last tick, over its mass.
         ("struck_by", np.int64),  # The body whose blow was last reported, or 0,
         ("struck_ticks", np.int64),  # and the ticks until another from it would be.

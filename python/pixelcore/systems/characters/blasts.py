@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import Point
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.planes import TERRAIN
+from pixelcore.core.grid.planes import BODY, TERRAIN
 from pixelcore.core.hooks import Blast
 from pixelcore.systems.bodies.blasts import BLAST_REACH
 from pixelcore.systems.characters.state import Records
@@ -34,7 +34,7 @@ def throws(
     for n in np.flatnonzero(strengths > 0).tolist():
         left, top, right, bottom = boxes[n].tolist()
         middle, row = (left + right) / 2, rows[rows["id"].searchsorted(ids[n])]
-        seen = sum(_sees(grid, (x, y), (middle, top + (bottom - top) * at)) for at in _TARGETS)
+        seen = sum(_sees(grid, blast, (middle, top + (bottom - top) * at)) for at in _TARGETS)
         if not seen:
             continue
         lightness = min(float(row["size"].prod() / row["mass"]), _MOST_LIGHTNESS)
@@ -47,11 +47,12 @@ def throws(
         yield int(ids[n]), (across / length * speed, down / length * speed), speed
 
 
-def _sees(grid: Grid, start: Point, end: Point) -> bool:
+def _sees(grid: Grid, blast: Blast, end: Point) -> bool:
     """Whether no terrain or body lies between. The cell of the blast itself may be one."""
+    start, radius = blast[:2], blast[2]
     steps = int(max(abs(end[0] - start[0]), abs(end[1] - start[1]))) + 1
     steps = min(steps, 2 * max(grid.width, grid.height))
-    shares = np.arange(1, steps + 1) / steps
+    shares = np.arange(steps + 1) / steps
     columns, rows = (
         np.floor(first + (last - first) * shares).clip(0, size - 1).astype(np.intp)
         for first, last, size in zip(start, end, (grid.width, grid.height), strict=True)
@@ -59,4 +60,8 @@ def _sees(grid: Grid, start: Point, end: Point) -> bool:
     # Each row is read at the column before too, so that a diagonal wall casts a shadow.
     columns, rows = columns.repeat(2)[:-1], rows.repeat(2)[1:]
     beyond = (columns != math.floor(start[0])) | (rows != math.floor(start[1]))
-    return not (grid.planes.window("rank")[rows[beyond], columns[beyond]] >= TERRAIN).any()
+    ranks = grid.planes.window("rank")[rows, columns]
+    # A body that the blast goes off in is the bomb, and its casing may outlast the blast.
+    within = np.maximum(abs(columns - columns[0]), abs(rows - rows[0])) <= radius
+    casing = np.logical_and.accumulate((ranks == BODY) & within)
+    return not (ranks[beyond & ~casing] >= TERRAIN).any()

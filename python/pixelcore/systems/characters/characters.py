@@ -184,6 +184,9 @@ class Characters(Part):
 
     def enter(self, move: Move, returning: list[Parcel]) -> None:
         self._stamps[:] = 0
+        for number in np.flatnonzero(self.rows["carrier"]).tolist():
+            row = self.rows[number]
+            row["stranded"] = move.is_away(self._bodies.name, int(row["carrier"]))
 
     def _move(self, tick: int) -> None:
         if not (self.living or len(self._loads.presses)):

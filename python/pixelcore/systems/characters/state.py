@@ -50,6 +50,7 @@ def check(where: str, state: State) -> None:
         (rows["acceleration"], 0, MAX_ACCELERATION * ACCELERATION_UNIT),
         (rows["pace"], -FASTEST, FASTEST),
         (rows["on_ground"], 0, 1),
+        (rows["stranded"], 0, 1),
         (rows["press"], 0, FASTEST),
         (rows["struck_ticks"], 0, FARTHEST),
         (rows["way_out"], 0, 4),

@@ -29,7 +29,7 @@ def step(
     scene, crowd = Scene(cells, belts, awake, wind), Crowd(bodies, rows["carrier"].tolist())
     for row in rows:
         turn = Turn(scene, crowd, row)
-        if turn.is_loaded:
+        if turn.is_loaded and not (turn.stranded and turn.on_ground):
             _take(turn, scene.wind_at(turn.frame.cells()))
             turn.write_to(row)
     return crowd.outcome()

@@ -28,6 +28,7 @@ class Turn:
     pace: int
     on_ground: int
     carrier: int
+    stranded: int
     press: int
     struck_by: int
     struck_ticks: int
@@ -55,7 +56,7 @@ class Turn:
         return min(left, top, self.cells.width - right, self.cells.height - bottom) >= 0
 
     def leave_ground(self) -> None:
-        self.on_ground = self.carrier = self.press = self.drift[Y] = 0
+        self.on_ground = self.carrier = self.stranded = self.press = self.drift[Y] = 0
         self.perch = [0, 0]
 
     def perch_of(self, body: Body) -> list[int]:
