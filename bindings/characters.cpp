@@ -24,7 +24,8 @@ void check(const Character& character) {
   bool holds = character.mass > 0 && character.step_height >= 0 &&
                character.step_height <= kLargest && character.acceleration >= 0 &&
                character.acceleration <= 4 * kFastest && within(character.pace, kFastest) &&
-               within(character.press, kFastest) && character.struck_ticks >= 0;
+               within(character.press, kFastest) && within(character.effort, kFastest) &&
+               character.struck_ticks >= 0;
   for (const int axis : {kX, kY}) {
     holds &= character.size[axis] >= 1 && character.size[axis] <= kLargest &&
              within(character.corner[axis], kFarthest * kCell) &&
@@ -90,7 +91,7 @@ py::tuple touch(const CellsHandle& grid, std::array<int, 4> edges, const Array<G
 
 const Submodule submodule("characters", [](py::module_& module) {
   PYBIND11_NUMPY_DTYPE(Character, id, corner, size, velocity, drift, perch, step_height,
-                       acceleration, pace, on_ground, carrier, stranded, press, struck_by,
+                       acceleration, pace, on_ground, carrier, stranded, press, effort, struck_by,
                        struck_ticks, way_out, mass, submerged);
   PYBIND11_NUMPY_DTYPE(Load, id, force, kick);
   PYBIND11_NUMPY_DTYPE(Strike, character, body, x, y, speed);

@@ -9,7 +9,10 @@ namespace {
 
 constexpr double kStrength = 2;    // its hardest push, in its own weights
 constexpr double kFriction = 0.6;  // what it expects of a crate, so that even a slow pace moves one
-constexpr int kSag = 3;            // it still weighs on a body this many cells under its middle
+// It pushes harder by this share in each tick that a body lags, since others may lie behind that.
+constexpr double kStraining = 0.25;
+constexpr double kMostStraining = 1.0 / 24;  // in its own weights
+constexpr int kSag = 3;  // it still weighs on a body this many cells under its middle
 // The columns about its middle where it keeps a carrier.
 constexpr int kStance[] = {0, -1, 1, -2, 2};
 constexpr std::int64_t kLongestHop = 8 * kCell;  // a body that is put further away leaves it behind
@@ -136,6 +139,8 @@ void Turn::leave_ground() {
 
 // Pushes the free body ahead towards its own pace. It pushes low, so that a crate does not tip.
 void Turn::push() {
+  const std::int64_t effort = self_.effort;
+  self_.effort = self_.pace ? effort * 31 / 32 : 0;
   if (!self_.pace) return;
   const Way way{kX, sign_of(self_.pace)};
   const Box ahead = frame_.ahead(way);
@@ -154,8 +159,14 @@ void Turn::push() {
     const double wanted = static_cast<double>(std::abs(self_.pace) - speed) / kSpeedUnit *
                               kTicksPerSecond / yield_at(body, point, kX) +
                           kFriction * kGravity * body.mass;
-    return crowd_.press(body, point, kX,
-                        way.sign * std::min(wanted, kStrength * kGravity * self_.mass));
+    const double weight = kGravity * self_.mass;
+    const double weights =
+        std::min(wanted / weight + static_cast<double>(effort) / kFall, kStrength);
+    if (2 * speed < std::abs(self_.pace)) {
+      const double more = std::min(kStraining * wanted / weight, kMostStraining);
+      self_.effort = std::min(effort + whole(more * kFall), whole(kStrength * kFall));
+    }
+    return crowd_.press(body, point, kX, way.sign * weights * weight);
   }
 }
 

@@ -6,7 +6,8 @@ namespace {
 constexpr std::int64_t kCornerSlip = 2;  // the cells by which it slips round a corner at its head
 // It is put out of a solid at once if the way is this short, and else moves out at a steady speed.
 constexpr std::int64_t kShortExit = 4 * kCell, kSqueezeSpeed = 2 * kCell;
-constexpr std::int64_t kLongestExit = 64;  // cells, besides its own size
+constexpr std::int64_t kDeepestCorner = 6;  // cells along each axis
+constexpr std::int64_t kLongestExit = 64;   // cells, besides its own size
 
 }  // namespace
 
@@ -126,6 +127,31 @@ bool Turn::find_exit(Way way, Frame& moved) {
   return false;
 }
 
+// Two sides of a cabin can run into it at once, and then the only straight way out is through one.
+// This takes the shortest slanting way that costs less than `most`. The box still overlaps its old
+// place, so it crosses no wall.
+bool Turn::slip_out_of_corner(std::int64_t most) {
+  const Frame start = frame_;
+  const auto reach = [&](Way way) { return std::min(kDeepestCorner, self_.size[way.axis] - 1); };
+  for (const Way across : {kLeft, kRight}) {
+    for (const Way upright : {kUp, kDown}) {
+      Frame beside = start;
+      for (std::int64_t column = 0; column < reach(across); ++column) {
+        beside.corner[kX] += across.sign * beside.to_next_line(across);
+        Frame moved = beside;
+        for (std::int64_t row = 0; row < reach(upright); ++row) {
+          moved.corner[kY] += upright.sign * moved.to_next_line(upright);
+          const std::int64_t cost =
+              across.sign * (moved.corner[kX] - start.corner[kX] - shove_[kX]) +
+              upright.sign * (moved.corner[kY] - start.corner[kY] - shove_[kY]);
+          if (cost < most && !any_in(moved.cells(), senses_.firm())) frame_ = moved, most = cost;
+        }
+      }
+    }
+  }
+  return frame_.corner != start.corner;
+}
+
 // Takes the shortest way out of terrain and bodies. It gives false while it is still on that way.
 // It keeps to a way that it has begun, or a shifting heap would send it to and fro.
 bool Turn::squeeze_out(std::int64_t begun) {
@@ -147,6 +173,7 @@ bool Turn::squeeze_out(std::int64_t begun) {
     if (!chosen || cost < least || number == begun) best = moved, least = cost, chosen = number;
     if (number == begun) break;
   }
+  if (!begun && slip_out_of_corner(chosen ? least : kFastest)) return true;
   if (least <= kShortExit) {
     frame_ = best;
     return true;

@@ -24,7 +24,7 @@ struct Character {
   std::int64_t id;
   Pair corner, size, velocity, drift, perch;
   std::int64_t step_height, acceleration, pace;
-  std::int64_t on_ground, carrier, stranded, press, struck_by, struck_ticks, way_out;
+  std::int64_t on_ground, carrier, stranded, press, effort, struck_by, struck_ticks, way_out;
   double mass, submerged;
 
   bool operator==(const Character&) const = default;

@@ -41,6 +41,7 @@ class Turn {
   void stop(Way way);
   bool squeeze_out(std::int64_t begun);
   bool find_exit(Way way, Frame& moved);
+  bool slip_out_of_corner(std::int64_t most);
 
   // powder.cpp: how it gets through and out of powder.
   bool can_wade(Way way);

@@ -238,6 +238,32 @@ def test_a_moving_wall_pushes_it_along_and_never_through_terrain(speed):
     assert front(hero) <= 150 and hero.on_ground
 
 
+@pytest.mark.parametrize("speed", [8, 30])
+def test_it_pushes_a_crate_through_a_pebble(speed):
+    world = level()
+    world.spawn(block(5, 5), (90, FLOOR - 2.5))
+    crate = world.spawn(block(14, 14), (100, FLOOR - 7))
+    settle(world)
+    standing(world, 83).walk(speed)
+    world.step(180)
+    assert speed < crate.position[0] - 100 < 3.2 * speed
+
+
+@each_size
+def test_it_stays_in_a_cabin_that_is_shaken_while_it_runs_and_jumps(size):
+    world, walls = pc.World(300, 300, threads=1), block(40, 40)
+    walls[2:-2, 2:-2] = False
+    cabin = world.spawn(walls, (150, 100), kinematic=True)
+    hero = standing(world, 150, size, floor=118)
+    for tick in range(300):
+        cabin.velocity = 80 * np.cos(tick / 25), 120 * np.sin(tick / 15)
+        hero.walk(90 * np.sin(tick / 20))
+        if tick % 37 == 0:
+            hero.jump(200)
+        world.step()
+        assert abs(np.subtract(hero.position, cabin.position)).max() < 20
+
+
 def test_a_heap_of_rubble_does_not_close_round_it():
     world, rng = level(), np.random.default_rng(1)
     heroes = [standing(world, x) for x in (100, 120, 140)]

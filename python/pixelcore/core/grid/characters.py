@@ -28,6 +28,7 @@ CHARACTER = np.dtype(
         ("carrier", np.int64),  # The body that it stands on, or 0.
         ("stranded", np.int64),  # Whether that body is outside the window, so that it must wait.
         ("press", np.int64),  # The impulse that it gave that body in the last tick, over its mass.
+        ("effort", np.int64),  # What it adds to its push while a body lags, in the same unit.
         ("struck_by", np.int64),  # The body whose blow was last reported, or 0,
         ("struck_ticks", np.int64),  # and the ticks until another from it would be.
         # The way that it is leaving a solid: 1 to 4 for up, left, right and down, or else 0.

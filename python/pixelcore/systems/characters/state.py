@@ -52,6 +52,7 @@ def check(where: str, state: State) -> None:
         (rows["on_ground"], 0, 1),
         (rows["stranded"], 0, 1),
         (rows["press"], 0, FASTEST),
+        (rows["effort"], 0, FASTEST),
         (rows["struck_ticks"], 0, FARTHEST),
         (rows["way_out"], 0, 4),
         (rows["mass"], LEAST_MASS, MOST_MASS),

@@ -8,10 +8,13 @@ from pixelcore.core.units import GRAVITY, TICKS_PER_SECOND
 from pixelcore.reference.systems.bodies.body_arrays import DYNAMIC, Box
 from pixelcore.reference.systems.characters.crowd import IMPACT_SPEED, Body, whole
 from pixelcore.reference.systems.characters.frame import AXES, DOWN, Way, X, Y, middle_of, sign_of
-from pixelcore.reference.systems.characters.turn import Turn
+from pixelcore.reference.systems.characters.turn import FALL, Turn
 
 _STRENGTH = 2  # Its hardest push, in its own weights.
 _FRICTION = 0.6  # What it expects of a crate, so that even a slow pace moves one.
+# It pushes harder by this share in each tick that a body lags, since others may lie behind that.
+_STRAINING = 0.25
+_MOST_STRAINING = 1 / 24  # In its own weights.
 _SAG = 3  # It still weighs on a body this many cells under its middle.
 _STANCE = 0, -1, 1, -2, 2  # The columns about its middle where it keeps a carrier.
 _LONGEST_HOP = 8 * CELL  # A body that is put further away leaves it behind.
@@ -80,6 +83,8 @@ def stand(turn: Turn) -> None:
 
 def push(turn: Turn) -> None:
     """Pushes the free body ahead towards its own pace, and low, so that a crate does not tip."""
+    effort = turn.effort
+    turn.effort = effort * 31 // 32 if turn.pace else 0
     if not turn.pace:
         return
     sign = sign_of(turn.pace)
@@ -99,7 +104,12 @@ def push(turn: Turn) -> None:
             gain = (abs(turn.pace) - speed) / SPEED_UNIT
             wanted = gain * TICKS_PER_SECOND / body.yield_at(point, X)
             wanted += _FRICTION * GRAVITY * body.mass
-            turn.crowd.press(body, point, X, sign * min(wanted, _STRENGTH * GRAVITY * turn.mass))
+            weight = GRAVITY * turn.mass
+            weights = min(wanted / weight + effort / FALL, _STRENGTH)
+            if 2 * speed < abs(turn.pace):
+                more = whole(min(_STRAINING * wanted / weight, _MOST_STRAINING) * FALL)
+                turn.effort = min(effort + more, _STRENGTH * FALL)
+            turn.crowd.press(body, point, X, sign * weights * weight)
         return
 
 

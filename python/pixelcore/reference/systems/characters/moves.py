@@ -1,6 +1,8 @@
 """How a character gets over, round and out of the cells: the twin of cpp/characters/moves.cpp."""
 
-from pixelcore.core.grid.characters import CELL
+from itertools import product
+
+from pixelcore.core.grid.characters import CELL, FASTEST
 from pixelcore.reference.core.cells import toward_zero
 from pixelcore.reference.systems.characters.frame import (
     AXES,
@@ -23,6 +25,7 @@ from pixelcore.reference.systems.characters.turn import Turn
 _CORNER_SLIP = 2  # The cells by which it slips round a corner at its head.
 # It is put out of a solid at once if the way is this short, and else moves out at a steady speed.
 _SHORT_EXIT, _SQUEEZE_SPEED = 4 * CELL, 2 * CELL
+_DEEPEST_CORNER = 6  # Cells along each axis.
 _LONGEST_EXIT = 64  # Cells, besides its own size.
 
 
@@ -57,6 +60,8 @@ def squeeze_out(turn: Turn, begun: int) -> bool:
                 return True
             exits.append((number != begun, cost, number, moved))
     _, cost, chosen, best = min(exits, default=(False, 0, 0, frame))
+    if not begun and _slip_out_of_corner(turn, cost if chosen else FASTEST):
+        return True
     if cost <= _SHORT_EXIT:
         turn.frame = best
         return True
@@ -133,6 +138,29 @@ def _stop(turn: Turn, way: Way) -> None:
     turn.velocity[axis] = sign * min(sign * turn.velocity[axis], max(yielding, least))
     if not turn.on_ground and not body and sign * turn.drift[axis] > 0:
         turn.drift[axis] = 0
+
+
+def _slip_out_of_corner(turn: Turn, most: int) -> bool:
+    """Two sides of a cabin can run into it at once, and then every straight way is through one.
+
+    This takes the shortest slanting way that costs less than `most`. The box still overlaps its old
+    place, so it crosses no wall.
+    """
+    start, (columns, rows) = turn.frame, (min(_DEEPEST_CORNER, side - 1) for side in turn.size)
+    for across, upright in product((LEFT, RIGHT), (UP, DOWN)):
+        beside = start.copy()
+        for _ in range(columns):
+            beside.advance(across)
+            moved = beside.copy()
+            for _ in range(rows):
+                moved.advance(upright)
+                cost = sum(
+                    sign * (moved.corner[axis] - start.corner[axis] - turn.shove[axis])
+                    for axis, sign in (across, upright)
+                )
+                if cost < most and not any_in(moved.cells(), turn.senses.firm):
+                    turn.frame, most = moved.copy(), cost
+    return turn.frame is not start
 
 
 def _find_exit(turn: Turn, way: Way) -> Frame | None:

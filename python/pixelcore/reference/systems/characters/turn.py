@@ -30,6 +30,7 @@ class Turn:
     carrier: int
     stranded: int
     press: int
+    effort: int
     struck_by: int
     struck_ticks: int
     way_out: int
