@@ -154,6 +154,13 @@ py::tuple call_roll(const CellsHandle& grid, const ArraysHandle& arrays, const p
   return py::make_tuple(ids, to_list(roll.far), to_list(roll.lids));
 }
 
+void take_motions(const ArraysHandle& arrays, const Array<std::int64_t>& ids,
+                  const Array<double>& motions, const Array<bool>& awake) {
+  require(motions.size() == 7 * ids.size() && awake.size() == ids.size(),
+          "expected a motion and a flag for each id");
+  bodies::take_motions(arrays.arrays, flat(ids), flat(motions), flat(awake));
+}
+
 py::tuple collider(const ArraysHandle& arrays, int row) {
   return in_cells(without_gil(bodies::collider, arrays.arrays, checked_body(arrays.arrays, row)));
 }
@@ -238,6 +245,7 @@ const Submodule submodule("bodies", [](py::module_& module) {
   module.def("reweigh", reweigh, cells, arrays, arg("rows"));
   module.def("call_roll", call_roll, cells, arrays, arg("rows"), arg("surfaces"), arg("reach"),
              arg("entries").noconvert());
+  module.def("take_motions", take_motions, arrays, arg("ids"), arg("motions"), arg("awake"));
   module.def("collider", collider, arrays, arg("row"));
   module.def("paint_colors", paint_colors, arrays, arg("x"), arg("y"), arg("image").noconvert());
   module.def("measure_lift", measure_lift, cells, arrays);

@@ -84,6 +84,11 @@ struct Roll {
 Roll call_roll(const Cells& cells, const BodyArrays& arrays, Rows rows,
                std::span<const std::array<double, 2>> surfaces, double reach);
 
+// Writes what a step of physics gave into the rows. `ids` are in order, with seven numbers for each
+// in `motions`. An id that has no row is passed over.
+void take_motions(const BodyArrays& arrays, std::span<const std::int64_t> ids,
+                  std::span<const double> motions, std::span<const bool> awake);
+
 // The convex pieces that cover a body's pixels and its narrowest gaps, from the centre of its grid.
 geometry::Paths collider(const BodyArrays& arrays, const Body& body);
 

@@ -1,4 +1,4 @@
-// What physics is told of a body.
+// What physics is told of a body, and what it tells back.
 #include <cmath>
 
 #include "bodies/kernels.hpp"
@@ -79,6 +79,18 @@ Roll call_roll(const Cells& cells, const BodyArrays& arrays, Rows rows,
                             bounce, 0, 0, kind, body.awake, false});
   }
   return roll;
+}
+
+void take_motions(const BodyArrays& arrays, std::span<const std::int64_t> ids,
+                  std::span<const double> motions, std::span<const bool> awake) {
+  auto body = arrays.bodies.begin();
+  const auto end = arrays.bodies.end();
+  for (std::size_t n = 0; n < ids.size() && body != end; ++n) {
+    if (body->id != ids[n]) body = std::ranges::lower_bound(body, end, ids[n], {}, &Body::id);
+    if (body == end || body->id != ids[n]) continue;
+    std::copy_n(&motions[7 * n], 7, body->motion.begin());
+    body++->awake = awake[n];
+  }
 }
 
 }  // namespace pixelcore::bodies

@@ -92,6 +92,10 @@ Step World::step() {
     }
     soften(blows);
     limit_bounces(bounces);
+    if (parts > 1) {
+      std::ranges::sort(moved, {}, &Body::id);
+      moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
+    }
     read_motions(moved, step);
     step.loads = joints_.take_loads(moved, measured);
     if (!joints_.empty()) {
@@ -259,18 +263,19 @@ void World::read_motions(std::vector<Body*>& moved, Step& step) {
       const Motion now = body.motion();
       readings[n] = {&body, now, body.awake(), needs_correction(body, now)};
       order[n] = {body.id(), n};
+      if (!readings[n].doubtful) body.remember(now);
     }
   });
   sort_by_id(order);
-  order.erase(std::ranges::unique(order, {}, &std::pair<Id, int>::first).begin(), order.end());
-  moved.resize(order.size());
   step.ids.resize(order.size());
   step.awake.resize(order.size());
   step.motions.resize(7 * order.size());
   for (std::size_t n = 0; n < order.size(); ++n) {
     auto [body, m, awake, doubtful] = readings[order[n].second];
-    if (doubtful) m = corrected(*body, m), awake = body->awake();
-    body->remember(m);
+    if (doubtful) {
+      body->remember(m = corrected(*body, m));
+      awake = body->awake();
+    }
     moved[n] = body;
     step.ids[n] = order[n].first;
     step.awake[n] = awake;

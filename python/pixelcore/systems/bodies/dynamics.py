@@ -251,8 +251,8 @@ class Dynamics:
         step = self.port.step()
         self.joint_loads = step.loads
         if len(step.ids):
-            listed = rows["id"].searchsorted(step.ids) if len(step.ids) < len(rows) else slice(None)
-            rows["motion"][listed], rows["awake"][listed] = step.motions, step.awake
+            take = self._grid.kernels.bodies.take_motions
+            take(self._table.arrays, step.ids, step.motions, step.awake)
             self.active = self.moved = True
         return step.impacts
 

@@ -11,7 +11,7 @@ from pixelcore.reference.systems.bodies.pixels import crumble, refresh, unblit
 from pixelcore.reference.systems.bodies.powder import tread_powder
 from pixelcore.reference.systems.bodies.readback import read_back
 from pixelcore.reference.systems.bodies.support import find_unsupported
-from pixelcore.reference.systems.bodies.weights import call_roll, reweigh, weigh
+from pixelcore.reference.systems.bodies.weights import call_roll, reweigh, take_motions, weigh
 
 __all__ = [
     "BodyArrays",
@@ -30,6 +30,7 @@ __all__ = [
     "reweigh",
     "show_new",
     "take",
+    "take_motions",
     "tread_powder",
     "unblit",
     "watch_ground",

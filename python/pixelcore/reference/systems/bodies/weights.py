@@ -1,4 +1,4 @@
-"""What physics is told of a body: the twin of cpp/bodies/weights.cpp."""
+"""What physics is told of a body, and tells back: the twin of cpp/bodies/weights.cpp."""
 
 from typing import NamedTuple
 
@@ -47,6 +47,17 @@ def reweigh(cells: Cells, arrays: BodyArrays, rows: list[int]) -> None:
         for column, value in weight._asdict().items():
             body[column] = value
         body["wear"] = 0
+
+
+def take_motions(
+    arrays: BodyArrays,
+    ids: NDArray[np.int64],
+    motions: NDArray[np.float64],
+    awake: NDArray[np.bool_],
+) -> None:
+    """Writes what a step of physics gave into the rows."""
+    listed, known = np.isin(arrays.rows["id"], ids), np.isin(ids, arrays.rows["id"])
+    arrays.rows["motion"][listed], arrays.rows["awake"][listed] = motions[known], awake[known]
 
 
 def call_roll(
