@@ -87,6 +87,5 @@ def test_holding_rewind(table, name):
     def play_on(world, play):
         return Timed(play, before=partial(world.rewind, 3))
 
-    sides = {"`rewind(1)`, held": rewind, "the tick after a rewind": play_on}
-    makers = {side: partial(played, then) for side, then in sides.items()}
-    table.time(f"Going back in {name}", makers, calls=REWINDS)
+    for work, then in (("A held `rewind(1)`", rewind), ("The tick after a rewind", play_on)):
+        table.time(f"{work} in {name}", partial(played, then), calls=REWINDS)
