@@ -73,3 +73,23 @@ def test_a_forked_child_goes_on_with_threads_of_its_own(alone):
     child.kill()
     assert child.exitcode == 0
     assert results.get() == alone[1][0]
+
+
+def order_of_falling_asleep(threads):
+    """Each pile loses a contact and regains it. Box2D must then split it before it may sleep."""
+    world = grounded(2048, 60, threads=threads)
+    for column in range(200):
+        world.spawn(block(6, 6), (8 + 10 * column, 47))
+        world.spawn(block(6, 6), (8 + 10 * column, 41), velocity=(0, -60))
+    awake = []
+    for _ in range(14):
+        world.step(10)
+        awake.append([body.id for body in world.bodies if body.awake])
+    return awake
+
+
+def test_like_piles_fall_asleep_in_the_same_order_on_any_threads():
+    expected = order_of_falling_asleep(1)
+    assert any(0 < len(awake) < 400 for awake in expected)
+    with threads_for_any_size():
+        assert order_of_falling_asleep(3) == expected
