@@ -70,7 +70,7 @@ def from_file(
             saved.copy_outside(backing.archive)
         if saved.writable and not as_copy:
             unchanged = sim.settings.materials == saved.materials
-            backing.saver.is_in(file, saved.header.stamp, unchanged=unchanged)
+            backing.saver.note_save(file, saved.header.stamp, unchanged=unchanged)
     if backing.streamer and not as_copy:
         backing.archive.file = saved.file
     else:

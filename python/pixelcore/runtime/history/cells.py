@@ -27,10 +27,8 @@ class CellPacker:
 
     def pack(self) -> PackedCells:
         planes = tuple(self._grid.planes.in_use)
-        chunks, windows = (
-            self._unwritten(planes),
-            [self._grid.planes.window(p.name) for p in planes],
-        )
+        chunks = self._unwritten(planes)
+        windows = [self._grid.planes.window(plane.name) for plane in planes]
         for row, column in np.argwhere(~chunks.astype(np.bool_)).tolist():
             area = _area(row, column)
             raw = b"".join([window[area].tobytes() for window in windows])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pixelcore.core.grid.grid import PLACE
 from pixelcore.core.held import Held
 from pixelcore.runtime.history.cells import CellPacker, PackedCells
-from pixelcore.runtime.history.packing import Charge, PackedState, Shelf
+from pixelcore.runtime.history.packing import Counted, PackedState, Shelf
 from pixelcore.runtime.simulation import Simulation
 from pixelcore.runtime.storage.bookmarks import Bookmark, Bookmarks
 from pixelcore.runtime.streaming.window import slide
@@ -18,7 +18,8 @@ class Frame(NamedTuple):
     outside: Bookmark
     # By part, what is needed to run on from between two checkpoints. A still lacks it.
     held: dict[str, Held]
-    charge: Charge
+    # The bytes of this frame that are not packed, which count for as long as it lives.
+    counted: Counted
 
 
 class Frames:
@@ -37,8 +38,8 @@ class Frames:
         state[grid] = {key: value for key, value in state[grid].items() if key in PLACE.fields}
         parts = (part for part in self._sim.parts if not part.at_checkpoint() and part.can_hold())
         held, cells = {part.name: part.held() for part in parts}, self._cells.pack()
-        charge = self._shelf.charge(cells.chunks.nbytes + sum(each.size for each in held.values()))
-        return Frame(cells, self._shelf.pack(state), self._bookmarks.present(), held, charge)
+        counted = self._shelf.count(cells.chunks.nbytes + sum(each.size for each in held.values()))
+        return Frame(cells, self._shelf.pack(state), self._bookmarks.present(), held, counted)
 
     def put_back(self, frame: Frame) -> None:
         state, grid = frame.rest.unpacked(), self._sim.grid

@@ -35,7 +35,7 @@ class _Tally:
     size: int = 0
 
 
-class Charge:
+class Counted:
     """Some bytes that are in a tally for as long as this lives."""
 
     def __init__(self, size: int, tally: _Tally) -> None:
@@ -46,7 +46,7 @@ class Charge:
         self._tally.size -= self._size
 
 
-class _Band(Charge):
+class _Band(Counted):
     """A piece of a packed state."""
 
     def __init__(self, data: bytes, tally: _Tally) -> None:
@@ -83,9 +83,9 @@ class Shelf:
         ).dump(state)
         return PackedState(self.band(file.getbuffer()), bands)
 
-    def charge(self, size: int) -> Charge:
+    def count(self, size: int) -> Counted:
         """Counts what is kept with a packed state, and is not packed."""
-        return Charge(size, self._tally)
+        return Counted(size, self._tally)
 
     def size(self) -> int:
         """The bytes of all bands that a packed state still uses."""

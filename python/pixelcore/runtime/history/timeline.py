@@ -30,7 +30,7 @@ class Timeline:
     """
 
     def __init__(self, sim: Simulation, bookmarks: Bookmarks, length: int, reason: str) -> None:
-        self._sim, self._length = sim, length
+        self._sim, self._bookmarks, self._length = sim, bookmarks, length
         self._frames = Frames(sim, bookmarks)
         self._pace = Pace()
         self.restart(reason)
@@ -44,9 +44,14 @@ class Timeline:
         self._end: Moment | None = None
         self._showing_still = False
         self._rewound_to: Moment | None = None
-        self._work_bytes = 0
+        self._bytes_since_keyframe = 0
         if self._length:
             self._keep_up(has_time=True)
+
+    def close(self) -> None:
+        """Frees all that it holds, and records no more."""
+        self._length, self._frames = 0, Frames(self._sim, self._bookmarks)
+        self.restart("the world was closed then")
 
     @property
     def now(self) -> Moment:
@@ -76,7 +81,7 @@ class Timeline:
         if self._length:
             entry = Input(self._latest, command, packed(arguments))
             self._record.add_input(entry)
-            self._work_bytes += entry.size
+            self._bytes_since_keyframe += entry.size
             self._pace.work += seconds
             self._keep_up(has_time=False)
 
@@ -187,6 +192,7 @@ class Timeline:
             self._stills.add(self._sim.tick)
 
     def _leave_still(self) -> None:
+        """Replays up to the still that is shown, since physics cannot run on from it."""
         if self._showing_still:
             sim = self._sim
             unrecorded = sim.ungiven.window, sim.data.text
@@ -206,18 +212,20 @@ class Timeline:
 
     def _keep_up(self, *, has_time: bool) -> None:
         """Takes a keyframe if one is due and can be had. It may wait for a tick that has time."""
-        pace, is_needed = (
-            self._pace,
-            self._work_bytes > LOG_BYTES // 8 or not self._record.keyframes,
-        )
+        pace = self._pace
+        # The log can only be cut at a keyframe, so a flood of inputs needs them too.
+        is_needed = self._bytes_since_keyframe > LOG_BYTES // 8 or not self._record.keyframes
         if not (is_needed or pace.is_due):
             return
-        can_wait = self._frames.any_tick_will_do()
-        if (is_needed or has_time or pace.is_overdue) if can_wait else self._sim.at_checkpoint():
+        if self._frames.any_tick_will_do():
+            takes_one = is_needed or has_time or pace.is_overdue
+        else:
+            takes_one = self._sim.at_checkpoint()
+        if takes_one:
             started = perf_counter()
             self._add_keyframe(pace.work, self._sim.tick)
             pace.after_keyframe(perf_counter() - started)
-            self._work_bytes = 0
+            self._bytes_since_keyframe = 0
 
     def _add_keyframe(self, work: float, present: int) -> None:
         keyframe = Keyframe(self.now, self._frames.take(), work)

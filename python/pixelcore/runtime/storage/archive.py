@@ -8,6 +8,7 @@ just a part of it. A rewind can take a chunk's generation back, and then none of
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
+from typing import NamedTuple
 
 from pixelcore.core.grid.moves import Corner
 from pixelcore.runtime.storage import chunks
@@ -20,6 +21,13 @@ _SCRATCH_NAME = "the temporary file that holds the world outside the window"
 Rows = Iterable[tuple[Corner, Blob]]
 
 
+class Stored(NamedTuple):
+    """A chunk that was put away, in both of its forms."""
+
+    chunk: Chunk
+    blob: Blob
+
+
 class ChunkArchive:
     def __init__(self, reader: ChunkReader) -> None:
         self.file: Database | None = None
@@ -29,11 +37,10 @@ class ChunkArchive:
         self.erased: set[Corner] = set()
         self.reader = reader
 
-    def get(self, corner: Corner) -> tuple[Chunk, Blob] | None:
-        """The chunk in both forms, if it was ever put away."""
+    def get(self, corner: Corner) -> Stored | None:
         blob, database = self._find(corner)
         with database.errors("read") if database else nullcontext():
-            return (self.reader.outside(corner, blob), blob) if blob else None
+            return Stored(self.reader.outside(corner, blob), blob) if blob else None
 
     def blob(self, corner: Corner) -> Blob | None:
         return self._find(corner)[0]

@@ -38,13 +38,9 @@ class Saver:
     def __init__(
         self, settings: Settings, grid: Grid, archive: ChunkArchive, generator: int | None
     ) -> None:
-        self._settings, self._grid, self._archive, self._generator = (
-            settings,
-            grid,
-            archive,
-            generator,
-        )
-        self.landscape = settings.seed
+        self._settings, self._grid, self._archive = settings, grid, archive
+        self._generator = generator  # As the header has it.
+        self.landscape = settings.seed  # The seed of an endless world's chunks.
         self._path: Path | None = None
         self._process = os.getpid()
         self._stamp = ""
@@ -75,7 +71,7 @@ class Saver:
                 with file.closed_on_error():
                     file.own()
                 self._archive.saved_to(file)
-        self.is_in(target, stamp)
+        self.note_save(target, stamp)
 
     def copy_destination(self, path: Path) -> Path:
         target = self.destination(path)
@@ -87,7 +83,7 @@ class Saver:
         """The world keeps its own file, and what it has yet to save there."""
         self._replace(self.copy_destination(path), state, secrets.token_hex(8))
 
-    def is_in(self, path: Path, stamp: str, *, unchanged: bool = True) -> None:
+    def note_save(self, path: Path, stamp: str, *, unchanged: bool = True) -> None:
         """Notes the save that the next one builds on."""
         self._path, self._process = path, os.getpid()
         self._stamp, self._materials_saved = stamp, unchanged

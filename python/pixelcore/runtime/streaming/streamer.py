@@ -17,7 +17,7 @@ from pixelcore.core.parts import Parts
 from pixelcore.core.regions import Rect
 from pixelcore.core.state import State
 from pixelcore.runtime.storage import chunks
-from pixelcore.runtime.storage.archive import ChunkArchive
+from pixelcore.runtime.storage.archive import ChunkArchive, Stored
 from pixelcore.runtime.storage.blobs import DIGESTS, Blob
 from pixelcore.runtime.storage.bookmarks import Bookmarks
 from pixelcore.runtime.storage.chunks import Chunk
@@ -25,8 +25,8 @@ from pixelcore.runtime.streaming.generators import ChunkSource
 from pixelcore.runtime.streaming.outside import Outside
 from pixelcore.runtime.streaming.window import slide
 
-# Each is a stored chunk in both of its forms, or the ids of a new one.
-Fetched = dict[Corner, tuple[Chunk, Blob] | NDArray[np.uint8]]
+# Each is a stored chunk, or the ids of a new one.
+Fetched = dict[Corner, Stored | NDArray[np.uint8]]
 # What history keeps of them, so that a replay needs neither the disk nor the generator.
 Recorded = dict[Corner, Blob | NDArray[np.uint8]]
 
@@ -64,7 +64,7 @@ class Streamer:
     def refetch(self, recorded: Recorded) -> Fetched:
         read = self._archive.reader.outside
         return {
-            corner: (read(corner, kept), kept) if isinstance(kept, Blob) else kept
+            corner: Stored(read(corner, kept), kept) if isinstance(kept, Blob) else kept
             for corner, kept in recorded.items()
         }
 
@@ -75,7 +75,7 @@ class Streamer:
 
     def move(self, tick: int, new: Rect, arrivals: Fetched) -> None:
         self._bookmarks.before_move(
-            {at: got[1] if isinstance(got, tuple) else None for at, got in arrivals.items()}
+            {at: got.blob if isinstance(got, Stored) else None for at, got in arrivals.items()}
         )
         old, outside = self._grid.window, self._outside
         move, parts = Move(tick, old, new, outside.has), self._parts
@@ -132,7 +132,7 @@ class Streamer:
 
 
 def recorded(fetched: Fetched) -> Recorded:
-    return {corner: got[1] if isinstance(got, tuple) else got for corner, got in fetched.items()}
+    return {corner: got.blob if isinstance(got, Stored) else got for corner, got in fetched.items()}
 
 
 def _home(box: list[int], window: Rect) -> Corner:

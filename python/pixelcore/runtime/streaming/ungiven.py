@@ -60,7 +60,7 @@ class Ungiven(Part):
         return corners(window) if self.window == AS_NEW else self.left_behind
 
 
-class FirstCall:
+class FirstFocus:
     """Takes the first `focus` back when a seek goes to before it. History has no entry for it."""
 
     def __init__(self, ungiven: Ungiven) -> None:
