@@ -1,5 +1,6 @@
 """An immutable set of materials and reactions."""
 
+import itertools
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ from pixelcore.errors import BadTypeError, UnknownNameError, suggestion
 
 # Ids follow this order and that within each file, so a new material goes in a new file at the end.
 _EXTENSIONS = ("earth", "life", "chemistry", "weather", "machines", "circuits")
+_serials = itertools.count()
 
 
 class Materials:
@@ -39,6 +41,8 @@ class Materials:
     _by_id: tuple[Material, ...]
     _reactions: tuple[Reaction, ...]
     _pairs: Pairs
+    # Sets that were found equal share this, since caches compare them many times a frame.
+    _likeness: int
 
     @staticmethod
     @cache
@@ -116,7 +120,11 @@ class Materials:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Materials):
             return NotImplemented
-        return self._by_id == other._by_id and self._reactions == other._reactions
+        if self._likeness != other._likeness:
+            if self._by_id != other._by_id or self._reactions != other._reactions:
+                return False
+            self._likeness = other._likeness = min(self._likeness, other._likeness)
+        return True
 
     def __hash__(self) -> int:
         return self._hash
@@ -175,7 +183,7 @@ class Materials:
         materials: Mapping[str, Material], reactions: Sequence[Reaction], source: str
     ) -> "Materials":
         result = object.__new__(Materials)
-        result._by_name = materials
+        result._by_name, result._likeness = materials, next(_serials)
         result._by_id = tuple(materials.values())
         result._reactions = tuple(reactions)
         result._pairs = pairs_of(result._by_id, reactions, source)
