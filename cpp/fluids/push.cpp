@@ -31,7 +31,8 @@ Grain sped_up(Grain grain, Pace by) {
   return grain;
 }
 
-// The blocks of the whole tiles under a mask, and of one more tile each way for their far faces.
+// The blocks of the whole tiles under a mask. A block keeps only its left and top faces, so the
+// area takes in one more tile to the right and below.
 class Area {
  public:
   Area(const Cells& cells, Spot at, grid::Mask mask)
@@ -40,14 +41,8 @@ class Area {
         columns_((tile_of(at.x + mask.width - 1) - first_.x + 2) * kBlocks),
         rows_((tile_of(at.y + mask.height - 1) - first_.y + 2) * kBlocks),
         blocks_(columns_ * rows_) {
-    const int right = std::min(first_.x * kTile + columns_ * kBlock, cells.width);
-    const int bottom = std::min(first_.y * kTile + rows_ * kBlock, cells.height);
-    for (int y = first_.y * kTile; y < bottom; ++y) {
-      for (int x = first_.x * kTile; x < right; ++x) {
-        Block& block = blocks_[index_of(x, y)];
-        block.wet += is_wet(x, y);
-        block.room += !cells.is_fixed(cells.index(x, y));
-      }
+    for (int y = 0; y < rows_; ++y) {
+      for (int x = 0; x < columns_; ++x) blocks_[y * columns_ + x] = counted(x, y);
     }
     grid::for_each_masked(at, mask,
                           [&](int x, int y) { blocks_[index_of(x, y)].pushed += is_wet(x, y); });
@@ -89,16 +84,31 @@ class Area {
     }
   };
 
-  // Of the face between two blocks.
+  // The face between two blocks gains by the mean share of those of them that are liquid.
   static double gain(Block own, Block other, double speed) {
     return (own.share() + other.share()) / std::max(own.is_liquid() + other.is_liquid(), 1) *
            (speed * kPace / kTicksPerSecond);
   }
 
-  // The last block of a row or a column, which is never pushed, stands in for the one before it.
+  // These two count blocks from the area's corner, and take those just left of it and above it too.
   Block at(int x, int y) const {
-    return blocks_[(y < 0 ? rows_ - 1 : y) * columns_ + (x < 0 ? columns_ - 1 : x)];
+    return x < 0 || y < 0 ? counted(x, y) : blocks_[y * columns_ + x];
   }
+  Block counted(int column, int row) const {
+    const int left = first_.x * kTile + column * kBlock, top = first_.y * kTile + row * kBlock;
+    if (!cells_.contains(left, top)) return {};
+    // GCC 12 at -O3 gets these sums wrong if they are kept in bytes.
+    int wet = 0, room = 0;
+    // What a block has outside the window lies in the border, which is neither wet nor room.
+    for (int y = top; y < top + kBlock; ++y) {
+      for (int x = left; x < left + kBlock; ++x) {
+        wet += is_wet(x, y);
+        room += !cells_.is_fixed(cells_.index(x, y));
+      }
+    }
+    return {static_cast<std::uint8_t>(wet), static_cast<std::uint8_t>(room), 0};
+  }
+
   int index_of(int x, int y) const {
     return (y / kBlock - first_.y * kBlocks) * columns_ + x / kBlock - first_.x * kBlocks;
   }

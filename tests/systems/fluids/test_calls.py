@@ -46,6 +46,25 @@ def test_pushes_add_to_the_flow():
     assert not world.flow(pc.Rect(0, 0, 90, 96)).any()
 
 
+@pytest.mark.parametrize("backend", ["native", "reference"])
+@pytest.mark.parametrize("shore", [0, 16])
+def test_a_push_is_the_same_at_the_edge_of_a_tile(backend, shore):
+    def flow(corner, far_pool):
+        world = dynamic(128, 128, backend=backend, physics=None)
+        world.fill(pc.Rect(0, 0, 128, 128), "water" if far_pool else "stone")
+        world.fill(pc.Rect(corner - 24, corner - 24, 50, 50), "stone")
+        world.fill(pc.Rect(corner - 20, corner - 20, 44, 44), "air")
+        world.fill(pc.Rect(corner - shore, corner - shore, 20 + shore, 20 + shore), "water")
+        world.push(pc.Rect(corner, corner, 8, 8), (60, 30))
+        assert shown(world)[corner : corner + 8, corner : corner + 8].all()
+        return world.flow(pc.Rect(corner - 8, corner - 8, 24, 24))
+
+    within_a_tile = flow(36, far_pool=False)
+    assert within_a_tile.any()
+    for far_pool in (False, True):
+        assert np.array_equal(flow(32, far_pool), within_a_tile)
+
+
 @both_kinds
 @pytest.mark.parametrize("matter", ["sand", "water", "honey"])
 def test_a_push_throws_loose_matter_and_leaves_terrain(fluids, matter):

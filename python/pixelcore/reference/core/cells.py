@@ -154,6 +154,13 @@ def spots(mask: NDArray[np.bool_], x: int = 0, y: int = 0) -> list[Spot]:
     return [(x + column, y + row) for row, column in np.argwhere(mask).tolist()]
 
 
+def beside(plane: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
+    """For each place, the value at that offset from it, or zero beyond the plane's edge."""
+    (rows, columns), reach = plane.shape, max(abs(dx), abs(dy))
+    top, left = reach + dy, reach + dx
+    return np.pad(plane, reach)[top : top + rows, left : left + columns]
+
+
 def spot_array(found: list[Spot]) -> NDArray[np.int32]:
     return np.array(found, np.int32).reshape(-1, 2)
 

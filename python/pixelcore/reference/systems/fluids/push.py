@@ -12,7 +12,7 @@ from pixelcore.core.grid.launching import sped_up
 from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN, TILE
 from pixelcore.core.materials.rules import GAS, LIQUID
 from pixelcore.core.units import TICKS_PER_SECOND
-from pixelcore.reference.core.cells import Cells, spots
+from pixelcore.reference.core.cells import LEFT, UP, Cells, beside, spots
 from pixelcore.reference.core.grains import grain_of
 from pixelcore.reference.systems.fluids.tiles import woken
 
@@ -72,13 +72,15 @@ def _own_velocities(cells: Cells, part: Any) -> Velocities:
 
 
 class _Area:
-    """The whole tiles under a part of the window, and one more each way for their far faces."""
+    """The whole tiles under a part of the window, and those round them that share their faces."""
 
     def __init__(self, cells: Cells, x: int, y: int, width: int, height: int) -> None:
-        self._cells, self._column, self._row = cells, x // TILE, y // TILE
+        self._cells = cells
+        self._column, self._row = max(x // TILE - 1, 0), max(y // TILE - 1, 0)
         self._columns = (x + width - 1) // TILE - self._column + 2
         self._rows = (y + height - 1) // TILE - self._row + 2
-        self._part = np.s_[y % TILE : y % TILE + height, x % TILE : x % TILE + width]
+        x, y = x - self._column * TILE, y - self._row * TILE
+        self._part = np.s_[y : y + height, x : x + width]
 
     def push(self, tiles: Records, mask: Mask, by: Point) -> tuple[Records, Mask]:
         """Adds to the blocks that are half liquid or more. It also gives the cells that took it."""
@@ -101,8 +103,9 @@ class _Area:
         places = np.column_stack((columns + self._column, rows + self._row))
         tiles = woken(tiles, places, cells.planes.tiles.shape).copy()
         chosen, at = self._among(tiles)
-        for name, axis, speed in (("u", 1, by[0]), ("v", 0, by[1])):
-            faces = (share + np.roll(share, 1, axis)) / (liquid + np.roll(liquid, 1, axis)).clip(1)
+        for name, side, speed in (("u", LEFT, by[0]), ("v", UP, by[1])):
+            # A face gains by the mean share of those of its two blocks that are liquid.
+            faces = (share + beside(share, *side)) / (liquid + beside(liquid, *side)).clip(1)
             gain = np.rint(self._by_tile(faces)[at] * (speed * PACE / TICKS_PER_SECOND))
             speeds = tiles[name]
             speeds[chosen] = (speeds[chosen] + gain).clip(-TOP_SPEED, TOP_SPEED)
