@@ -33,6 +33,7 @@ void Turn::tick() {
   if (machines && machines->belts) machines->belts->convey(cells_, state_.tick);
   fly();
   react();
+  if (world_.sealed) world_.sealed->follow(window(), false);
   if (machines && machines->network) update_circuits();
 }
 

@@ -7,6 +7,7 @@ import pixelcore as pc
 from air_rig import BELL_ROOM, MATERIALS, airy, amount, bell_mask, box, fountain, pot, sunken_bell
 from body_rig import block
 from fluid_rig import ticks_to_rest
+from pixelcore.api.inspector import Inspector
 
 
 def test_a_bell_of_terrain_keeps_its_air_as_boyle_says_and_rests():
@@ -51,6 +52,25 @@ def test_its_air_lifts_a_bell_that_would_sink():
 
     assert end(holed=False) < 50
     assert end(holed=True) > 120
+
+
+@pytest.mark.parametrize("elsewhere", [pc.Rect(60, 60, 1, 1), pc.Rect(-9, 0, 1, 1)])
+def test_an_edit_elsewhere_leaves_a_pocket_alone(elsewhere):
+    """Burning wood makes the room larger, and that must not pass for the work of an edit."""
+
+    def pressure(edits):
+        world = airy(64, 64)
+        box(world, 6, 6, 36, 36)
+        world.fill(pc.Rect(10, 30, 28, 12), "wood")
+        world.fill(pc.Rect(6, 38, 4, 4), "lava")
+        for _ in range(200):
+            world.step()
+            if edits:
+                world.erase(elsewhere)
+        assert world.count("wood") < 28 * 12
+        return Inspector(world).pressure(pc.Rect(6, 6, 36, 36))
+
+    assert np.array_equal(pressure(edits=True), pressure(edits=False))
 
 
 def test_a_pocket_at_rest_is_not_searched(monkeypatch):

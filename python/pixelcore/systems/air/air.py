@@ -71,10 +71,16 @@ class Air(Part):
         self._in_tick = True
 
     def _end(self, _: int) -> None:
+        """The pockets catch up now, or the next edit would count this tick's changes as its own."""
         self._in_tick = False
+        self._follow(edited=False)
 
     def _after_change(self, _: int, __: NDArray[np.int32]) -> None:
-        if not self._in_tick and self._sealed.follow(self._grid.cells, True):
+        if not self._in_tick:
+            self._follow(edited=True)
+
+    def _follow(self, *, edited: bool) -> None:
+        if self._sealed.follow(self._grid.cells, edited):
             self._loads_known = False
 
     def _after_blast(self, _: int, blast: Blast) -> None:
