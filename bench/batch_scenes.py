@@ -25,6 +25,10 @@ SCENES = {
         {"materials": pc.Materials.extended()},
     ),
 }
+SCENES["a circuit, a garden and water, dynamic fluids"] = (
+    SCENES["a circuit and a garden"][0] + [((0, 12, 20, 22), "water")],
+    {"materials": pc.Materials.extended(), "fluids": "dynamic"},
+)
 
 
 def lay_out(batch, scene):

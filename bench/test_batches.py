@@ -79,7 +79,12 @@ def test_calls_beside_a_tick(table):
 
 @pytest.mark.parametrize(
     ("scene", "steps"),
-    [("sand", 1000), ("a circuit and a garden", 100), ("water, dynamic fluids", 50)],
+    [
+        ("sand", 1000),
+        ("a circuit and a garden", 100),
+        ("water, dynamic fluids", 50),
+        ("a circuit, a garden and water, dynamic fluids", 50),
+    ],
 )
 def test_memory(table, scene, steps):
     """Each is weighed in a process of its own, with a push in every step and a reset in 100."""
