@@ -3,6 +3,7 @@
 #include "air/gusts.hpp"
 #include "air/sealed.hpp"
 #include "cells.hpp"
+#include "grid/changes.hpp"
 #include "module.hpp"
 #include "records.hpp"
 
@@ -17,14 +18,6 @@ using air::Run;
 using Spots = Array<std::int32_t>;
 using Words = Array<std::uint32_t>;
 
-template <class T>
-View2D<T> tile_plane(const Cells& cells, Array<T>& array) {
-  const auto plane = writable_view(array);
-  require(plane.width == cells.tiles.width && plane.height == cells.tiles.height,
-          "expected a value for each tile");
-  return plane;
-}
-
 air::Wind checked_wind(const Cells& cells, Array<float>& layers, Array<std::uint16_t>& pieces,
                        Array<std::uint8_t>& timers) {
   const auto blocks = writable_view(pieces);
@@ -32,7 +25,7 @@ air::Wind checked_wind(const Cells& cells, Array<float>& layers, Array<std::uint
               blocks.height == cells.tiles.height * air::kBlocks + 2 &&
               layers.size() == air::kLayers * pieces.size(),
           "the wind does not fit the window");
-  return {layers.mutable_data(), blocks, tile_plane(cells, timers)};
+  return {layers.mutable_data(), blocks, one_for_each_tile(cells, writable_view(timers))};
 }
 
 std::vector<Spot> checked_tiles(const Cells& cells, const Spots& array) {
@@ -43,23 +36,10 @@ std::vector<Spot> checked_tiles(const Cells& cells, const Spots& array) {
   return tiles;
 }
 
-air::Bodies checked_bodies(const Cells& cells, const Array<Mover>& movers, const Words& owners) {
-  auto owner = view(owners);
-  require(!movers.size() || (owner.width >= cells.width && owner.height == cells.height),
-          "the owners do not fit the window");
-  owner.width = cells.width;
-  for (const Mover& mover : flat(movers)) {
-    require(mover.left >= 0 && mover.top >= 0 && mover.right <= cells.width &&
-                mover.bottom <= cells.height,
-            "a body's box reaches outside the window");
-  }
-  return {flat(movers), owner};
-}
-
 Spots find_changes(const CellsHandle& handle, Words& counts, Words& seen) {
   const Cells& cells = handle.cells;
-  return spots_to_array(
-      air::find_changes(cells, tile_plane(cells, counts), tile_plane(cells, seen)));
+  return spots_to_array(grid::find_changes(cells, one_for_each_tile(cells, writable_view(counts)),
+                                           one_for_each_tile(cells, writable_view(seen))));
 }
 
 Array<std::uint16_t> find_pieces(const CellsHandle& handle, const Array<Airborne>& traits,
@@ -90,7 +70,7 @@ py::tuple blow(const CellsHandle& handle, std::int64_t tick, const Array<Airborn
   const air::Wind wind = checked_wind(cells, layers, pieces, timers);
   checked_grains(cells, grains);
   const auto tiles = without_gil(air::blow, cells, table, wind, checked_tiles(cells, changed),
-                                 checked_bodies(cells, movers, owners));
+                                 checked_movers(cells, movers, owners));
   const auto lifted =
       without_gil(air::carry, cells, table, wind, tick, tiles, writable_flat(grains));
   return py::make_tuple(!tiles.empty(), to_array(lifted));
@@ -149,7 +129,7 @@ class SealedHandle {
     const Cells& cells = handle.cells;
     require(cells.width == size_.x && cells.height == size_.y,
             "the pockets are of a window of another size");
-    return {cells, checked_traits(traits_), tile_plane(cells, counts_)};
+    return {cells, checked_traits(traits_), one_for_each_tile(cells, writable_view(counts_))};
   }
 
   Array<Airborne> traits_;
@@ -166,7 +146,7 @@ Array<Load> measure_loads(const CellsHandle& handle, const Array<Airborne>& trai
   const air::Pockets& state = sealed.state(handle);
   return to_array(without_gil(air::measure_loads, cells, checked_traits(traits),
                               checked_wind(cells, layers, pieces, timers), state.pockets,
-                              state.runs, checked_bodies(cells, movers, owners)));
+                              state.runs, checked_movers(cells, movers, owners)));
 }
 
 const Submodule submodule("air", [](py::module_& module) {

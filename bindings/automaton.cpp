@@ -25,7 +25,7 @@ automaton::Blast checked_blast(std::int64_t x, std::int64_t y, std::int64_t radi
 // Most ticks have nothing to report, and making an array takes longer than a small world's pass.
 // So all empty results of one type are the same array.
 template <auto convert, class T>
-auto reported(const std::vector<T>& values) {
+auto converted(const std::vector<T>& values) {
   if (!values.empty()) return convert(values);
   static py::gil_safe_call_once_and_store<decltype(convert(values))> nothing;
   return nothing.call_once_and_store_result([&] { return convert(values); }).get_stored();
@@ -39,22 +39,15 @@ bool any_marked(const CellsHandle& handle, int marks) {
 
 bool awake(const CellsHandle& handle) { return any_marked(handle, kAwake); }
 
-template <class T>
-View2D<T> one_for_each_tile(const Cells& cells, View2D<T> values) {
-  require(values.width == cells.tiles.width && values.height == cells.tiles.height,
-          "there must be one value for each tile");
-  return values;
-}
-
 Array<Grain> move(const CellsHandle& handle, std::int64_t tick, Array<std::uint8_t>& depths) {
-  return reported<grains_to_array>(without_gil(
+  return converted<grains_to_array>(without_gil(
       automaton::move, handle.cells, tick, one_for_each_tile(handle.cells, writable_view(depths))));
 }
 
 py::tuple fly(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains) {
   const auto flight =
       without_gil(automaton::fly, handle.cells, tick, checked_grains(handle.cells, grains));
-  return py::make_tuple(to_array(flight.flying), reported<grains_to_array>(flight.stranded));
+  return py::make_tuple(to_array(flight.flying), converted<grains_to_array>(flight.stranded));
 }
 
 Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Grain>& grains,
@@ -70,15 +63,15 @@ Array<Grain> settle(const CellsHandle& handle, std::int64_t tick, const Array<Gr
 py::tuple react(const CellsHandle& handle, py::handle bodies, std::int64_t tick) {
   const auto result =
       without_gil(automaton::react, handle.cells, checked_body_cells(handle.cells, bodies), tick);
-  return py::make_tuple(reported<spots_to_array>(result.cuts),
-                        reported<spots_to_array>(result.traded));
+  return py::make_tuple(converted<spots_to_array>(result.cuts),
+                        converted<spots_to_array>(result.traded));
 }
 
 py::tuple burn(const CellsHandle& handle, py::handle bodies, std::int64_t tick) {
   const auto burning =
       without_gil(automaton::burn, handle.cells, checked_body_cells(handle.cells, bodies), tick);
-  return py::make_tuple(reported<spots_to_array>(burning.cuts),
-                        reported<spots_to_array>(burning.fuses));
+  return py::make_tuple(converted<spots_to_array>(burning.cuts),
+                        converted<spots_to_array>(burning.fuses));
 }
 
 py::tuple detonate(const CellsHandle& handle, py::handle bodies, std::int64_t tick,

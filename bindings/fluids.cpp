@@ -18,16 +18,8 @@ using Owners = Array<std::uint32_t>;
 
 fluids::Stirrers checked_stirrers(const Cells& cells, const Array<Mover>& movers,
                                   const Owners& owners, const Array<Grain>& grains) {
-  auto owner = view(owners);
-  require(owner.width >= cells.width && owner.height == cells.height,
-          "the owners do not fit the window");
-  owner.width = cells.width;
-  for (const Mover& mover : flat(movers)) {
-    require(mover.left >= 0 && mover.top >= 0 && mover.right <= cells.width &&
-                mover.bottom <= cells.height,
-            "a body's box reaches outside the window");
-  }
-  return {flat(movers), owner, checked_grains(cells, grains)};
+  const auto bodies = checked_movers(cells, movers, owners);
+  return {bodies.movers, bodies.owner, checked_grains(cells, grains)};
 }
 
 Array<FieldTile> wake_uneven(const CellsHandle& handle, const Array<FieldTile>& tiles,

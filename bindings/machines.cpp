@@ -12,30 +12,30 @@ namespace {
 using namespace machines;
 
 // What these keep for each tile and cell fits a window of one size alone.
-struct WatchHandle {
-  Watch watch;
+struct TilesHandle {
+  MachineTiles tiles;
   int width, height;
 
   const Cells& checked(const CellsHandle& grid) const {
     require(grid.cells.width == width && grid.cells.height == height,
-            "the watch is of a window of another size");
+            "the tiles are of a window of another size");
     return grid.cells;
   }
 };
 
 struct NetworkHandle {
-  const WatchHandle& window;
+  const TilesHandle& window;
   Network network;
 };
 
 struct BeltsHandle {
-  const WatchHandle& window;
+  const TilesHandle& window;
   Belts belts;
 };
 
-NetworkHandle* make_network(WatchHandle& window, const Array<std::uint8_t>& roles,
+NetworkHandle* make_network(TilesHandle& window, const Array<std::uint8_t>& roles,
                             const Array<std::uint8_t>& signals) {
-  return new NetworkHandle{window, Network(window.watch, checked_roles(roles, signals))};
+  return new NetworkHandle{window, Network(window.tiles, checked_roles(roles, signals))};
 }
 
 bool finds_battery(NetworkHandle& self, const CellsHandle& grid, const ArraysHandle& bodies) {
@@ -53,8 +53,8 @@ ChargedControls update(NetworkHandle& self, const CellsHandle& grid, const Array
   return without_gil([&] { return self.network.update(cells, arrays, controls); });
 }
 
-BeltsHandle* make_belts(WatchHandle& window, const Belts::Speeds& speeds) {
-  return new BeltsHandle{window, Belts(window.watch, checked_speeds(speeds))};
+BeltsHandle* make_belts(TilesHandle& window, const Belts::Speeds& speeds) {
+  return new BeltsHandle{window, Belts(window.tiles, checked_speeds(speeds))};
 }
 
 py::object convey(BeltsHandle& self, const CellsHandle& grid, std::int64_t tick) {
@@ -65,17 +65,17 @@ py::object convey(BeltsHandle& self, const CellsHandle& grid, std::int64_t tick)
 
 const Submodule submodule("machines", [](py::module_& module) {
   using py::arg;
-  py::class_<WatchHandle>(module, "Watch")
-      .def(py::init([](int width, int height) { return WatchHandle{{}, width, height}; }),
+  py::class_<TilesHandle>(module, "MachineTiles")
+      .def(py::init([](int width, int height) { return TilesHandle{{}, width, height}; }),
            arg("width"), arg("height"));
   py::class_<NetworkHandle>(module, "Network")
-      .def(py::init(&make_network), arg("watch"), arg("roles"), arg("signals"),
+      .def(py::init(&make_network), arg("tiles"), arg("roles"), arg("signals"),
            py::keep_alive<1, 2>())
       .def("finds_battery", finds_battery, arg("cells"), arg("arrays"))
       .def("update", update, arg("cells"), arg("arrays"), arg("controls"))
       .def("forget", [](NetworkHandle& self) { self.network.forget(); });
   py::class_<BeltsHandle>(module, "Belts")
-      .def(py::init(&make_belts), arg("watch"), arg("speeds"), py::keep_alive<1, 2>())
+      .def(py::init(&make_belts), arg("tiles"), arg("speeds"), py::keep_alive<1, 2>())
       .def("convey", convey, arg("cells"), arg("tick"));
 });
 

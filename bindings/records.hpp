@@ -16,6 +16,13 @@ std::vector<T> to_vector(std::span<const T> values) {
   return {values.begin(), values.end()};
 }
 
+template <class T>
+View2D<T> one_for_each_tile(const Cells& cells, View2D<T> values) {
+  require(values.width == cells.tiles.width && values.height == cells.tiles.height,
+          "there must be one value for each tile");
+  return values;
+}
+
 inline automaton::Explosion checked_explosion(double x, double y, double radius) {
   require(std::isfinite(x) && std::isfinite(y) && radius >= 0 && radius <= 1 << 23,
           "the blast is out of range");
@@ -36,6 +43,20 @@ inline std::span<const fluids::FieldTile> checked_field(const Cells& cells,
     require(std::exchange(last, place) < place, "the tiles are not in reading order");
   }
   return flat(tiles);
+}
+
+inline air::Bodies checked_movers(const Cells& cells, const Array<fluids::Mover>& movers,
+                                  const Array<std::uint32_t>& owners) {
+  auto owner = view(owners);
+  require(!movers.size() || (owner.width >= cells.width && owner.height == cells.height),
+          "the owners do not fit the window");
+  owner.width = cells.width;
+  for (const fluids::Mover& mover : flat(movers)) {
+    require(mover.left >= 0 && mover.top >= 0 && mover.right <= cells.width &&
+                mover.bottom <= cells.height,
+            "a body's box reaches outside the window");
+  }
+  return {flat(movers), owner};
 }
 
 inline air::Traits checked_traits(const Array<air::Airborne>& array) {

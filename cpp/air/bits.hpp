@@ -77,7 +77,8 @@ struct Bits {
   }
 };
 
-// The first two follow the cells, and are no state. The others are clear between calls.
+// `gas` and `liquid` are copies of what the cells hold, and so are not state. A search notes in
+// `seen` and `open` where it has been, and clears them when it ends.
 struct Masks {
   Bits gas, liquid;  // the liquid leaves out what is falling
   Bits seen, open;

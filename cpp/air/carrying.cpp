@@ -56,9 +56,9 @@ struct Strip {
   std::uint32_t reached[kBlock];
 };
 
-class Carrier {
+class Carrying {
  public:
-  Carrier(const Cells& cells, Traits traits, const Wind& wind, std::int64_t tick)
+  Carrying(const Cells& cells, Traits traits, const Wind& wind, std::int64_t tick)
       : cells_(cells),
         traits_(traits),
         wind_(wind),
@@ -209,12 +209,10 @@ class Carrier {
     if (to.x != step.x || to.y != step.y) swap({step.x, step.y}, to);
   }
 
-  // Within a tile, a swap brings no new contents.
+  // A swap within a tile leaves its marks of `kContents` true, and so can skip `Cells::put`.
   void swap(Spot from, Spot to) const {
     if ((from.x ^ to.x) >= kTile || (from.y ^ to.y) >= kTile) {
-      const Cell moving = cells_.get(from.x, from.y);
-      cells_.put(from.x, from.y, cells_.get(to.x, to.y));
-      return cells_.put(to.x, to.y, moving);
+      return swap_cells(cells_, from, to);
     }
     const auto a = cells_.index(from.x, from.y), b = cells_.index(to.x, to.y);
     const auto trade = [=](auto*... planes) { (std::swap(planes[a], planes[b]), ...); };
@@ -245,16 +243,16 @@ std::vector<Grain> carry(const Cells& cells, Traits traits, const Wind& wind, st
     gain(velocity.x, grain.vx);
     gain(velocity.y, grain.vy);
   }
-  Carrier carrier(cells, traits, wind, tick);
+  Carrying carrying(cells, traits, wind, tick);
   return with_widest_vectors(cells.vectors, [&] {
     for (std::size_t first = 0, end = 0; first < tiles.size(); first = end) {
       const int row = tiles[first].y;
       while (end < tiles.size() && tiles[end].y == row) ++end;
       for (int y = row * kTile; y < std::min((row + 1) * kTile, cells.height); ++y) {
-        for (std::size_t n = first; n < end; ++n) carrier.plan(tiles[n].x * kTile, y);
+        for (std::size_t n = first; n < end; ++n) carrying.plan(tiles[n].x * kTile, y);
       }
     }
-    return carrier.carry_out();
+    return carrying.carry_out();
   });
 }
 

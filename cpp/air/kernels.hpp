@@ -13,11 +13,6 @@ struct Bodies {
   View2D<const std::uint32_t> owner;
 };
 
-// Brings the counts of the grid's change log up to date. Gives the tiles whose counts differ from
-// `seen`, in reading order, and makes them equal.
-std::vector<Spot> find_changes(const Cells& cells, View2D<std::uint32_t> counts,
-                               View2D<std::uint32_t> seen);
-
 // The cells of the block at (x, y) that the wind reaches, row by row as bits.
 unsigned piece_at(const Cells& cells, Traits traits, int x, int y);
 
@@ -105,7 +100,5 @@ inline int pocket_at(std::span<const Run> runs, Spot at) {
   const auto run = run_from(runs, at);
   return run != runs.end() && run->y == at.y && run->left <= at.x ? run->pocket : kOutside;
 }
-
-inline bool reads_before(Spot a, Spot b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
 
 }  // namespace pixelcore::air

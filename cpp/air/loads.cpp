@@ -41,7 +41,7 @@ void add_pressure(std::span<const Pocket> pockets, const std::map<int, Face>& fa
     if (!base || std::abs(pressure) < std::abs(*base)) base = pressure;
     inside += face.edges;
   }
-  // A few edges in no pocket are only chinks.
+  // A body is outdoors unless its edges in no pocket are so few that they are only chinks.
   const bool outdoors = faces.contains(kOutside) && 4 * faces.at(kOutside).edges >= inside;
   if (outdoors) base = 0;
   if (!outdoors && faces.size() - faces.count(kOutside) < 2) return;

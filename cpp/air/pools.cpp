@@ -20,11 +20,11 @@ struct Contact {
 // Where a pool meets one pocket, or the outside.
 struct Shore {
   std::vector<Contact> contacts;  // in the reading order of their liquid, and then of their gas
-  int tops = 0, holes = 0;
-  std::int64_t rows = 0;  // the sum over the tops
+  int tops = 0, holes = 0;        // the contacts with the gas over the liquid, and under it
+  std::int64_t rows = 0;          // the sum of the rows of the tops
 
-  // A free bubble has as much liquid over it as under it, and unlike a plug in a pipe, at its
-  // sides.
+  // A free bubble has about as much liquid over it as under it. So has a plug of gas in a pipe, but
+  // only the bubble has liquid at its sides too.
   bool is_trapped() const {
     const auto sides = std::ssize(contacts) - tops - holes;
     const bool bubble = holes > tops / 2 && sides >= kLeastBubbleSides;
@@ -81,9 +81,11 @@ class Balance {
     std::ranges::sort(pool, reads_before, [](const Run& run) { return Spot{run.left, run.y}; });
     int left = cells_.width, right = 0;
     for (const Run& run : pool) left = std::min(left, run.left), right = std::max(right, run.right);
-    any_tile_near(
-        cells_, left, pool[0].y - kLongestLook, right, pool.back().y + 1,
-        [&](int column, int row) { return result_.watched.push_back({column, row}), false; });
+    const auto note_and_go_on = [&](int column, int row) {
+      result_.watched.push_back({column, row});
+      return false;
+    };
+    any_tile_near(cells_, left, pool[0].y - kLongestLook, right, pool.back().y + 1, note_and_go_on);
   }
 
   bool has_headroom(Spot gas) const {
@@ -139,6 +141,7 @@ class Balance {
         exchange(pocket, shore, *main, shores.at(*main));
         leak(pocket, shore);
       } else if (moving) {
+        // Gas that is on its way out has the pressure of the open air.
         pockets_[pocket].air = std::int64_t{pockets_[pocket].lasting} * kCellOfGas;
         pockets_[pocket].vapour =
             std::int64_t{pockets_[pocket].volume - pockets_[pocket].lasting} * kCellOfGas;
@@ -164,9 +167,7 @@ class Balance {
   bool is_gas(Spot at) const { return cells_.is_gas(cells_.index(at.x, at.y)); }
 
   void swap(Spot a, Spot b) {
-    Cell first = cells_.get(a.x, a.y);
-    cells_.put(a.x, a.y, cells_.get(b.x, b.y));
-    cells_.put(b.x, b.y, first);
+    swap_cells(cells_, a, b);
     result_.moved = true;
   }
 

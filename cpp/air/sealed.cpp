@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "grid/changes.hpp"
+
 namespace pixelcore::air {
 namespace {
 
@@ -20,6 +22,7 @@ bool are_same(const std::vector<T>& first, const std::vector<T>& second) {
 Sealed::Sealed(const Window& window, bool endless) : endless_(endless) {
   const Cells& cells = window.cells;
   load(window, {});
+  // `load` made every tile count as changed, and here none has.
   for (std::uint32_t& count : seen_) ++count;
   for (int y = 0; y < cells.height; ++y) masks(cells).gas.flip(y, 0, cells.width);
 }
@@ -39,7 +42,7 @@ void Sealed::load(const Window& window, Pockets state) {
 bool Sealed::follow(const Window& window, bool edited) {
   const auto& [cells, traits, counts] = window;
   const std::vector<Spot> changed =
-      find_changes(cells, counts, {seen_.data(), counts.width, counts.height, counts.width});
+      grid::find_changes(cells, counts, {seen_.data(), counts.width, counts.height, counts.width});
   if (changed.empty()) return false;
   if (auto found = find_pockets(cells, traits, masks(cells), changed, state_.pockets, state_.runs,
                                 edited, endless_)) {

@@ -10,7 +10,6 @@ namespace pixelcore::air {
 
 using fluids::kBlock;
 using fluids::kBlocks;
-using fluids::kSides;
 using fluids::Mover;
 using fluids::Velocity;
 

@@ -1,72 +1,40 @@
 // From cells to blocks.
 #include "air/survey.hpp"
 
+#include "automaton/running.hpp"
+#include "fluids/pieces.hpp"
 #include "grid/widest.hpp"
 
 namespace pixelcore::air {
 namespace {
 
-constexpr int kLeastFall = 2;  // a lower speed only marks a cell that sinks
-
 // Wind passes gas, and goes round what falls through it.
 inline bool lets_wind_by(std::int8_t rank, std::uint8_t motion, std::int8_t top_gas) {
   return (rank <= top_gas) | ((rank < kTerrain) & !(motion & kResting) & !(motion & kFluid) &
-                              ((motion & kSpeed) >= kLeastFall));
+                              ((motion & kSpeed) > automaton::kSinkingSpeed));
 }
 
 bool is_fan(const Airborne& traits) { return traits.blows_x || traits.blows_y; }
 
 // A wall may cut a block in pieces. Only the largest is part of the field, so no wind crosses it.
-unsigned largest_piece(unsigned open) {
-  unsigned largest = 0;
-  while (open) {
-    unsigned piece = open & (~open + 1);
-    for (unsigned before = 0; piece != before;) {
-      before = piece;
-      piece |= piece << 4 | piece >> 4 | (piece & 0x7777) << 1 | (piece & 0xEEEE) >> 1;
-      piece &= open;
-    }
-    if (!largest || std::popcount(piece) > std::popcount(largest)) largest = piece;
-    open ^= piece;
-  }
-  return largest;
-}
-
-// For each set of open cells.
+// This table has that piece for each set of open cells.
 const std::uint16_t* largest_pieces() {
   static const auto table = [] {
     std::vector<std::uint16_t> pieces(1 << kBlock * kBlock);
     for (unsigned open = 0; open < pieces.size(); ++open)
-      pieces[open] = static_cast<std::uint16_t>(largest_piece(open));
+      pieces[open] = static_cast<std::uint16_t>(fluids::largest_piece_of(open));
     return pieces;
   }();
   return table.data();
 }
 
-// Walls alone choose the side. If waves could, a block would change sides with its pressure in it.
+// The side of a wall that a block belongs to is chosen by `room`, in which liquid counts as open.
+// Otherwise a wave could move the block, and its pressure with it, to the other side.
 inline unsigned piece_of(const std::uint16_t* largest, unsigned open, unsigned room) {
   return largest[open & largest[room]];
 }
 
 }  // namespace
-
-std::vector<Spot> find_changes(const Cells& cells, View2D<std::uint32_t> counts,
-                               View2D<std::uint32_t> seen) {
-  std::vector<Spot> changed;
-  const int columns = counts.width;
-  for (int row = 0; row < counts.height; ++row) {
-    std::uint16_t* const marks = cells.tiles.row(row);
-    std::uint32_t *const count = counts.row(row), *const known = seen.row(row), any = 0;
-    for (int n = 0; n < columns; ++n) any |= (marks[n] & kForChangeLog) | (count[n] ^ known[n]);
-    for (int n = 0; any && n < columns; ++n) {
-      count[n] += (marks[n] & kForChangeLog) != 0;
-      marks[n] &= ~kForChangeLog;
-      if (count[n] != known[n]) changed.push_back({n, row});
-      known[n] = count[n];
-    }
-  }
-  return changed;
-}
 
 unsigned piece_at(const Cells& cells, Traits traits, int x, int y) {
   unsigned open = 0, room = 0;

@@ -12,7 +12,8 @@
 namespace pixelcore::air {
 namespace {
 
-// A lively tile has the full timer, and keeps those round it just below that.
+// A tile is lively while it has a fan, rising gas or fast wind. Its timer is then kept full, and
+// those of the tiles round it just below that.
 constexpr std::uint8_t kLively = 48, kMargin = kLively - 2;
 constexpr int kLivelySpeed = kPace / 5;
 constexpr int kStirringSpeed = kPace / 2;  // of a body

@@ -7,13 +7,16 @@
 #include <cstdlib>
 
 #include "automaton/transmute.hpp"
+#include "grid/spots.hpp"
 
 namespace pixelcore::automaton {
 namespace {
 
-constexpr int kChargeReach = 5;
+constexpr int kChargeReach = 5;       // explosive this near a fuse goes off with it
 constexpr int kLeastResistance = 30;  // the hardness that even loose matter puts up to a ray
-constexpr int kNearest = 1024;
+constexpr int kNearest = 1024;        // the nearness at a blast's centre
+constexpr int kRimPush =
+    kNearest / 2;  // added to the nearness, so the rim gets a third of the speed
 // In subcells a tick.
 constexpr int kBaseSpeed = 640, kSpeedPerRadius = 24, kFastestDebris = 2560;
 // On the scale of hardness, where 1000 never breaks.
@@ -128,7 +131,8 @@ int consume(const Cells& cells, const BodyCells& bodies, Spot fuse, Transmuter& 
   transmute(fuse, flame);
   for (std::size_t n = 0; n < charge.size(); ++n) {
     const auto [x, y] = charge[n];
-    for (const Spot to : {Spot{x, y - 1}, Spot{x - 1, y}, Spot{x + 1, y}, Spot{x, y + 1}}) {
+    for (const Spot side : kSides) {
+      const Spot to{x + side.x, y + side.y};
       if (std::max(std::abs(to.x - fuse.x), std::abs(to.y - fuse.y)) > kChargeReach ||
           !holds(cells, bodies, to, explosive)) {
         continue;
@@ -201,8 +205,9 @@ std::vector<Grain> scatter(const Cells& cells, std::int64_t tick, Blast blast,
     const int near = nearness(blast, x, y);
     if (!cells.is_gas(i)) {
       const std::int64_t dx = x - blast.x, dy = y - blast.y, distance = root(dx * dx + dy * dy) + 1;
-      const std::int64_t speed =
-          top_speed * (near + 512) / 1536 * static_cast<int>(64 + (draw & 63)) / 128;
+      // Each grain gets from half to nearly all of the speed at its place.
+      const std::int64_t speed = top_speed * (near + kRimPush) / (kNearest + kRimPush) *
+                                 static_cast<int>(64 + (draw & 63)) / 128;
       const int jitter = static_cast<int>(draw >> 8 & 255) - static_cast<int>(draw >> 16 & 255);
       // Debris is thrown upward, as the ground would deflect it, or it would refill the crater.
       debris.push_back(grain_of(cells.get(x, y), x, y,

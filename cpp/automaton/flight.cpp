@@ -10,14 +10,13 @@
 namespace pixelcore::automaton {
 namespace {
 
-constexpr int kTopSpeed = 24 * kSubcells;
 constexpr int kLeastBounce = 280;  // subcells a tick: a slower grain lands where it hits
 
 // Says whether the grain is still in the air.
 bool advance(const Cells& cells, Grain& grain, int gravity) {
   int position[] = {grain.x, grain.y};
-  int velocity[] = {std::clamp<int>(grain.vx, -kTopSpeed, kTopSpeed),
-                    std::clamp(grain.vy + gravity, -kTopSpeed, kTopSpeed)};
+  int velocity[] = {std::clamp<int>(grain.vx, -kFastestFlight, kFastestFlight),
+                    std::clamp(grain.vy + gravity, -kFastestFlight, kFastestFlight)};
   const auto here = [&] { return cells.index(position[0] >> 8, position[1] >> 8); };
   const int steps = std::max(std::abs(velocity[0]), std::abs(velocity[1])) / kSubcells + 1;
   const int stride[] = {velocity[0] / steps, velocity[1] / steps};

@@ -4,11 +4,11 @@
 #include <bit>
 
 #include "bodies/runs.hpp"
+#include "grid/spots.hpp"
 
 namespace pixelcore::automaton {
 namespace {
 
-constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 // A pool that gains more air than this at one opening has been breached, and is forgotten.
 constexpr int kMostAirGained = 1024;
 

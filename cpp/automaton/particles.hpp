@@ -9,6 +9,8 @@
 
 namespace pixelcore::automaton {
 
+constexpr int kFastestFlight = 24 * kSubcells;  // along each axis, in subcells a tick
+
 struct Flight {
   std::vector<Grain> flying;
   std::vector<Grain> stranded;  // stopped in a cell that was not free

@@ -20,9 +20,11 @@ constexpr int kLeastDrop = 128;
 // Keeps a pool still under the one-cell unevenness of a liquid that floats on it.
 constexpr int kCoveredMargin = 192;
 constexpr int kNoEdge = 1 << 15;
-constexpr int kJetDrop = 4 * kSubcells;
+constexpr int kJetDrop = 4 * kSubcells;  // from this depth on, an outflow in mid-air flies
+// The speed that an outflow needs for each cell of its reach, over ground and in mid-air.
 constexpr int kSpeedPerOutflowCell = 76;
 constexpr int kSpeedPerJetCell = 128;
+constexpr int kSpeedPerRunningUnit = 24;  // for each unit of speed in the motion byte
 constexpr int kDropPerLayer = 12 * kSubcells;
 constexpr int kMostLayers = 2;
 constexpr int kLayerCellsPerPass = 8;
@@ -200,7 +202,8 @@ void squirt(const Cells& cells, Cell drop, const Site& taker, std::int64_t head,
                  taker.side * (speed - static_cast<int>(taker.draw >> 8 & 63) * speed / 256)));
     return;
   }
-  drop.motion = static_cast<std::uint8_t>(kFluid | kResting | std::min<int>(speed / 24, kSpeed));
+  drop.motion = static_cast<std::uint8_t>(kFluid | kResting |
+                                          std::min<int>(speed / kSpeedPerRunningUnit, kSpeed));
   cells.put(taker.x, taker.y, drop);
 }
 
@@ -257,9 +260,7 @@ void level_layer(const Cells& cells, const Dice& dice, Spot end, int side) {
     if (!covers(cells.index(hollow, y)) || !covers(cells.index(hollow, y + 1))) return;
     cells.mark(end.x, y, kWakePressure);
     if (dice.byte(x, y) > cells.rules[cells.material[i]].flow) return;
-    const Cell lighter = cells.get(hollow, y + 1);
-    cells.put(hollow, y + 1, cells.get(x, y));
-    cells.put(x, y, lighter);
+    swap_cells(cells, {hollow, y + 1}, {x, y});
   }
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "automaton/particles.hpp"
+#include "grid/spots.hpp"
 
 namespace pixelcore::automaton {
 namespace {
@@ -98,7 +99,7 @@ class Settling {
  private:
   enum Fate : std::uint8_t { kUntried, kWaiting, kPlaced };
 
-  // It is asked on behalf of a grain, so a full pool is one that is still in use.
+  // Only a grain that waits in the pool asks this, so a full pool is also noted as still in use.
   static bool is_full(FullPools::Pool* pool) {
     if (!pool || pool->air) return false;
     return pool->used = true;
@@ -112,7 +113,7 @@ class Settling {
     full_.watch_around(cells_, spot, spot);
     std::optional<Spot> way;
     if (cells_.rank[i] == kBody) return way;
-    for (const Spot side : {Spot{0, -1}, {-1, 0}, {1, 0}, {0, 1}}) {
+    for (const Spot side : kSides) {
       const Spot next{spot.x + side.x, spot.y + side.y};
       const auto j = cells_.index(next.x, next.y);
       if (cells_.is_air(j)) return next;

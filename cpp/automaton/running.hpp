@@ -5,6 +5,9 @@
 
 namespace pixelcore::automaton {
 
+// In a motion byte, this speed only marks a cell that sinks, or is about to.
+constexpr int kSinkingSpeed = 1;
+
 // The lowest bit of a liquid's shade says which way it is going.
 constexpr std::uint8_t kHeadsRight = 1;
 

@@ -8,6 +8,7 @@
 #include "grid/arena.hpp"
 #include "grid/cells.hpp"
 #include "grid/lanes.hpp"
+#include "grid/spots.hpp"
 
 namespace pixelcore::automaton {
 
@@ -70,7 +71,5 @@ std::vector<T> joined(const std::vector<std::vector<T>>& parts) {
   for (const auto& part : parts) whole.insert(whole.end(), part.begin(), part.end());
   return whole;
 }
-
-inline bool reads_before(Spot a, Spot b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
 
 }  // namespace pixelcore::automaton

@@ -12,7 +12,7 @@ namespace {
 // Work is reckoned in cells that go through a tick. A thread takes about this much at a time, and
 // is not worth waking for less.
 constexpr std::size_t kShare = 4 * 64 * 64;
-// Copying a cell, or comparing it, takes so many times less than its tick.
+// A cell can be copied or compared this many times for the cost of its tick.
 constexpr std::size_t kCopiesInATick = 8;
 
 }  // namespace
@@ -25,7 +25,7 @@ Batch::Batch(Kit kit, int count, std::uint64_t seed, int threads)
   blank_.planes = blank_planes(kit_.cells, kit_.layout);
   worlds_.reserve(count);
   while (size() < count) worlds_.emplace_back(slab_);
-  // Each takes its room in its first reset, so this one has a single thread.
+  // A world takes its room from the slab in its first reset, and the slab serves only one thread.
   std::vector<std::int32_t> all(count);
   std::iota(all.begin(), all.end(), 0);
   take_turns(all, area(), 1,
@@ -138,7 +138,7 @@ void Batch::read_temperature(float* celsius, float heat_per_degree, float room) 
   for (int id = 0; id < kMaxMaterials; ++id) {
     at_no_heat[id] = static_cast<float>(cells.rules[id].heat_bias) / heat_per_degree + room;
   }
-  // A degree has a power of two of steps, so each of these operations is exact.
+  // `heat_per_degree` is a power of two, so these give exactly the floats that a lone world does.
   const float step = 1 / heat_per_degree;
   share_out(worlds_.size(), area() / kCopiesInATick, threads_, [&](std::size_t n, int) {
     const Planes& planes = worlds_[n].state.planes;

@@ -8,7 +8,7 @@
 namespace pixelcore::batch {
 namespace {
 
-// The cells from a corner of a plane on.
+// Rows of a plane, from some cell rightward and down.
 struct Strip {
   std::uint8_t* first;
   std::ptrdiff_t pitch;  // in bytes

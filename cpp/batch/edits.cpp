@@ -91,8 +91,8 @@ void Turn::start_afresh(const State& state, std::uint64_t seed, int marks) {
   auto& machines = world_.machines;
   if (!machines && (kit_.roles || kit_.belt_speeds)) {
     machines = std::make_unique<Machines>();
-    if (kit_.roles) machines->network.emplace(machines->watch, kit_.roles);
-    if (kit_.belt_speeds) machines->belts.emplace(machines->watch, *kit_.belt_speeds);
+    if (kit_.roles) machines->network.emplace(machines->tiles, kit_.roles);
+    if (kit_.belt_speeds) machines->belts.emplace(machines->tiles, *kit_.belt_speeds);
   }
   if (machines && machines->network) machines->network->forget();
   bench_.open(world_);

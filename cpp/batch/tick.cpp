@@ -6,6 +6,7 @@
 #include "automaton/particles.hpp"
 #include "automaton/selection.hpp"
 #include "batch/turn.hpp"
+#include "grid/changes.hpp"
 #include "grid/walls.hpp"
 #include "recipes/kernels.hpp"
 
@@ -43,7 +44,7 @@ void Turn::move_air() {
   sealed.follow(window(), false);
   sealed.balance(window());
   const std::vector<Spot> changed =
-      air::find_changes(cells_, kit_.by_tile(world_.changes), kit_.by_tile(world_.seen_by_wind));
+      grid::find_changes(cells_, kit_.by_tile(world_.changes), kit_.by_tile(world_.seen_by_wind));
   if (bench_.blowing || !changed.empty()) {
     const std::vector<Spot> tiles = air::blow(cells_, kit_.traits, bench_.wind, changed, {});
     throw_grains(air::carry(cells_, kit_.traits, bench_.wind, state_.tick, tiles, state_.flying));
@@ -94,7 +95,7 @@ void Turn::fly() {
   if (!full) full = std::make_unique<automaton::FullPools>();
   const auto counts = kit_.by_tile(world_.changes);
   // This only brings the counts up to date. The pools know for themselves which they have seen.
-  air::find_changes(cells_, counts, counts);
+  grid::find_changes(cells_, counts, counts);
   if (full->follow_changes(cells_, {counts.data, counts.width, counts.height, counts.stride}) ||
       grew) {
     reserve = automaton::settle(cells_, state_.tick, reserve, *full);
@@ -176,8 +177,8 @@ void Turn::remember(std::span<const std::int32_t> memories) {
 void Turn::drop_stale_memories() {
   if (!bench_.memory) return;
   const int columns = cells_.tiles.width;
-  for (const Spot tile : air::find_changes(cells_, kit_.by_tile(world_.changes),
-                                           kit_.by_tile(world_.seen_by_memory))) {
+  for (const Spot tile : grid::find_changes(cells_, kit_.by_tile(world_.changes),
+                                            kit_.by_tile(world_.seen_by_memory))) {
     bool& has_any = world_.has_memories[tile.y * columns + tile.x];
     if (has_any) has_any = recipes::forget_in(cells_, bench_.memory, tile, false);
   }

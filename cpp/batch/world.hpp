@@ -14,7 +14,8 @@
 
 namespace pixelcore::batch {
 
-// The size and the materials, compiled. What the set or the fluids have no use for is empty.
+// What all the worlds share: their size, and their materials in the kernels' form. A table is empty
+// if the materials, or the kind of fluids, have no use for it.
 struct Kit {
   Cells cells;  // it points at no planes
   Layout layout;
@@ -59,7 +60,7 @@ struct Saved {
 };
 
 struct Machines {
-  machines::Watch watch;
+  machines::MachineTiles tiles;
   std::optional<machines::Network> network;
   std::optional<machines::Belts> belts;
 };
@@ -78,7 +79,7 @@ struct alignas(kCacheLine) World {
   State state;
   std::optional<air::Sealed> sealed;
 
-  // The rest only says where to look.
+  // The rest is not state. It only lets a tick skip tiles in which nothing can happen.
   ArenaVector<std::uint16_t> marks;
   ArenaVector<std::uint8_t> depths;
   // For each tile, its count of changes, and that count when the wind and the memory last looked.

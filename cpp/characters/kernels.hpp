@@ -22,7 +22,7 @@ struct Scene {
 
 // Lets a character at rest be skipped until a cell near it changes. It is not state.
 struct Naps {
-  View2D<std::uint32_t> changes;   // the tally of core/grid/watch.py
+  View2D<std::uint32_t> changes;   // the tally of core/grid/logs.py
   std::span<std::int64_t> stamps;  // for each character, or 0 if it must be looked at
 };
 

@@ -85,7 +85,8 @@ class Layout {
     contrast_ = contrast;
   }
 
-  // Gives the contrast between the densities of the block's liquids.
+  // Sets the block's density and thickness. Gives the contrast between the densities of its
+  // liquids.
   int weigh(Contents& contents, unsigned piece, int x, int y) const {
     const Cells& cells = patch_.cells;
     const std::uint8_t* ids = cells.material + cells.index(x, y);
@@ -259,7 +260,7 @@ class Layout {
     std::vector<std::pair<std::ptrdiff_t, float>> starts;
     bool any_unreached = false;
     for_each_fresh([&](std::ptrdiff_t block) {
-      // The surface above a block tells best, then any other surface, then a neighbour.
+      // The best guide is the surface above the block, then any other surface, then a neighbour.
       float start = 0;
       int best = 0;
       for_each_neighbour(block, [&](std::ptrdiff_t from, std::ptrdiff_t face, const Faces& faces) {

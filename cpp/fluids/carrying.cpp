@@ -12,7 +12,8 @@ namespace {
 constexpr int kSampleColumns = 8, kSampleRows = 4;
 // About 256 over the golden ratio, which spreads the fractions of a step evenly over the ticks.
 constexpr int kDitherStride = 159;
-constexpr int kLongestRide = 128, kLopsided = 3;
+constexpr int kLongestRide = 128;  // the most riders that move as one line
+constexpr int kLopsided = 3;       // a gap this many times shorter than a line is a drop inside it
 
 struct Rider {
   Spot at;

@@ -106,8 +106,7 @@ void stiffen_span(const Field& field, float* __restrict stiffness, Span span) {
 }
 
 // Liquid that crowds into a block raises its pressure. `felt` runs a little ahead, which damps
-// sound.
-// `inflow` starts at the span.
+// sound. `inflow[0]` is that of the span's first block.
 void compress_span(const Field& field, const float* stiffness, const std::int16_t* inflow,
                    float* __restrict pressure, float* __restrict felt, Span span) {
   const float *u = field.faces[0].velocity.data(), *v = field.faces[1].velocity.data();

@@ -111,14 +111,9 @@ bool Patch::wet_bubbles(int groups) {
 }
 
 unsigned Patch::largest_piece(int x, int y) const {
-  unsigned open = 0, largest = 0;
+  unsigned open = 0;
   for (int n = 0; n < 16; ++n) open |= unsigned{at(x + n % 4, y + n / 4) != kWall} << n;
-  while (open) {
-    const unsigned piece = reached_from(open & (~open + 1), open);
-    if (std::popcount(piece) > std::popcount(largest)) largest = piece;
-    open ^= piece;
-  }
-  return largest;
+  return largest_piece_of(open);
 }
 
 void Patch::find_pieces() {
@@ -183,6 +178,7 @@ std::vector<Spot> Patch::skin() const {
   std::vector<Spot> found;
   with_widest_vectors(cells.vectors, [&] {
     for_each_row(cells, stretches, [&](int y, int left, int right) {
+      // As a signed byte, a wet cell is below zero and a dry one above.
       const auto* bytes = reinterpret_cast<const std::int8_t*>(&at(left, y));
       const auto is_at_edge = [bytes, down = std::ptrdiff_t{width_}](std::ptrdiff_t n) {
         return (bytes[n] < 0) & ((bytes[n - 1] > 0) | (bytes[n + 1] > 0) | (bytes[n - down] > 0) |

@@ -7,6 +7,7 @@
 
 #include "fluids/field.hpp"
 #include "fluids/kernels.hpp"
+#include "fluids/pieces.hpp"
 #include "fluids/runs.hpp"
 
 namespace pixelcore::fluids {
@@ -19,17 +20,6 @@ constexpr int kHeldDistance = 2;
 constexpr std::uint8_t kAtRest = kFluid | kResting;
 
 inline int level_of(std::uint8_t byte) { return (byte & ~kWetBit) - 1; }
-
-// The cells of a square of 4 by 4 are the bits of a mask, row by row. This gives those of `open`
-// that can be reached from `seeds`.
-inline unsigned reached_from(unsigned seeds, unsigned open) {
-  for (unsigned before = 0; seeds != before;) {
-    before = seeds;
-    seeds =
-        (seeds | seeds << 4 | seeds >> 4 | (seeds & 0x7777) << 1 | (seeds & 0xEEEE) >> 1) & open;
-  }
-  return seeds;
-}
 
 // Whether all 16 bytes from `corner` are the same.
 inline bool is_uniform(const std::uint8_t* corner, std::ptrdiff_t pitch) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "automaton/particles.hpp"
 #include "automaton/running.hpp"
 #include "grid/masks.hpp"
 #include "grid/units.hpp"
@@ -10,12 +11,11 @@
 namespace pixelcore::fluids {
 namespace {
 
-constexpr int kSinking = 1;  // this speed only marks a cell that sinks, or is about to
-
 // By the simple rules a cell falls, or else a liquid runs sideways.
 Pace own_pace(const Cells& cells, std::ptrdiff_t i) {
   const int units = cells.motion[i] & kSpeed;
-  const double speed = units > kSinking ? units * (double{kTicksPerSecond} / kSpeedUnits) : 0;
+  const double speed =
+      units > automaton::kSinkingSpeed ? units * (double{kTicksPerSecond} / kSpeedUnits) : 0;
   if (cells.motion[i] < (kFluid | kResting)) return {0, speed};
   return {cells.look[i] & automaton::kHeadsRight ? speed : 0 - speed, 0};
 }
@@ -24,10 +24,10 @@ std::int16_t added(std::int16_t speed, double gain, double limit) {
   return static_cast<std::int16_t>(std::clamp(speed + std::nearbyint(gain), -limit, limit));
 }
 
+// Its twin is in core/grid/launching.py, where jets and sprays use it too.
 Grain sped_up(Grain grain, Pace by) {
-  constexpr int kLimit = 24 * kSubcells;
-  grain.vx = added(grain.vx, by.x * kSubcells / kTicksPerSecond, kLimit);
-  grain.vy = added(grain.vy, by.y * kSubcells / kTicksPerSecond, kLimit);
+  grain.vx = added(grain.vx, by.x * kSubcells / kTicksPerSecond, automaton::kFastestFlight);
+  grain.vy = added(grain.vy, by.y * kSubcells / kTicksPerSecond, automaton::kFastestFlight);
   return grain;
 }
 

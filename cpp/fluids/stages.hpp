@@ -50,10 +50,4 @@ std::vector<Spot> move_surface(Patch& patch, std::span<const Spot> old_skin,
 // raises bubbles by a cell, and adds them to the skin.
 void sink_through(const Patch& patch, std::int64_t tick, std::vector<Spot>& skin);
 
-inline void swap_cells(const Cells& cells, Spot a, Spot b) {
-  const Cell held = cells.get(a.x, a.y);
-  cells.put(a.x, a.y, cells.get(b.x, b.y));
-  cells.put(b.x, b.y, held);
-}
-
 }  // namespace pixelcore::fluids

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "grid/cells.hpp"
+#include "grid/spots.hpp"
 
 namespace pixelcore::fluids {
 
@@ -50,8 +51,6 @@ constexpr int kSpinUnits = 16;
 struct Current {
   std::int64_t samples, x, y, vx, vy, moment, spread;
 };
-
-constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 
 inline bool is_runny(const Rule& rule) { return rule.state == kLiquid && rule.flow >= kLeastFlow; }
 

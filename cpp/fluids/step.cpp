@@ -2,7 +2,6 @@
 // a patch of its own, and the work follows the awake tiles and not the window.
 #include <cmath>
 
-#include "automaton/selection.hpp"
 #include "fluids/stages.hpp"
 #include "grid/widest.hpp"
 
@@ -69,7 +68,7 @@ void seal_off(const Patch& patch, std::span<const Spot> tiles, std::vector<Spot>
     for (const Spot side : kSides) {
       const Spot next{tile.x + side.x, tile.y + side.y};
       if (!patch.cells.tiles.contains(next.x, next.y) ||
-          std::ranges::binary_search(tiles, next, automaton::reads_before))
+          std::ranges::binary_search(tiles, next, reads_before))
         continue;
       for (int n = 0; n < kTile; ++n) {
         const auto along = [&](int way) { return way ? (way > 0) * (kTile - 1) : n; };

@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "automaton/running.hpp"
-#include "automaton/selection.hpp"
 #include "fluids/stages.hpp"
 #include "grid/widest.hpp"
 
@@ -42,7 +41,7 @@ void take_in_cells(const Patch& patch, std::vector<Kick>& kicks) {
     if (!patch.is_deep[run.group]) continue;
     const std::uint8_t* motions = cells.motion + cells.index(0, run.y);
     const auto moves = [=](std::ptrdiff_t x) {
-      return (motions[x] >= kFluid) & ((motions[x] & kSpeed) > 1);
+      return (motions[x] >= kFluid) & ((motions[x] & kSpeed) > automaton::kSinkingSpeed);
     };
     for_each_where(run.left, run.right, moves, [&](int x) {
       Cell cell = cells.get(x, run.y);
@@ -155,7 +154,8 @@ std::vector<Spot> shed_spray(Patch& patch, std::int64_t tick, std::vector<Grain>
   std::vector<Spot> skin = patch.skin(), gone;
   for (const auto [x, y] : skin) {
     const Cell cell = cells.get(x, y);
-    if (!cells.is_liquid(cells.index(x, y)) || (cell.motion & kSpeed) > 1) continue;
+    if (!cells.is_liquid(cells.index(x, y)) || (cell.motion & kSpeed) > automaton::kSinkingSpeed)
+      continue;
     const Velocity flow = patch.velocity_at({x, y});
     const int speed = std::abs(flow.x) + std::abs(flow.y);
     if (speed < kFlyingSpeed) continue;
@@ -188,8 +188,8 @@ std::vector<Spot> shed_spray(Patch& patch, std::int64_t tick, std::vector<Grain>
   for (const auto [x, y] : gone) {
     for (const Spot side : kSides) skin.push_back({x + side.x, y + side.y});
   }
-  std::sort(skin.begin() + old, skin.end(), automaton::reads_before);
-  std::inplace_merge(skin.begin(), skin.begin() + old, skin.end(), automaton::reads_before);
+  std::sort(skin.begin() + old, skin.end(), reads_before);
+  std::inplace_merge(skin.begin(), skin.begin() + old, skin.end(), reads_before);
   skin.erase(std::unique(skin.begin(), skin.end(),
                          [](Spot a, Spot b) { return a.x == b.x && a.y == b.y; }),
              skin.end());

@@ -166,16 +166,21 @@ void keep_volume(std::span<Site> sites) {
   for (std::size_t n = 0; n < sites.size(); ++n) sites[n].level = shifted(n, shift);
 }
 
-// How many steps from a cell, through wet ones, lies the first that passes a test. It looks one
-// way, and failing that downward. Gives the step that it took too.
+// A straight way from a cell.
+struct Path {
+  int steps;
+  Spot step;
+};
+
+// The way through wet cells to the first that passes a test, at least `first` steps from a cell. It
+// looks along `way`, and failing that downward.
 template <class Test>
-std::optional<std::pair<int, Spot>> dig(const Patch& patch, Spot from, Spot way, int first,
-                                        Test test) {
+std::optional<Path> path_to(const Patch& patch, Spot from, Spot way, int first, Test test) {
   for (const Spot step : {way, Spot{0, 1}}) {
     for (int n = first; n < kDeepestLayer; ++n) {
       const int x = from.x + n * step.x, y = from.y + n * step.y;
       if (!patch.is_wet(x, y)) break;
-      if (test(patch.cells.index(x, y))) return std::pair{n, step};
+      if (test(patch.cells.index(x, y))) return Path{n, step};
     }
   }
   return {};
@@ -194,11 +199,11 @@ bool trade(Patch& patch, const Site& giver, const Site& taker, Carrier carrier) 
     if (steps) swap_cells(cells, cell, {cell.x + steps * step.x, cell.y + steps * step.y});
   };
   const auto is_liquid = [&](std::ptrdiff_t i) { return cells.is_liquid(i); };
-  auto source =
-      carrier.material == kAir ? std::nullopt : dig(patch, giver.at, giver.way, 0, like(carrier));
-  if (!source) source = dig(patch, giver.at, giver.way, 0, is_liquid);
+  auto source = carrier.material == kAir ? std::nullopt
+                                         : path_to(patch, giver.at, giver.way, 0, like(carrier));
+  if (!source) source = path_to(patch, giver.at, giver.way, 0, is_liquid);
   if (!source) return false;
-  swap_with(giver.at, source->first, source->second);
+  swap_with(giver.at, source->steps, source->step);
   Cell drop = cells.get(giver.at.x, giver.at.y);
   drop.motion = kAtRest;
   cells.put(giver.at.x, giver.at.y, cells.get(taker.at.x, taker.at.y));
@@ -206,8 +211,8 @@ bool trade(Patch& patch, const Site& giver, const Site& taker, Carrier carrier) 
   patch.at(giver.at.x, giver.at.y) = kDry;
   patch.at(taker.at.x, taker.at.y) = kWet;
   const Spot upstream{-taker.way.x, -taker.way.y};
-  if (const auto kin = dig(patch, taker.at, upstream, 1, like({drop.material, drop.heat}))) {
-    swap_with(taker.at, kin->first - 1, kin->second);
+  if (const auto kin = path_to(patch, taker.at, upstream, 1, like({drop.material, drop.heat}))) {
+    swap_with(taker.at, kin->steps - 1, kin->step);
   }
   return true;
 }

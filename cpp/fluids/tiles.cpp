@@ -3,12 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "automaton/selection.hpp"
-
 namespace pixelcore::fluids {
 namespace {
-
-using automaton::reads_before;
 
 constexpr std::int16_t kAwakeTicks = 90, kExcusedTicks = 120, kFullVigour = 480;
 // A tile is lively if its liquid has this mean speed, or its level has changed by 1.5 cells. The
@@ -17,6 +13,7 @@ constexpr int kLivelySpeed = kPace / 24, kBriskSpeed = kPace / 2, kLeastBlocks =
 constexpr int kLivelyVolume = 3 * kTile / 2;
 constexpr int kUnmeasured = -1;
 
+// A request to wake a tile and those round it.
 struct Call {
   Spot place;
   std::int16_t vigour;

@@ -77,15 +77,15 @@ class Search {
       if (cells_.contains(at.x, at.y) && is_runny_at(at))
         hits.push_back({at.x / kTile, at.y / kTile});
     }
-    std::ranges::sort(hits, automaton::reads_before);
+    std::ranges::sort(hits, reads_before);
     for (std::size_t n = kLeastJet - 1; n < hits.size(); ++n) {
-      if (!automaton::reads_before(hits[n - (kLeastJet - 1)], hits[n])) list(hits[n], kWaking);
+      if (!reads_before(hits[n - (kLeastJet - 1)], hits[n])) list(hits[n], kWaking);
     }
   }
 
   Uneven found() {
-    std::ranges::sort(found_.waking, automaton::reads_before);
-    std::ranges::sort(found_.levelling, automaton::reads_before);
+    std::ranges::sort(found_.waking, reads_before);
+    std::ranges::sort(found_.levelling, reads_before);
     return std::move(found_);
   }
 
@@ -136,7 +136,7 @@ class Search {
     for (std::size_t n = 0; n < wet.size(); ++n) {
       for (const Spot side : kSides) reach({wet[n].x + side.x, wet[n].y + side.y});
     }
-    std::ranges::sort(wet, automaton::reads_before);
+    std::ranges::sort(wet, reads_before);
     return wet;
   }
 

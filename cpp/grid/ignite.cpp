@@ -4,11 +4,11 @@
 #include <unordered_set>
 
 #include "grid/edits.hpp"
+#include "grid/spots.hpp"
 
 namespace pixelcore::grid {
 namespace {
 
-constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 constexpr std::size_t kMaxSearch = 1 << 16;
 // Surface cells this many steps beyond the nearest catch too, so that the fire takes hold.
 constexpr int kExtraSteps = 2;

@@ -1,10 +1,12 @@
-// A step goes against the belts' way, so that each stack makes room for the one behind it. Its
-// order is that of all tiles, and a move wakes the tiles around it at once, so sleep changes no
-// result.
+// A sweep moves the foremost stack first, so that each makes room for the one behind it. Tiles take
+// their turns in a fixed order, and a move wakes the tiles around it within the same sweep. So
+// skipping the tiles that sleep changes no result.
 #include "machines/belts.hpp"
 
 #include <algorithm>
 #include <cstdlib>
+
+#include "grid/spots.hpp"
 
 namespace pixelcore::machines {
 namespace {
@@ -20,7 +22,7 @@ int steps_in(std::int64_t tick, int speed) {
   return static_cast<int>((phase + 1) * pace / kCellPerTick - phase * pace / kCellPerTick);
 }
 
-// The border is neither loose nor fluid.
+// Whether a loose grain has a fluid ahead. The border is neither, so no bounds check is needed.
 bool can_shift(const Cells& cells, std::ptrdiff_t i, int way) {
   return !cells.is_fixed(i) && !(cells.motion[i] & kFluid) && cells.motion[i + way] & kFluid;
 }
@@ -28,19 +30,17 @@ bool can_shift(const Cells& cells, std::ptrdiff_t i, int way) {
 bool shift_stack(const Cells& cells, Spot belt, int way) {
   int y = belt.y - 1;
   for (; y >= belt.y - kTallestLoad && can_shift(cells, cells.index(belt.x, y), way); --y) {
-    const Cell grain = cells.get(belt.x, y);
-    cells.put(belt.x, y, cells.get(belt.x + way, y));
-    cells.put(belt.x + way, y, grain);
+    swap_cells(cells, {belt.x, y}, {belt.x + way, y});
   }
   return y < belt.y - 1;
 }
 
 }  // namespace
 
-Belts::Belts(Watch& watch, const Speeds& speeds) : watch_(watch), speeds_(speeds) {
+Belts::Belts(MachineTiles& tiles, const Speeds& speeds) : tiles_(tiles), speeds_(speeds) {
   for (int material = 0; material < kMaxMaterials; ++material) {
     if (!speeds[material]) continue;
-    watch.look_for(kConveyors, material);
+    tiles.look_for(kConveyors, material);
     distinct_speeds_.insert(speeds[material]);
   }
 }
@@ -59,9 +59,9 @@ void Belts::for_each_surface(const Cells& cells, int tile, Visit visit) const {
 }
 
 void Belts::wake_changed(const Cells& cells) {
-  const std::vector<int> changes = watch_.take_changes(cells, kConveyors);
+  const std::vector<int> changes = tiles_.take_changes(cells, kConveyors);
   for (const int tile : changes) {
-    if (watch_.holds(tile, kConveyors)) {
+    if (tiles_.holds(tile, kConveyors)) {
       belt_tiles_.insert(tile);
     } else {
       belt_tiles_.erase(tile);
@@ -70,7 +70,7 @@ void Belts::wake_changed(const Cells& cells) {
   if (belt_tiles_.empty()) return;
   for (const int tile : changes) {
     for_each_tile_around(cells, tile, [&](int other) {
-      if (watch_.holds(other, kConveyors)) awake_tiles_.insert(other);
+      if (tiles_.holds(other, kConveyors)) awake_tiles_.insert(other);
     });
   }
 }
@@ -95,7 +95,7 @@ void Belts::sweep(const Cells& cells, std::int64_t tick, int step, int way) {
     for (const Spot at : surface) moved |= shift_stack(cells, at, way);
     if (!moved) continue;
     for_each_tile_around(cells, turn.second, [&](int other) {
-      if (!watch_.holds(other, kConveyors)) return;
+      if (!tiles_.holds(other, kConveyors)) return;
       turns.insert(turn_of(other));
       awake_tiles_.insert(other);
     });

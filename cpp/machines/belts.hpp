@@ -3,12 +3,13 @@
 
 #include <set>
 
-#include "machines/watch.hpp"
+#include "grid/units.hpp"
+#include "machines/tiles.hpp"
 
 namespace pixelcore::machines {
 
 // A speed counts 256ths of a cell a second, so this much of it is a cell a tick.
-constexpr int kCellPerTick = 256 * 60;
+constexpr int kCellPerTick = 256 * kTicksPerSecond;
 constexpr int kFastestBelt = 8 * kCellPerTick;
 
 // It only remembers where to look, and so is not state.
@@ -16,7 +17,7 @@ class Belts {
  public:
   using Speeds = std::array<std::int32_t, kMaxMaterials>;  // above 0 is to the right
 
-  Belts(Watch& watch, const Speeds& speeds);
+  Belts(MachineTiles& tiles, const Speeds& speeds);
 
   // Gives the cells of bodies that lie on a belt, in no order.
   std::vector<Spot> convey(const Cells& cells, std::int64_t tick);
@@ -35,7 +36,7 @@ class Belts {
   template <class Visit>
   void for_each_surface(const Cells& cells, int tile, Visit visit) const;
 
-  Watch& watch_;
+  MachineTiles& tiles_;
   const Speeds speeds_;
   std::set<int> distinct_speeds_;
   std::set<int> belt_tiles_, awake_tiles_;

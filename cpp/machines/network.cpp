@@ -27,10 +27,10 @@ bool is_any_beside(const Cells& cells, const Body& body, const std::vector<std::
 
 }  // namespace
 
-Network::Network(Watch& watch, std::shared_ptr<const Roles> roles)
-    : watch_(watch), roles_(std::move(roles)) {
+Network::Network(MachineTiles& tiles, std::shared_ptr<const Roles> roles)
+    : tiles_(tiles), roles_(std::move(roles)) {
   for (int material = 0; material < kMaxMaterials; ++material) {
-    if (roles_->of[material] & (kBattery | kRelay)) watch.look_for(kCircuits, material);
+    if (roles_->of[material] & (kBattery | kRelay)) tiles.look_for(kCircuits, material);
   }
 }
 
@@ -48,7 +48,7 @@ void Network::drop_changes() {
 void Network::gather_changes(const Cells& cells, const BodyArrays& arrays) {
   is_changed_.resize(static_cast<std::size_t>(cells.tiles.width) * cells.tiles.height);
   is_charged_.resize(is_changed_.size());
-  for (const int tile : watch_.take_changes(cells, kCircuits)) add_change(tile);
+  for (const int tile : tiles_.take_changes(cells, kCircuits)) add_change(tile);
   const bool any_tile_changed = !changed_tiles_.empty();
 
   std::vector<Likeness> now;
@@ -80,7 +80,7 @@ bool Network::finds_battery(const Cells& cells, const BodyArrays& arrays) {
   int roles = 0;
   for (const ChangedBody& body : changed_bodies_) roles |= body.roles;
   for (const int tile : changed_tiles_) {
-    if (!watch_.holds(tile, kCircuits)) continue;
+    if (!tiles_.holds(tile, kCircuits)) continue;
     bodies::for_each_in(cells_of(cells, tile, 0), [&](int x, int y) {
       roles |= roles_->of[cells.material[cells.index(x, y)]];
     });
@@ -104,7 +104,7 @@ void Network::survey_charge(const Cells& cells, int tile) {
 bool Network::is_near_circuit(const Cells& cells, int tile) const {
   bool near = false;
   for_each_tile_around(cells, tile, [&](int other) {
-    near |= is_charged_[other] || watch_.holds(other, kCircuits);
+    near |= is_charged_[other] || tiles_.holds(other, kCircuits);
   });
   return near;
 }

@@ -6,13 +6,13 @@
 
 #include "bodies/body_arrays.hpp"
 #include "machines/roles.hpp"
-#include "machines/watch.hpp"
+#include "machines/tiles.hpp"
 
 namespace pixelcore::machines {
 
 class Network {
  public:
-  Network(Watch& watch, std::shared_ptr<const Roles> roles);
+  Network(MachineTiles& tiles, std::shared_ptr<const Roles> roles);
 
   // Takes the place of `update` while the cells have no charge plane.
   bool finds_battery(const Cells& cells, const bodies::BodyArrays& arrays);
@@ -27,7 +27,8 @@ class Network {
   void forget() { is_stale_ = true; }
 
  private:
-  // A body's unshown pixels can move or go with no change to any cell, but not with none to this.
+  // Pixels that no cell shows can move or go while every cell stays the same. One of these fields
+  // then changes, which is how such a body is noticed.
   struct Likeness {
     std::int64_t id;
     bodies::Pose shown;
@@ -51,7 +52,7 @@ class Network {
   void survey_charge(const Cells& cells, int tile);
   bool is_near_circuit(const Cells& cells, int tile) const;
 
-  Watch& watch_;
+  MachineTiles& tiles_;
   const std::shared_ptr<const Roles> roles_;
   bool is_stale_ = true;
   std::vector<Likeness> likenesses_;

@@ -15,7 +15,7 @@
 #include "diorama/signs.hpp"
 #include "fluids/kernels.hpp"
 #include "geometry/components.hpp"
-#include "machines/watch.hpp"
+#include "machines/tiles.hpp"
 #include "recipes/kernels.hpp"
 #include "rendering/compose.hpp"
 #include "rendering/draw.hpp"
@@ -160,17 +160,17 @@ void find_pockets(Call& call, const Cells& cells) {
 }
 
 // Looks through the whole window for each material in turn.
-void watch(Call& call, const Cells& cells) {
+void machine_tiles(Call& call, const Cells& cells) {
   const std::span marks(cells.tiles.data, cells.tiles.width * cells.tiles.height);
   const std::vector<uint16_t> before(marks.begin(), marks.end());
   std::vector<uint8_t> held;
   counted([&] {
     for (int material = 0; material < cells.rules.count; ++material) {
       std::ranges::fill(marks, kForMachines | kWarm);
-      machines::Watch watch;
-      watch.look_for(machines::kCircuits, material);
-      for (const int tile : watch.take_changes(cells, machines::kCircuits)) {
-        held.push_back(watch.holds(tile, machines::kCircuits));
+      machines::MachineTiles tiles;
+      tiles.look_for(machines::kCircuits, material);
+      for (const int tile : tiles.take_changes(cells, machines::kCircuits)) {
+        held.push_back(tiles.holds(tile, machines::kCircuits));
       }
     }
   });
@@ -237,7 +237,7 @@ const std::map<std::string, void (*)(Call&, const Cells&)> kKernels = {
      }},
     {"air.blow", blow},
     {"air.find_pockets", find_pockets},
-    {"machines.watch", watch},
+    {"machines.tiles", machine_tiles},
     {"rendering.draw", draw},
     {"rendering.survey",
      [](Call& call, const Cells& cells) {

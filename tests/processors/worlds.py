@@ -150,7 +150,7 @@ def with_the_same_inputs(call):
         velocities = given["layers"].ravel()[: 2 * given["pieces"].size]
         yield Call(call.world, "diorama.pack_signs", {"values": velocities}, {})
     elif call.world == "circuits":
-        yield replace(call, kernel="machines.watch", after={})
+        yield replace(call, kernel="machines.tiles", after={})
     elif call.kernel == "bodies.blit":
         yield Call(call.world, "geometry.components", {"mask": given["cells.material"]}, {})
 

@@ -27,6 +27,7 @@
 #include "grid/body_cells.hpp"
 #include "grid/cells.hpp"
 #include "grid/neon.hpp"
+#include "grid/spots.hpp"
 #include "grid/threads.hpp"
 #include "grid/units.hpp"
 #include "grid/vectors.hpp"

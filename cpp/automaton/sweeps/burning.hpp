@@ -52,9 +52,8 @@ class TileFire {
   // themselves, so fire in a closed space chokes. Smoke lets it through only to a line one cell
   // wide, which would else go out at the first wisp, with no fire around to light it again.
   static Bytes aired(const Surroundings& tile, int row, Bytes askers) {
-    constexpr Spot kWays[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
     Bytes traits = bytes(0), found = bytes(0);
-    for (const auto [dx, dy] : kWays) {
+    for (const auto [dx, dy] : kSides) {
       // The border reads as air, but neither it nor any other wall lets air in.
       const Bytes open = greater(bytes(kTerrain), tile.rank_at(dx, row + dy));
       traits = traits | (open & tile.traits_at(dx, row + dy));
@@ -66,7 +65,7 @@ class TileFire {
     Bytes clear[] = {askers, askers, askers, askers};
     for (int distance = 1; distance <= kAirReach && any(unless(askers, found)); ++distance) {
       for (int n = 0; n < 4; ++n) {
-        const Bytes rank = tile.rank_at(kWays[n].x * distance, row + kWays[n].y * distance);
+        const Bytes rank = tile.rank_at(kSides[n].x * distance, row + kSides[n].y * distance);
         found = found | (clear[n] & equal(rank, bytes(tile.planes.air_rank)));
         clear[n] = clear[n] & greater(bytes(kTerrain), rank);
       }

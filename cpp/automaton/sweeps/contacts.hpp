@@ -13,7 +13,6 @@ class ContactSearch {
         partners_(cells.rules, &Rule::partner_groups) {}
 
   void search_tile(int column, int band, std::vector<Contact>& contacts) const {
-    constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
     const int x = column * kTile;
     bool holds_agents = false, waiting = false;
     for (int y = band * kTile; y < std::min((band + 1) * kTile, cells_.height); ++y) {
@@ -36,7 +35,7 @@ class ContactSearch {
 
  private:
   static constexpr int kChanceBits = 24;
-  // The last group is of the agents of recipes, which only keep their tile's mark here.
+  // The last group holds the agents of recipes. Here those only keep their tile marked `kAgents`.
   static constexpr int kPlainGroups = 0x7F;
 
   // Lists the pair if it reacts in this tick, and says whether it can react at all.

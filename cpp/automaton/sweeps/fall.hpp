@@ -16,7 +16,7 @@ struct Strip {
 
   int first_column;
   ArenaVector<Footing> footings;
-  ArenaVector<Visit> below;  // for each column, to the tile below
+  ArenaVector<Visit> below;  // for each column, what the sweep did with the tile below
   std::vector<Landing> landings;
 };
 

@@ -19,8 +19,8 @@ class LiquidSearch {
         enqueue(column, band);
       });
     }
-    // The changed tiles are shared among threads. Those that the search spreads to are few or
-    // quiet.
+    // Threads share the changed tiles. One thread does those that the search spreads to, since they
+    // are few, or lie deep in a pool and take one step each.
     const int threads = selection.threads(cells_);
     const std::size_t changed = queue_.size(), shares = threads > 1 ? 8 * threads : 1;
     std::vector<Survey> surveys(shares + 1);
@@ -152,7 +152,7 @@ class LiquidSearch {
     return true;
   }
 
-  // It has no surface or face, so only its neighbours matter. They are all inside the window.
+  // A deep tile has no surface or face, so only its neighbours matter. All are inside the window.
   void cross_deep_tile(const auto& visit) {
     const Spot tile = deep_stack_.back();
     deep_stack_.pop_back();

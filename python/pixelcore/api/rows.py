@@ -36,7 +36,7 @@ def chosen(worlds: Worlds, where: Any, *, repeats: bool = False) -> Chosen:
     if where is None:
         return worlds.all
     count = worlds.count
-    given = _array("where", where, "biu", "a boolean mask or indices")
+    given = checks.array("where", where, "biu", "a boolean mask or indices")
     if given.dtype.kind == "b":
         if given.shape != (count,):
             raise BadValueError(f"where must have the shape ({count},), not {given.shape}")
@@ -54,7 +54,7 @@ def chosen(worlds: Worlds, where: Any, *, repeats: bool = False) -> Chosen:
 
 
 def ids(value: Any, count: int, settings: Settings) -> NDArray[np.uint8]:
-    given = _array("ids", value, "biuf", "an array of material ids")
+    given = checks.array("ids", value, "biuf", "an array of material ids")
     given = _rows("ids", given, count, (settings.height, settings.width))
     kind, known = given.dtype.kind, len(settings.materials)
     if given.size and not (
@@ -72,7 +72,9 @@ def seeds(value: Any, count: int) -> NDArray[np.uint64] | None:
         return None
     if not (isinstance(value, np.ndarray) and value.dtype.kind in "iu"):
         # NumPy would make floats of a list with both small numbers and those past 2**63.
-        items = _rows("seeds", _array("seeds", value, "O", "whole numbers", object), count, ())
+        items = _rows(
+            "seeds", checks.array("seeds", value, "O", "whole numbers", object), count, ()
+        )
         value = np.array(list(map(checked_seed, items)), np.uint64)
     return np.ascontiguousarray(_rows("seeds", value, count, ()).astype(np.uint64))
 
@@ -81,7 +83,7 @@ def materials(name: str, value: Any, count: int, known: Materials) -> NDArray[np
     if isinstance(value, str | int | Material):
         return np.array([known[value].id], np.uint8)
     if not (isinstance(value, np.ndarray) and value.dtype.kind in "iu"):
-        items = _rows(name, _array(name, value, "O", "ids or names", object), count, ())
+        items = _rows(name, checks.array(name, value, "O", "ids or names", object), count, ())
         return np.array([known[item].id for item in items], np.uint8)
     given = _rows(name, value, count, ())
     for id_ in (given.min(), given.max()) if given.size else ():
@@ -95,7 +97,7 @@ def boxes(value: Any, count: int, settings: Settings) -> NDArray[np.int32]:
         value = astuple(value)
     elif isinstance(value, list | tuple) and value and isinstance(value[0], Rect):
         value = [astuple(rect) if isinstance(rect, Rect) else rect for rect in value]
-    given = _array("rects", value, "iuf", "rows of x, y, width and height")
+    given = checks.array("rects", value, "iuf", "rows of x, y, width and height")
     rects = _rows("rects", given, count, (4,))
     if rects.size and not (rects.min() >= 0 and rects.max() <= _FAR):
         _require_within("rects", "x and y", rects[:, :2], -_FAR, _FAR)
@@ -104,7 +106,9 @@ def boxes(value: Any, count: int, settings: Settings) -> NDArray[np.int32]:
 
 
 def velocities(value: Any, count: int) -> NDArray[np.float64]:
-    given = _rows("velocities", _array("velocities", value, "iuf", "rows of x and y"), count, (2,))
+    given = _rows(
+        "velocities", checks.array("velocities", value, "iuf", "rows of x and y"), count, (2,)
+    )
     _require_within("velocities", "speeds", given, -TOP_SPEED, TOP_SPEED)
     return np.ascontiguousarray(given, np.float64)
 
@@ -137,16 +141,6 @@ def out(value: Any, worlds: Worlds, dtype: DTypeLike) -> NDArray[Any]:
     if not (value.flags.c_contiguous and value.flags.writeable and value.flags.aligned):
         raise BadValueError("out must be contiguous and writable")
     return value
-
-
-def _array(name: str, value: Any, kinds: str, wanted: str, dtype: Any = None) -> NDArray[Any]:
-    try:
-        array = np.asarray(value, dtype)
-    except ValueError as error:
-        raise BadValueError(f"{name} must be a rectangular array: {error}") from None
-    if array.size and array.dtype.kind not in kinds:
-        raise BadTypeError(f"{name} must be {wanted}, not {checks.shown(value)}")
-    return array
 
 
 def _rows(name: str, array: NDArray[Any], count: int, row: tuple[int, ...]) -> NDArray[Any]:

@@ -95,7 +95,8 @@ def array(
         raise BadValueError(
             f"{name} must be a rectangular array, not rows of different lengths"
         ) from None
-    if values.dtype.kind not in kinds:
+    # NumPy makes floats of an empty list, whatever it was meant to hold.
+    if values.size and values.dtype.kind not in kinds:
         found = f"an array of {values.dtype}" if values.ndim else shown(value)
         raise BadTypeError(f"{name} must be {wanted}, not {found}")
     return values

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pixelcore.core.grid.planes import TILE
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TILE, tiles_under
 from pixelcore.rendering.changes import Follower
 from pixelcore.rendering.lighting import Box
 from pixelcore.rendering.painter import Ambience, Painter

@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import NO_GRAINS, SUBCELLS, GrainArray
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.planes import TILE, Mark
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TILE, Mark, tiles_under
 from pixelcore.core.props import Prop
 
 Tiles = NDArray[np.bool_]

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.grains import NO_GRAINS, GrainArray
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.planes import TILE
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TILE, tiles_under
 from pixelcore.core.regions import Rect
 from pixelcore.rendering.changes import Tiles, Versions, with_neighbours
 from pixelcore.rendering.looks import DAYLIGHT, Light, Looks

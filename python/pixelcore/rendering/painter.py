@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pixelcore.core.context import Context
-from pixelcore.core.grid.planes import TILE
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TILE, tiles_under
 from pixelcore.core.props import Prop
 from pixelcore.core.regions import Rect
 from pixelcore.media.frames import Frame

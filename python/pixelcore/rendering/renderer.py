@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pixelcore.core.grid import blocks
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import tiles_under
 from pixelcore.core.regions import Rect
 from pixelcore.media.frames import Frame
 from pixelcore.rendering.changes import Follower, Tiles

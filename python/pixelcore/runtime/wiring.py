@@ -25,7 +25,7 @@ from pixelcore.systems.hand.stores import Stores
 from pixelcore.systems.joints.joints import Joints
 from pixelcore.systems.machines.circuits import Circuits
 from pixelcore.systems.machines.conveyors import Conveyors
-from pixelcore.systems.machines.watch import watch_of
+from pixelcore.systems.machines.tiles import machine_tiles_of
 from pixelcore.systems.memory.memory import Memory
 
 
@@ -49,9 +49,9 @@ class Wiring:
         self.memory = add(Memory(context, self.bodies))
         self.fluids = add(Fluids(context, self.automaton, self.bodies))
         self.air = add(Air(context, self.fluids, self.bodies))
-        watch = watch_of(self.grid)
-        self.conveyors = add(Conveyors(context, self.bodies, watch))
-        self.circuits = add(Circuits(context, self.bodies, watch))
+        machine_tiles = machine_tiles_of(self.grid)
+        self.conveyors = add(Conveyors(context, self.bodies, machine_tiles))
+        self.circuits = add(Circuits(context, self.bodies, machine_tiles))
         self.stores = add(Stores())
         self.hands = add(Hands(context, self.bodies, self.joints, self.stores))
         self.characters = add(Characters(context, self.bodies, self.fluids, self.air))

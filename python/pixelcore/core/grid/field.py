@@ -17,6 +17,7 @@ FULL = 126  # The level of a cell that is all liquid.
 LEAST_FLOW = 115  # A liquid with less `flow` than this only creeps, by the simple rules.
 SPIN_UNITS = 16
 AWAKE_TICKS, EXCUSED_TICKS, FULL_VIGOUR = 90, 120, 480  # cpp/fluids/tiles.hpp explains these.
+UNMEASURED = -1  # The `volume` of a tile in its first tick.
 KEYS_PER_ROW = 1 << 12
 
 Records = NDArray[np.void]

@@ -53,10 +53,6 @@ class Grains(Part):
         self.reserve, reserve = _parted(self.reserve, x, y, mask)
         return flying, reserve
 
-    def take_flying(self, x: int, y: int, mask: NDArray[np.bool_]) -> GrainArray:
-        self.flying, flying = _parted(self.flying, x, y, mask)
-        return flying
-
     def take_chosen(
         self, x: int, y: int, mask: NDArray[np.bool_], chosen: NDArray[np.bool_]
     ) -> GrainArray:

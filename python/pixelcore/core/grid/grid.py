@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from pixelcore.core.checks import MAX_COORDINATE, Point
 from pixelcore.core.forms import Array, Form, Maybe, Record, whole
+from pixelcore.core.grid.logs import ChangeLog, WriteLog
 from pixelcore.core.grid.planes import AIR, FLUID, PLANES, TILE, Mark, Plane, Planes
 from pixelcore.core.grid.tally import Tally
-from pixelcore.core.grid.watch import ChangeLog, WriteLog
 from pixelcore.core.kernels import Kernels, chosen_vectors
 from pixelcore.core.materials.material import ROOM_TEMPERATURE
 from pixelcore.core.materials.rules import HEAT_PER_DEGREE

@@ -106,3 +106,9 @@ def _aligned_zeros(shape: tuple[int, int], dtype: DTypeLike) -> NDArray[Any]:
     size = shape[0] * shape[1] * np.dtype(dtype).itemsize
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
     return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
+
+
+def tiles_under(x: int, y: int, width: int, height: int) -> tuple[slice, slice]:
+    """The index of the tiles under a box of cells. It may reach outside the window."""
+    rows = slice(max(y, 0) // TILE, max(-(-(y + height) // TILE), 0))
+    return rows, slice(max(x, 0) // TILE, max(-(-(x + width) // TILE), 0))

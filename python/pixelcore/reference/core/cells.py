@@ -33,6 +33,7 @@ Spot = tuple[int, int]
 Numbers = TypeVar("Numbers", int, NDArray[np.int64])
 UP, LEFT, RIGHT, DOWN = SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
 SPEED_PER_CELL = 8  # The speed in a motion byte counts eighths of a cell a tick.
+SINKING_SPEED = 1  # This speed only marks a cell that sinks, or is about to.
 
 
 class Cell(NamedTuple):

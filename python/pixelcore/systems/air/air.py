@@ -20,9 +20,9 @@ from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.fluids.fluids import Fluids
 from pixelcore.systems.fluids.movers import NO_MOVERS, movers_of
 
-# The wind's pressure counts velocities. This many make one unit of a pocket's.
+# One unit of the wind's pressure is this many of a pocket's.
 _WIND_PRESSURE = 32
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 8  # Of balancing pools against pockets, in a tick.
 
 
 class Air(Part):
@@ -93,7 +93,7 @@ class Air(Part):
         self._in_tick = True
         moving = bodies.loaded and bodies.gather("awake").any()
         movers = movers_of(bodies, grid) if moving else NO_MOVERS
-        changed = sealed.follow(grid.cells, False)
+        changed = sealed.follow(grid.cells, edited=False)
         # Each round moves a surface by one row, and a falling bell crosses several in a tick.
         fastest = int(abs(movers["vy"]).max()) // PACE if moving and len(sealed) else -1
         for _ in range(min(fastest + 2, _MOST_ROUNDS)):
@@ -157,13 +157,13 @@ class Air(Part):
         if self.dynamic:
             self._load(stored.joined(self._staying + returning, move))
             self._staying = []
-            self._sealed.follow(self._grid.cells, False)
+            self._follow(edited=False)
 
     def check_parcel(self, where: str, parcel: Parcel) -> None:
         stored.check_parcel(where, parcel)
 
     def _load(self, state: State) -> None:
         self.wind.load(state["tiles"])
-        self.wind.changes.forget()
+        self.wind.look_afresh()
         self._sealed.load(self._grid.cells, state["pockets"], state["runs"])
         self._in_tick = self._loads_known = False

@@ -22,6 +22,9 @@ _SQUARE = 0.02  # A body that is turned by less than this from an axis shows str
 # In weights of the body.
 _LEAST_PUSH, _WAKING_PUSH = 0.01, 0.05
 
+# The columns of a `LOAD`. Each of the first two is a force in x and y, and its moment.
+_WIND, _PRESSURE, _STIFFNESS = np.s_[:, 0:3], np.s_[:, 3:6], np.s_[:, 6:8]
+
 Floats = NDArray[np.float64]
 
 
@@ -43,11 +46,11 @@ def pushes_of(bodies: Bodies, loads: Records, before: Records) -> tuple[Records,
         return NO_PUSHES, []
     ids, sums, old = all_ids[chosen], sums[chosen].astype(np.float64), old[chosen]
     mass = bodies.gather("mass")[chosen]
-    wind = sums[:, :3] * _WIND_FORCE
+    wind = sums[_WIND] * _WIND_FORCE
     most = mass * _MOST_WIND
     forces = wind * (most / np.maximum(abs(wind[:, 0]) + abs(wind[:, 1]), most))[:, None]
-    if sums[:, 3:].any():
-        forces += _pressure_forces(bodies, chosen, sums[:, 3:] * _PRESSURE_FORCE)
+    if sums[_PRESSURE].any() or sums[_STIFFNESS].any():
+        forces += _pressure_forces(bodies, chosen, sums * _PRESSURE_FORCE)
     forces[:, 2] /= 2  # Moments count half cells.
     forces[abs(forces[:, :2]).max(axis=1) < _LEAST_PUSH * GRAVITY * mass] = 0
     asleep = bodies.gather("awake")[chosen] == 0
@@ -58,17 +61,18 @@ def pushes_of(bodies: Bodies, loads: Records, before: Records) -> tuple[Records,
 
 
 def _pressure_forces(bodies: Bodies, chosen: NDArray[np.bool_], sums: Floats) -> Floats:
-    """`sums` has the push in x and y, its moment, and its stiffness in x and y."""
+    """Sealed gas acts on a body as a damped spring."""
     mass, motion, lift, lid, width, height = (
         bodies.gather(name)[chosen] for name in ("mass", "motion", "lift", "lid", "width", "height")
     )
-    cos, sin, springs = abs(motion[:, 2]), abs(motion[:, 3]), sums[:, 3:]
-    # Cells follow a body in whole steps. Without the rest of its way, it would find no balance.
+    cos, sin, springs = abs(motion[:, 2]), abs(motion[:, 3]), sums[_STIFFNESS]
+    # A pocket's volume follows the body only in whole cells. The spring also acts on the fraction
+    # of a cell that the body has gone beyond those, or the body would never come to rest.
     corners = motion[:, :2] - np.where(cos > sin, (width, height), (height, width)).T / 2
     lags = (corners - np.ceil(corners - 0.5)) * (cos * sin < _SQUARE)[:, None]
     stiffest = mass * _FASTEST_BOUNCE**2
     softening = (stiffest / np.maximum(springs.sum(axis=1), stiffest))[:, None]
-    forces: Floats = sums[:, :3] * softening
+    forces: Floats = sums[_PRESSURE] * softening
     springs = springs * softening
     damping = 2 * _BOUNCE_DAMPING * np.sqrt(springs * mass[:, None])
     forces[:, :2] -= springs * lags + damping * motion[:, 4:6]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.forms import Array, Record, require
+from pixelcore.core.forms import Array, Record, require, require_within
 from pixelcore.core.grid import air
 from pixelcore.core.grid.air import POCKET, RUN, Layer
 from pixelcore.core.grid.field import BLOCKS, Records
@@ -41,7 +41,7 @@ def check(where: str, state: State, width: int, height: int) -> None:
         (runs["right"], runs["left"] + 1, width),
         (runs["pocket"], 0, len(pockets) - 1),
     ):
-        require(where, ((values >= low) & (values <= high)).all())
+        require_within(where, values, low, high)
     starts = runs["y"].astype(np.int64) * (width + 1)
     require(where, ((starts + runs["left"])[1:] > (starts + runs["right"])[:-1]).all())
     volumes = np.bincount(runs["pocket"], runs["right"] - runs["left"], len(pockets))

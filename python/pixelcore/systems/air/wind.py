@@ -12,19 +12,19 @@ from pixelcore.core.hooks import Blast
 from pixelcore.core.materials.airborne import WIND_PACE
 from pixelcore.core.materials.rules import GAS
 from pixelcore.core.units import TICKS_PER_SECOND
-from pixelcore.systems.air.changes import Changes
 from pixelcore.systems.air.state import WIND_TILE
 
 Mask = NDArray[np.bool_]
 
 
 class Wind:
-    """Its planes cover the window, but the system gives them memory only where it has blown."""
+    """Its planes cover the window, but their pages take memory only where it has blown."""
 
     def __init__(self, grid: Grid, grains: Grains) -> None:
         self._grid, self._grains, self._traits = grid, grains, grid.materials._airborne
-        self.changes = Changes(grid)
         self.load(np.zeros(0, WIND_TILE))
+        # For each tile, its count of changes when the wind last looked for fans and rising gas.
+        self._seen = grid.changes.tally.copy()
 
     @property
     def arrays(self) -> tuple[NDArray[np.float32], NDArray[np.uint16], NDArray[np.uint8]]:
@@ -39,6 +39,10 @@ class Wind:
         self._by_tile()[tiles["row"], tiles["column"]] = tiles["blocks"]
         self.blowing = bool(len(tiles))
 
+    def look_afresh(self) -> None:
+        """Makes every tile count as changed, for cells that have been replaced or moved."""
+        self._seen = self._grid.changes.tally - np.uint32(1)
+
     def awake_tiles(self) -> Records:
         at = np.nonzero(self.timers)
         tiles = np.zeros(len(at[0]), WIND_TILE)
@@ -47,9 +51,10 @@ class Wind:
         return tiles
 
     def blow(self, tick: int, movers: Records, owners: NDArray[np.uint32]) -> None:
-        grid, grains, changed = self._grid, self._grains, self.changes.take()
+        grid, grains = self._grid, self._grains
+        changed = grid.kernels.air.find_changes(grid.cells, grid.changes.tally, self._seen)
         if self.blowing or len(changed) or len(movers):
-            # Others may still hold the old array.
+            # The kernel changes the grains in place, and a snapshot may share their array.
             flying = grains.flying.copy() if len(grains.flying) else grains.flying
             self.blowing, lifted = grid.kernels.air.blow(
                 grid.cells, tick, self._traits, *self.arrays, changed, movers, owners, flying

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.context import Context
 from pixelcore.core.grid.moves import Move, Parcel
-from pixelcore.core.grid.planes import TERRAIN, Plane
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TERRAIN, Plane, tiles_under
 from pixelcore.core.part import Part
 from pixelcore.core.state import State
 from pixelcore.core.words import Words

@@ -29,12 +29,12 @@ class Automaton(Part):
         self._simple_fluids = context.settings.fluids == "simple"
         # Where the reserve has searched in vain. It only saves time, and so is not state.
         self._full_pools: FullPools | None = None
-        # Nor is this, which tells pressure the tiles that lie deep in a pool.
+        # Which tiles lie deep in a pool, for the pressure pass to skip. It is not state either.
         self._depths = np.zeros(context.grid.planes.tiles.shape, np.uint8)
 
     def work(self) -> Work:
         work: Work = {Stage.PARTICLES: self.fly, Stage.CHEMISTRY: self.react}
-        # Dynamic fluids call `move` themselves, while they hold their surfaces.
+        # Dynamic fluids call `move` themselves, with walls in place of their surfaces.
         return work | {Stage.MOTION: self.move} if self._simple_fluids else work
 
     def move(self, tick: int) -> None:

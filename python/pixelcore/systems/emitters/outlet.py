@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.blocks import overlap
-from pixelcore.core.grid.grains import GrainArray
+from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.launching import launch
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TILE, Mark, tiles_under
 
 _UNCOUNTED = -1
 # So few tiles are counted as quickly as they are checked for changes.
@@ -48,4 +47,18 @@ class Outlet:
         ids = self._grid.planes.window("material")[part]
         before = ids.copy()
         self.sprinkle(tick, material, count)
-        return launch(self._grid, self._x, self._y, ids != before)
+        return _as_particles(self._grid, self._x, self._y, ids != before)
+
+
+def _as_particles(grid: Grid, x: int, y: int, mask: NDArray[np.bool_]) -> GrainArray:
+    """Leaves air in the cells of a mask, and gives what they held, at rest. All must be loose."""
+    rows, columns = np.nonzero(mask)
+    at = rows, columns = rows + y, columns + x
+    grains = np.zeros(len(rows), GRAIN)
+    grains["x"], grains["y"] = (place * SUBCELLS + SUBCELLS // 2 for place in (columns, rows))
+    for name in ("material", "look", "heat"):
+        grains[name] = grid.planes.window(name)[at]
+    for plane in grid.planes.in_use:
+        grid.planes.window(plane.name)[at] = grid.of_air(plane)
+    grid.planes.tiles[rows // TILE, columns // TILE] |= Mark.CHANGED
+    return grains

@@ -36,7 +36,7 @@ class Fluids(Part):
         )
 
     def move(self, tick: int) -> None:
-        """The air calls it, while it holds the gas that liquid must not push aside."""
+        """One tick of liquids. `Air` calls it, with walls in place of the gas that is trapped."""
         grid, grains, bodies = self._grid, self._grains, self._bodies
         kernels = grid.kernels.fluids
         moving = bodies.maybe_awake if bodies.simulated else bodies.gather("awake").any()

@@ -16,7 +16,7 @@ _PER_SECOND = TICKS_PER_SECOND / PACE
 # The share of the way that a drift goes in a tick. A body that followed the flow at once would also
 # follow the sound of its own bobbing, and keep that up for ever.
 _FOLLOWING = 1 / 8
-_LARGEST = 2**30
+_LARGEST = 2**30  # It keeps each field of a `MOVER` within 32 bits.
 
 
 def movers_of(bodies: Bodies, grid: Grid) -> Records:

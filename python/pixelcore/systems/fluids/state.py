@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pixelcore.core.forms import FARTHEST, Array, Record, require
+from pixelcore.core.forms import FARTHEST, Array, Record, require, require_within
 from pixelcore.core.grid.field import (
     AWAKE_TICKS,
     EXCUSED_TICKS,
@@ -12,6 +12,7 @@ from pixelcore.core.grid.field import (
     FULL_VIGOUR,
     MOST_PRESSURE,
     TOP_SPEED,
+    UNMEASURED,
     Records,
     keys_of,
     places_of,
@@ -34,7 +35,7 @@ def check(where: str, state: State, width: int, height: int) -> None:
         (tiles["row"], 0, (height - 1) // TILE),
         (tiles["timer"], -EXCUSED_TICKS, AWAKE_TICKS),
         (tiles["vigour"], 0, FULL_VIGOUR),
-        (tiles["volume"], -1, TILE * TILE),
+        (tiles["volume"], UNMEASURED, TILE * TILE),
         (tiles["u"], -TOP_SPEED, TOP_SPEED),
         (tiles["v"], -TOP_SPEED, TOP_SPEED),
         (tiles["pressure"], -MOST_PRESSURE, MOST_PRESSURE),
@@ -42,7 +43,7 @@ def check(where: str, state: State, width: int, height: int) -> None:
         (fractions["y"], 0, height - 1),
         (fractions["excess"], -FULL, FULL),
     ):
-        require(where, ((values >= low) & (values <= high)).all())
+        require_within(where, values, low, high)
     require(where, (np.diff(keys_of(places_of(tiles))) > 0).all())
     if "drifts" in state:
         require(where, (abs(state["drifts"]["motion"]) <= FARTHEST).all())
@@ -90,6 +91,8 @@ def _shifted(tiles: Records, fractions: Records, dx: float, dy: float) -> tuple[
     tiles, fractions = tiles.copy(), fractions.copy()
     for records, axes, unit in ((tiles, ("column", "row"), TILE), (fractions, ("x", "y"), 1)):
         for axis, cells in zip(axes, (dx, dy), strict=True):
-            if len(records):  # A far jump, which would not fit the type, leaves none.
+            if len(
+                records
+            ):  # After a far jump none is left, and the shift would overflow the type.
                 records[axis] += int(cells) // unit
     return tiles, fractions

@@ -8,8 +8,7 @@ import numpy as np
 
 from pixelcore.core.checks import MAX_SIDE
 from pixelcore.core.grid.grains import SUBCELLS
-from pixelcore.core.grid.planes import TILE
-from pixelcore.core.grid.watch import tiles_under
+from pixelcore.core.grid.planes import TILE, tiles_under
 from pixelcore.core.materials.material import MAX_MATERIALS
 from pixelcore.core.materials.rules import GAS
 from pixelcore.core.resources import MAX_UNITS, plain, units

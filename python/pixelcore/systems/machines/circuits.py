@@ -20,7 +20,7 @@ from pixelcore.systems.bodies.bodies import Bodies
 from pixelcore.systems.bodies.columns import LARGEST_BODY, Column
 
 if TYPE_CHECKING:
-    from pixelcore._native.machines import Network, Watch
+    from pixelcore._native.machines import MachineTiles, Network
 
 PLANE = Plane("charge", np.uint8, limits=(Charge.NONE, max(Charge)))
 # The places in a body's own grid of the charged pixels that control a relay.
@@ -32,18 +32,18 @@ class Circuits(Part):
 
     name = "circuits"
 
-    def __init__(self, context: Context, bodies: Bodies, watch: "Watch") -> None:
+    def __init__(self, context: Context, bodies: Bodies, tiles: "MachineTiles") -> None:
         self._grid, self._bodies = context.grid, bodies
         self._grid.add_plane(PLANE)
         self._controls = bodies.add_column(CONTROLS)
         self._network: Network | None = None
         if any(material.battery for material in self._grid.materials):
             tables = compile_circuitry(self._grid.materials)
-            self._network = self._grid.kernels.machines.Network(watch, *tables)
+            self._network = self._grid.kernels.machines.Network(tiles, *tables)
             self._conducts = tables.roles.astype(np.bool_)
 
     def charged(self, part: Any) -> NDArray[np.bool_] | bool:
-        """For an index into the window. A wire that an edit has just replaced does not count."""
+        """For a slice of the window. A wire that an edit has just replaced does not count."""
         planes = self._grid.planes
         if not self._network or PLANE not in planes.in_use:
             return False

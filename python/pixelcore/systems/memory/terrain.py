@@ -11,7 +11,7 @@ from pixelcore.core.context import Context
 from pixelcore.core.grid.planes import TILE, Plane
 from pixelcore.core.words import Words
 
-# A word has the material over the memory. It is zero where a cell has the memory of a new one.
+# A word's top byte is the material, and its low byte the memory. Zero stands for a new cell's.
 PLANE = Plane("memory", np.uint16)
 
 

@@ -18,6 +18,7 @@ from pixelcore.reference.systems.fluids.push import Mask, per_block
 from pixelcore.reference.systems.geometry import components
 
 _BLAST_SWELL = 5 * WIND_PACE // 4
+_SWELLING_SHARE = 0.75  # Of a blast's radius.
 
 
 def push(
@@ -38,7 +39,7 @@ def push(
     pushed[area.cells] = mask
     shares = per_block(pushed & reached) / per_block(reached).clip(1)
     for layer, speed in zip((Layer.U, Layer.V), by, strict=True):
-        # Both axes are dealt with as the first, by turning the arrays over.
+        # The code below is for faces between rows, so those between columns are transposed.
         room, covered, faces = (
             array if layer == Layer.V else array.T
             for array in (reached, shares, layers[layer][area.blocks()])
@@ -60,7 +61,7 @@ def swell(
     radius: float,
 ) -> bool:
     """The room that a blast has broken open swells with gas for some ticks."""
-    x, y, reach = math.floor(x), math.floor(y), max(radius * 0.75, BLOCK)
+    x, y, reach = math.floor(x), math.floor(y), max(radius * _SWELLING_SHARE, BLOCK)
     if not cells.contains(x, y):
         return False
     left, top = max(x - int(reach), 0), max(y - int(reach), 0)

@@ -39,10 +39,10 @@ def balance(
     cells: Cells, pockets: Records, runs: Records, moving: bool
 ) -> tuple[NDArray[np.int32], bool]:
     """Gives the gas to hold, and whether liquid moved."""
-    mover = _Mover(cells, pockets)
+    pools = _Pools(cells, pockets)
     for shores in _shores_of_pools(cells, runs) if len(runs) else []:
-        mover.settle(shores, moving)
-    return spot_array(mover.film), mover.moved
+        pools.settle(shores, moving)
+    return spot_array(pools.film), pools.moved
 
 
 def _of_kind(shore: Shore, *kinds: int) -> Shore:
@@ -67,7 +67,7 @@ def _shores_of_pools(cells: Cells, runs: Records) -> list[dict[int, Shore]]:
     return [dict(sorted(shores.items())) for shores in pools.values()]
 
 
-class _Mover:
+class _Pools:
     def __init__(self, cells: Cells, pockets: Records) -> None:
         self._cells, self._pockets = cells, pockets
         self._volumes = dict(enumerate(pockets["volume"].tolist())) | {OUTSIDE: 0}

@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.field import BLOCK, Records
 from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN, TILE
-from pixelcore.reference.core.cells import Cells, spot_array, spots
+from pixelcore.reference.core.cells import SINKING_SPEED, Cells, spot_array, spots
 from pixelcore.reference.systems.geometry import components
 
-_LEAST_FALL = 2  # A lower speed only marks a cell that sinks.
 _CELL_BITS = 1 << np.arange(BLOCK * BLOCK).reshape(BLOCK, BLOCK)
 
 
@@ -43,13 +42,13 @@ def fans(cells: Cells, traits: Records) -> NDArray[np.bool_]:
 
 def open_cells(cells: Cells, traits: Records) -> NDArray[np.uint16]:
     """For each block, a bit for each cell of gas, of falling powder or of a fan."""
-    falls = (cells.motion & (FLUID | RESTING) == 0) & (cells.motion & SPEED >= _LEAST_FALL)
+    falls = (cells.motion & (FLUID | RESTING) == 0) & (cells.motion & SPEED > SINKING_SPEED)
     passes = (cells.rank <= cells.top_gas_rank) | falls & (cells.rank < TERRAIN)
     return _bits(passes | fans(cells, traits))
 
 
 def pieces_of(cells: Cells, traits: Records) -> NDArray[np.uint16]:
-    """Walls alone choose the side. If waves could, a block would take its pressure across."""
+    """Only walls decide which side a block is on, or a wave could move its pressure across."""
     side = _largest_pieces(_bits((cells.rank < TERRAIN) | fans(cells, traits)))
     return _largest_pieces(open_cells(cells, traits) & side)
 

@@ -13,7 +13,7 @@ from pixelcore.core.grid.air import LIVELY, MARGIN, MOST_PRESSURE, TOP_SPEED, La
 from pixelcore.core.grid.field import BLOCK, BLOCKS, Records
 from pixelcore.core.grid.planes import TILE
 from pixelcore.core.materials.airborne import WIND_PACE
-from pixelcore.reference.core.cells import Cells, Spot, spots, toward_zero
+from pixelcore.reference.core.cells import Cells, Spot, beside, spots, toward_zero
 from pixelcore.reference.systems.air import survey
 from pixelcore.reference.systems.air.carrying import carry
 from pixelcore.reference.systems.air.field import Wind, staircase, velocity_of
@@ -66,8 +66,8 @@ def blow(
     # Gas behind a wall in a block must not stir this side of it.
     lift = (lifts.sum(axis=(2, 3)) * (own == opens) * in_field).astype(np.float32)
     lanes = [
-        _share(own & _beside(own, -1, 0) >> BLOCK - 1 & _FIRST_COLUMN),
-        _share(own & _beside(own, 0, -1) >> BLOCK * (BLOCK - 1) & _FIRST_ROW),
+        _share(own & beside(own, -1, 0) >> BLOCK - 1 & _FIRST_COLUMN),
+        _share(own & beside(own, 0, -1) >> BLOCK * (BLOCK - 1) & _FIRST_ROW),
     ]
     # For each block, the sums of its drives in x and y, and of their grips.
     blows = (survey.by_block(traits[name][cells.material]) for name in ("blows_x", "blows_y"))
@@ -102,12 +102,6 @@ def blow(
     return bool(timers.any()), carry(cells, tick, traits, wind, grains)
 
 
-def _beside(plane: NDArray[Any], dx: int, dy: int) -> NDArray[Any]:
-    """For each place, the value at that offset, or zero."""
-    rows, columns = plane.shape
-    return np.pad(plane, 1)[1 + dy : 1 + dy + rows, 1 + dx : 1 + dx + columns]
-
-
 def _for_blocks(tiles: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return tiles.repeat(BLOCKS, 0).repeat(BLOCKS, 1)
 
@@ -122,7 +116,7 @@ def _share(lanes: NDArray[Any]) -> Floats:
 
 
 def wake(timers: NDArray[np.uint8], lively: NDArray[np.bool_]) -> None:
-    near = np.any([_beside(lively, dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)], axis=0)
+    near = np.any([beside(lively, dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)], axis=0)
     timers[near] = np.maximum(timers[near], MARGIN)
     timers[lively] = LIVELY
 
@@ -176,17 +170,17 @@ def _advance(
     slant: Floats,
     grips: Floats,
 ) -> Floats:
-    """For the faces on the left of blocks. It serves those on top with every plane turned over."""
+    """For the faces on the left of blocks. With every plane transposed, it does those on top."""
 
     def on_both_sides(plane: Floats) -> Floats:
-        total: Floats = plane + _beside(plane, -1, 0)
+        total: Floats = plane + beside(plane, -1, 0)
         return total
 
-    sideways = (on_both_sides(other) + _beside(on_both_sides(other), 0, 1)) * 0.25
+    sideways = (on_both_sides(other) + beside(on_both_sides(other), 0, 1)) * 0.25
     joined = on_both_sides(crossing) > 0
-    before = (_beside(own, 0, -1) - own) * joined
-    after = (_beside(own, 0, 1) - own) * _beside(joined, 0, 1)
-    along = _pull(own, _beside(own, -1, 0) - own, _beside(own, 1, 0) - own)
+    before = (beside(own, 0, -1) - own) * joined
+    after = (beside(own, 0, 1) - own) * beside(joined, 0, 1)
+    along = _pull(own, beside(own, -1, 0) - own, beside(own, 1, 0) - own)
     change = along + _pull(sideways, before, after)
     carried = (own + change) * _SPEED_KEPT - on_both_sides(lift) * _LIFT_GAIN
     # Fans and bodies act only along their own way.
@@ -203,10 +197,10 @@ def _press(
     """Air that crowds into a block raises its pressure, which drives it out again."""
     for _ in range(_SUBSTEPS):
         across, down = u * lanes_u, v * lanes_v
-        crowding = (across - _beside(across, 1, 0)) + (down - _beside(down, 0, 1))
+        crowding = (across - beside(across, 1, 0)) + (down - beside(down, 0, 1))
         rise = _STIFFNESS * crowding + swell
         pressure = pressure + rise
         felt = pressure + _DAMPING * rise
-        u = u + (_beside(felt, -1, 0) - felt) * (lanes_u > 0)
-        v = v + (_beside(felt, 0, -1) - felt) * (lanes_v > 0)
+        u = u + (beside(felt, -1, 0) - felt) * (lanes_u > 0)
+        v = v + (beside(felt, 0, -1) - felt) * (lanes_v > 0)
     return u, v, pressure

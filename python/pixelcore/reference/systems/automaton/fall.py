@@ -9,7 +9,7 @@ in one piece.
 import numpy as np
 
 from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN
-from pixelcore.reference.core.cells import SPEED_PER_CELL, Cells, Spot, spots
+from pixelcore.reference.core.cells import SINKING_SPEED, SPEED_PER_CELL, Cells, Spot, spots
 from pixelcore.reference.core.dice import Purpose
 
 _LONGEST_FALL = 8  # Cells in a tick.
@@ -20,7 +20,6 @@ _ROUNDING_BIAS = 3  # Taken off a speed before it is rounded down to whole cells
 _LEAST_START = 2
 # Each of these bits of the shade adds 1 to a grain's first speed, or streams would fall in stripes.
 _START_BITS = (1, 2)
-_SINKING_SPEED = 1
 _GAS_TIRING_TICKS = 8  # A gas loses a unit of its urge to wander this often.
 
 
@@ -53,7 +52,7 @@ def fall(cells: Cells, tick: int) -> dict[Spot, int]:
         moves = falls | sinks
 
         # On firm support a powder stops and a liquid slows down.
-        steady_below = (motion_below & RESTING > 0) | (motion_below & SPEED <= _SINKING_SPEED)
+        steady_below = (motion_below & RESTING > 0) | (motion_below & SPEED <= SINKING_SPEED)
         firm = heavy & (rank_below > cells.top_gas_rank) & steady_below
         grounded = (rank_below == TERRAIN) | (motion_below == RESTING)
         landed = (
@@ -73,7 +72,7 @@ def fall(cells: Cells, tick: int) -> dict[Spot, int]:
         for case, value in (  # Later cases override earlier ones.
             (firm, grounded * RESTING),
             (firm & (fluid > 0), FLUID | RESTING | np.maximum(speed - 1, 0)),
-            (firm & could_sink | sinks, fluid | _SINKING_SPEED),
+            (firm & could_sink | sinks, fluid | SINKING_SPEED),
             (gas & (speed > 0) & (tick % _GAS_TIRING_TICKS == 0), before - 1),
             (falls, fluid | quicker),
             (settles, 0),

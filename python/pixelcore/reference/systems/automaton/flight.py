@@ -3,14 +3,16 @@
 import numpy as np
 
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
+from pixelcore.core.grid.launching import TOP_SPEED
 from pixelcore.core.grid.planes import FLUID, SPEED, TERRAIN
 from pixelcore.core.materials.rules import GAS, LIQUID
+from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.reference.core.cells import SPEED_PER_CELL, Cells, Spot, toward_zero
 from pixelcore.reference.core.grains import Grain
 from pixelcore.reference.systems.automaton.running import heading
 
 # Speeds are in subcells a tick.
-_TOP_SPEED = 24 * SUBCELLS
+_TOP_SPEED = TOP_SPEED * SUBCELLS // TICKS_PER_SECOND
 _LEAST_BOUNCE = 280
 _GRAVITY = (26, 25, 26, 25, 26)  # Tick by tick. The mean is a tenth of a cell.
 # What a bounce leaves of the speed into a wall, and of that along it.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN
 from pixelcore.core.materials.rules import LIQUID
-from pixelcore.reference.core.cells import Cells, spots
+from pixelcore.reference.core.cells import Cells, beside, spots
 from pixelcore.reference.core.dice import Purpose
 from pixelcore.reference.systems.automaton.draught import EVEN_ODDS, draught
 from pixelcore.reference.systems.automaton.running import (
@@ -23,7 +23,6 @@ from pixelcore.reference.systems.automaton.running import (
 )
 
 _LEAST_ROLL, _EXTRA_ROLLS = 12, 16  # A roller takes from 12 to 27 steps at most.
-_WIDEST_LOOK = 2  # Two movers this far apart can want the same cell.
 
 Mask = NDArray[np.bool_]
 
@@ -41,20 +40,20 @@ def flow(cells: Cells, tick: int) -> None:
     left, right = _intents(cells, tick)
     # No cell steps into one that is itself moving.
     movers = left | right
-    left &= ~_beside(movers, -1)
-    right &= ~_beside(movers, 1)
+    left &= ~beside(movers, -1, 0)
+    right &= ~beside(movers, 1, 0)
     # When two want the same cell, each row draws which of them has it.
     sides = cells.dice(tick, Purpose.SIDE)
     right_first = np.array([[sides.bits(1, y) % 2 == 1] for y in range(cells.height)])
-    left &= ~(_beside(right, -2) & right_first)
-    right &= ~(_beside(left, 2) & ~right_first)
+    left &= ~(beside(right, -2, 0) & right_first)
+    right &= ~(beside(left, 2, 0) & ~right_first)
 
     lasting = (cells.rank > cells.top_gas_rank) | (cells.column("slope") != 0)
     runners = {
         side: movers & lasting & (cells.shifted("rank", side, 0) == cells.air_rank)
         for side, movers in ((-1, left), (1, right))
     }
-    rows, columns = np.nonzero(right | _beside(left, 1))
+    rows, columns = np.nonzero(right | beside(left, 1, 0))
     for plane in cells.windows:
         plane[rows, columns], plane[rows, columns + 1] = (
             plane[rows, columns + 1],
@@ -79,13 +78,6 @@ def flow(cells: Cells, tick: int) -> None:
         go_on(cells, x, y, side, _LEAST_ROLL + dice.byte(x, y) % _EXTRA_ROLLS)
 
 
-def _beside(mask: Mask, dx: int) -> Mask:
-    """For each cell, the value `dx` to its right."""
-    return np.pad(mask, ((0, 0), (_WIDEST_LOOK, _WIDEST_LOOK)))[:, _WIDEST_LOOK + dx :][
-        :, : mask.shape[1]
-    ]
-
-
 def _intents(cells: Cells, tick: int) -> tuple[Mask, Mask]:
     """The cells that would step left, and those that would step right.
 
@@ -105,13 +97,13 @@ def _intents(cells: Cells, tick: int) -> tuple[Mask, Mask]:
     threshold = slope_threshold(cells.top + np.arange(cells.height, dtype=np.int64)[:, None])
     slope = cells.column("slope")
 
-    beside = {side: (gas | liquid | powder) & yields(side, 0) for side in (-1, 1)}
-    drops = {side: beside[side] & yields(side, 1) for side in (-1, 1)}
+    lighter_at = {side: (gas | liquid | powder) & yields(side, 0) for side in (-1, 1)}
+    drops = {side: lighter_at[side] & yields(side, 1) for side in (-1, 1)}
     steep = powder & (slope > threshold)
     flat = powder & (slope < -threshold) & ~(drops[-1] | drops[1])
     left, right = (
         drops[side] & (~steep | yields(side, 2))
-        | flat & beside[side] & yields(2 * side, 0) & yields(2 * side, 1)
+        | flat & lighter_at[side] & yields(2 * side, 0) & yields(2 * side, 1)
         | coasting & (cells.shifted("rank", side, 0) == cells.air_rank)
         for side in (-1, 1)
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import AGE_SHIFT, TERRAIN
 from pixelcore.core.materials.rules import AGE_STEPS, MAX_HEAT, MIN_HEAT, Trait
-from pixelcore.reference.core.cells import SIDES, Cells, spots, toward_zero
+from pixelcore.reference.core.cells import SIDES, Cells, beside, spots, toward_zero
 from pixelcore.reference.core.dice import Purpose
 from pixelcore.reference.systems.automaton.thin_fuel import CORNERS, is_buried_fuse, is_walled
 
@@ -48,7 +48,8 @@ def spread_heat(cells: Cells, inert: Mask, tick: int) -> Findings:
         traits: NDArray[np.int32] = cells.rules.materials["traits"][
             cells.shifted("material", dx, dy)
         ]
-        return (traits & trait > 0) & ~_shifted(inert, dx, dy)
+        inert_there: Mask = beside(inert, dx, dy)
+        return (traits & trait > 0) & ~inert_there
 
     before = cells.heat.astype(np.int64)
     around = np.array([cells.shifted("heat", *side) for side in SIDES], np.int64)
@@ -71,8 +72,8 @@ def spread_heat(cells: Cells, inert: Mask, tick: int) -> Findings:
     can_burn = has(Trait.FUEL) & ~wet & aired
     ignition = cells.column("ignites_at")
     catches = cells.noise(tick, Purpose.CATCH) < cells.column("flammability")
-    beside = [_shifted(inert, *side) for side in SIDES]
-    exposed = np.where(beside, MIN_HEAT, around).max(axis=0) >= ignition
+    inert_around = [beside(inert, *side) for side in SIDES]
+    exposed = np.where(inert_around, MIN_HEAT, around).max(axis=0) >= ignition
     for dx, dy in CORNERS:
         hot_fuel = has(Trait.FUEL, dx, dy) & (cells.shifted("heat", dx, dy) >= ignition)
         exposed |= _linked_at_a_corner(cells, can_burn & hot_fuel, dx, dy)
@@ -89,12 +90,6 @@ def spread_heat(cells: Cells, inert: Mask, tick: int) -> Findings:
     expired = ((cells.look >> AGE_SHIFT) + steps >= AGE_STEPS) | has(Trait.FLAME) & wet
     cells.look += ((steps << AGE_SHIFT) * ~expired).astype(np.uint8)
     return Findings(burning, expired)
-
-
-def _shifted(mask: Mask, dx: int, dy: int) -> Mask:
-    """For each cell, the mask's value at its neighbour. Outside the window it is false."""
-    height, width = mask.shape
-    return np.pad(mask, 1)[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
 
 
 def _linked_at_a_corner(cells: Cells, askers: Mask, dx: int, dy: int) -> Mask:
@@ -137,10 +132,7 @@ def _conduct(cells: Cells, inert: Mask, heat: Numbers, around: Numbers, source: 
     conductivity = cells.rules.materials["conductivity"]
     edges = np.minimum(
         conductivity[cells.material] * ~inert,
-        [
-            conductivity[cells.shifted("material", *side)] * ~_shifted(inert, *side)
-            for side in SIDES
-        ],
+        [conductivity[cells.shifted("material", *side)] * ~beside(inert, *side) for side in SIDES],
     )
     gained = toward_zero((around - heat) * edges, _FULL_CONDUCTIVITY).sum(axis=0)
     change = toward_zero(

@@ -164,7 +164,7 @@ def _set_pressures(patch: Patch) -> None:
         return (pressure[known] + (weight if known < block else -weight)) or LEAST_PRESSURE
 
     def worth(block: int, beside: int) -> tuple[bool, bool]:
-        """The surface above a block tells best, then any other surface, then a neighbour."""
+        """The best guide is the surface above the block, then any other, then a neighbour."""
         return not liquid[beside], not liquid[beside] and beside == block - field.pitch
 
     def spread(queue: deque[int]) -> None:

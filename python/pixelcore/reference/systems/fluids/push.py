@@ -12,16 +12,21 @@ from pixelcore.core.grid.launching import sped_up
 from pixelcore.core.grid.planes import FLUID, RESTING, SPEED, TERRAIN, TILE
 from pixelcore.core.materials.rules import GAS, LIQUID
 from pixelcore.core.units import TICKS_PER_SECOND
-from pixelcore.reference.core.cells import LEFT, UP, Cells, beside, spots
+from pixelcore.reference.core.cells import (
+    LEFT,
+    SINKING_SPEED,
+    SPEED_PER_CELL,
+    UP,
+    Cells,
+    beside,
+    spots,
+)
 from pixelcore.reference.core.grains import grain_of
+from pixelcore.reference.systems.automaton.running import HEADS_RIGHT
 from pixelcore.reference.systems.fluids.tiles import woken
 
 Mask = NDArray[np.bool_]
 Velocities = NDArray[np.float32]  # `[y, x, axis]`, in cells a second.
-
-# A motion byte counts eighths of a cell a tick, and 1 only marks a cell that sinks or is about to.
-_SPEED_UNIT, _SINKING = TICKS_PER_SECOND / 8, 1
-_HEADS_RIGHT = 1  # The bit of a running liquid's look that holds its way.
 
 
 def read_own_flow(cells: Cells, x: int, y: int, width: int, height: int) -> Velocities:
@@ -45,7 +50,8 @@ def push(
     """The field takes the push where it can. All other loose matter but gas becomes particles."""
     thrown = Grains()
     thrown.throw(grains)
-    thrown.throw(sped_up(thrown.take_flying(x, y, mask), by))
+    over_mask, _ = thrown.take(x, y, mask)
+    thrown.throw(sped_up(over_mask, by))
     part = np.s_[y : y + mask.shape[0], x : x + mask.shape[1]]
     loose = mask & (cells.rank[part] < TERRAIN) & (cells.column("state")[part] != GAS)
     if dynamic and loose.any():
@@ -65,9 +71,9 @@ def _own_velocities(cells: Cells, part: Any) -> Velocities:
     """By the simple rules a cell falls, or else a liquid runs sideways."""
     motion, look = (cells.planes.window(name)[part] for name in ("motion", "look"))
     speed = (motion & SPEED).astype(np.float32)
-    speed *= (speed > _SINKING) * _SPEED_UNIT
+    speed *= (speed > SINKING_SPEED) * (TICKS_PER_SECOND / SPEED_PER_CELL)
     runs = motion >= FLUID | RESTING
-    across = np.where(look & _HEADS_RIGHT, speed, 0 - speed)
+    across = np.where(look & HEADS_RIGHT, speed, 0 - speed)
     return np.stack((np.where(runs, across, 0), np.where(runs, 0, speed)), axis=-1)
 
 

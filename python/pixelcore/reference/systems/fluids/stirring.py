@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.field import BLOCK, PACE, Records
 from pixelcore.core.grid.grains import SUBCELLS
 from pixelcore.core.grid.planes import RESTING, SPEED
-from pixelcore.reference.core.cells import SPEED_PER_CELL, Spot, spots, toward_zero
+from pixelcore.reference.core.cells import SINKING_SPEED, SPEED_PER_CELL, Spot, spots, toward_zero
 from pixelcore.reference.core.dice import BYTE_VALUES, Purpose, pick
 from pixelcore.reference.core.grains import Grain, grain_of
 from pixelcore.reference.systems.automaton.running import HEADS_RIGHT
@@ -17,7 +17,6 @@ from pixelcore.reference.systems.fluids.movers import Mover, Velocity, capped
 from pixelcore.reference.systems.fluids.patch import AT_REST, DRY, WET, Patch
 
 PACE_PER_SUBCELL = PACE // SUBCELLS
-_SINKING_SPEED = 1  # A motion byte with no more speed than this does not move by itself.
 _FLYING_SPEED = PACE // 2  # A drop that the field lets go of flies on if it is this fast.
 # A crest sheds drops above this speed, and the more the faster it is.
 _SPRAYING_SPEED, _SPEED_PER_CHANCE = PACE // 2, 48
@@ -39,7 +38,7 @@ def shed_spray(patch: Patch, tick: int) -> list[Grain]:
         speed = abs(flow[0]) + abs(flow[1])
         if (
             not patch.runny[cell.material]
-            or cell.motion & SPEED > _SINKING_SPEED
+            or cell.motion & SPEED > SINKING_SPEED
             or speed < _FLYING_SPEED
         ):
             continue
@@ -103,7 +102,7 @@ def stir(
 def _arrivals(patch: Patch) -> Iterator[tuple[Spot, Velocity]]:
     """Liquid that the simple rules were moving hands its speed over to the field."""
     cells = patch.cells
-    moving = patch.runny[cells.material] & (cells.motion & SPEED > _SINKING_SPEED)
+    moving = patch.runny[cells.material] & (cells.motion & SPEED > SINKING_SPEED)
     for x, y in spots(moving & patch.deep_cells()):
         if patch.holds(x, y):
             cell = cells.get(x, y)

@@ -168,8 +168,10 @@ def _trade_cells(patch: Patch, sites: list[_Site], carrier: Carrier | None) -> N
 def _trade(patch: Patch, giver: _Site, taker: _Site, carrier: Carrier | None) -> bool:
     """A layer of oil or warm water only sinks or rises. What travels is the carrier below it."""
     cells = patch.cells
-    way = _dig(patch, giver.at, giver.way, 0, carrier.is_like) if carrier else []
-    way = way or _dig(patch, giver.at, giver.way, 0, lambda cell: bool(patch.runny[cell.material]))
+    way = _path_to(patch, giver.at, giver.way, 0, carrier.is_like) if carrier else []
+    way = way or _path_to(
+        patch, giver.at, giver.way, 0, lambda cell: bool(patch.runny[cell.material])
+    )
     if not way:
         return False
     cells.swap(giver.at, way[-1])
@@ -179,12 +181,12 @@ def _trade(patch: Patch, giver: _Site, taker: _Site, carrier: Carrier | None) ->
     patch.set_kind(*giver.at, DRY)
     patch.set_kind(*taker.at, WET)
     upstream = -taker.way[0], -taker.way[1]
-    if way := _dig(patch, taker.at, upstream, 1, Carrier(drop.material, drop.heat).is_like):
+    if way := _path_to(patch, taker.at, upstream, 1, Carrier(drop.material, drop.heat).is_like):
         cells.swap(taker.at, way[-2])
     return True
 
 
-def _dig(
+def _path_to(
     patch: Patch, start: Spot, way: Spot, first: int, test: Callable[[Cell], bool]
 ) -> list[Spot]:
     """The wet cells from `start` to the first that passes a test: one way, or else downward."""

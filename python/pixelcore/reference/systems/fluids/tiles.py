@@ -12,6 +12,7 @@ from pixelcore.core.grid.field import (
     FULL_VIGOUR,
     KEYS_PER_ROW,
     PACE,
+    UNMEASURED,
     Places,
     Records,
     keys_of,
@@ -25,7 +26,6 @@ from pixelcore.reference.systems.fluids.waking import find_uneven
 # mean is over this many blocks at least, so that an eddy at a shore cannot keep a pool awake.
 _LIVELY_SPEED, _BRISK_SPEED, _LEAST_BLOCKS = PACE // 24, PACE // 2, 24
 _LIVELY_VOLUME = 3 * TILE // 2
-_UNMEASURED = -1
 _AROUND = np.array([(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
 
 
@@ -60,7 +60,7 @@ def woken(
     keys = np.union1d(present, wanted)
     before, tiles = tiles, np.zeros(len(keys), FIELD_TILE)
     tiles["row"], tiles["column"] = np.divmod(keys, KEYS_PER_ROW)
-    tiles["volume"] = _UNMEASURED
+    tiles["volume"] = UNMEASURED
     tiles[keys.searchsorted(present)] = before
     chosen = keys.searchsorted(wanted)
     tiles["timer"][chosen] = AWAKE_TICKS
@@ -74,7 +74,7 @@ def age(cells: Cells, tiles: Records, activity: Records) -> Records:
     tiles, shape = tiles.copy(), cells.planes.tiles.shape
     timer, vigour, volume = tiles["timer"], tiles["vigour"], tiles["volume"]
     awake = timer > 0
-    np.copyto(volume, activity["volume"], where=awake & (volume == _UNMEASURED))
+    np.copyto(volume, activity["volume"], where=awake & (volume == UNMEASURED))
     speed = activity["speed"] // activity["blocks"].clip(_LEAST_BLOCKS)
     gain = awake * (activity["volume"] - volume)
     changed = abs(gain) >= _LIVELY_VOLUME
@@ -85,8 +85,8 @@ def age(cells: Cells, tiles: Records, activity: Records) -> Records:
     timer -= np.sign(timer)
     tiles = woken(tiles, places_of(tiles)[lively], shape, vigour[lively])
     spent = tiles["timer"] == 0
-    tired = spent & (tiles["volume"] != _UNMEASURED)
+    tired = spent & (tiles["volume"] != UNMEASURED)
     for name in ("u", "v", "pressure", "vigour"):
         tiles[name][tired] = 0
-    tiles["timer"][tired], tiles["volume"][tired] = -EXCUSED_TICKS, _UNMEASURED
+    tiles["timer"][tired], tiles["volume"][tired] = -EXCUSED_TICKS, UNMEASURED
     return np.compress(tired | ~spent, tiles)

@@ -6,16 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.grid.planes import BODY, FLUID, TERRAIN, TILE
+from pixelcore.core.units import TICKS_PER_SECOND
 from pixelcore.reference.core.cells import Cells, Spot, spot_array, spots
 
-_CELL_PER_TICK = 256 * 60  # A speed counts 256ths of a cell a second.
+_CELL_PER_TICK = 256 * TICKS_PER_SECOND  # A speed counts 256ths of a cell a second.
 _TALLEST_LOAD = TILE
 _RIDER_REACH = 2  # A body's cell this near above a belt may be resting on it.
 _RIGHT, _LEFT = 1, -1
 
 
 class Belts:
-    def __init__(self, watch: object, speeds: Sequence[int]) -> None:
+    def __init__(self, tiles: object, speeds: Sequence[int]) -> None:
         self._speeds = np.array(speeds, np.int64)
 
     def convey(self, cells: Cells, tick: int) -> NDArray[np.int32] | None:

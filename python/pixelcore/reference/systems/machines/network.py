@@ -67,7 +67,7 @@ class Graph:
 
 
 class Network:
-    def __init__(self, watch: object, roles: NDArray[np.uint8], signals: NDArray[np.uint8]) -> None:
+    def __init__(self, tiles: object, roles: NDArray[np.uint8], signals: NDArray[np.uint8]) -> None:
         self._roles, self._signals = roles, signals
 
     def forget(self) -> None:

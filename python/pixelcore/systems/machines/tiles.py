@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from pixelcore.core.grid.grid import Grid
 
 if TYPE_CHECKING:
-    from pixelcore._native.machines import Watch
+    from pixelcore._native.machines import MachineTiles
 
 
-def watch_of(grid: Grid) -> "Watch":
+def machine_tiles_of(grid: Grid) -> "MachineTiles":
     """It does nothing, and holds nothing, until a reader asks."""
-    watch: Watch = grid.kernels.machines.Watch(grid.width, grid.height)
-    return watch
+    tiles: MachineTiles = grid.kernels.machines.MachineTiles(grid.width, grid.height)
+    return tiles

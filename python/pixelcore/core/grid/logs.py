@@ -5,13 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelcore.core.grid.planes import TILE, Mark, Planes
-
-
-def tiles_under(x: int, y: int, width: int, height: int) -> tuple[slice, slice]:
-    """The index of the tiles under a box of cells. It may reach outside the window."""
-    rows = slice(max(y, 0) // TILE, max(-(-(y + height) // TILE), 0))
-    return rows, slice(max(x, 0) // TILE, max(-(-(x + width) // TILE), 0))
+from pixelcore.core.grid.planes import Mark, Planes
 
 
 class ChangeLog:

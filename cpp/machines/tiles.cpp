@@ -1,4 +1,4 @@
-#include "machines/watch.hpp"
+#include "machines/tiles.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -19,12 +19,12 @@ void keep_nearest(std::uint8_t* __restrict nearest, const std::uint8_t* __restri
 
 }  // namespace
 
-void Watch::look_for(Reader reader, int material) {
+void MachineTiles::look_for(Reader reader, int material) {
   Wanted& wanted = wanted_[reader];
   wanted = {std::min(wanted.lowest, material), std::max(wanted.highest, material)};
 }
 
-std::vector<int> Watch::take_changes(const Cells& cells, Reader reader) {
+std::vector<int> MachineTiles::take_changes(const Cells& cells, Reader reader) {
   held_.resize(static_cast<std::size_t>(cells.tiles.width) * cells.tiles.height);
   listed_.resize(held_.size());
   with_widest_vectors(cells.vectors, [&] { collect(cells); });
@@ -32,7 +32,7 @@ std::vector<int> Watch::take_changes(const Cells& cells, Reader reader) {
   return std::exchange(changes_[reader], {});
 }
 
-void Watch::collect(const Cells& cells) {
+void MachineTiles::collect(const Cells& cells) {
   constexpr int kToSearch = kForMachines | kWarm;
   const int columns = cells.tiles.width;
   for (int band = 0; band < cells.tiles.height; ++band) {
@@ -62,7 +62,7 @@ void Watch::collect(const Cells& cells) {
 }
 
 // Going along whole rows of a run of tiles lets the processor fetch the cells ahead.
-void Watch::search(const Cells& cells, int band, int first, int end) {
+void MachineTiles::search(const Cells& cells, int band, int first, int end) {
   const std::uint8_t* const corner = cells.material + cells.index(first * kTile, band * kTile);
   const int rows = std::min(kTile, cells.height - band * kTile), width = (end - first) * kTile;
   for (int reader = 0; reader < kReaders; ++reader) {

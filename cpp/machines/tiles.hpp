@@ -11,7 +11,7 @@ namespace pixelcore::machines {
 
 enum Reader : int { kCircuits, kConveyors, kReaders };
 
-class Watch {
+class MachineTiles {
  public:
   // Makes `holds` true of every tile with this material, which must be restless. Ids between two
   // such materials count too.
