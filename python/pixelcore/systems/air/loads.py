@@ -68,8 +68,9 @@ def _pressure_forces(bodies: Bodies, chosen: NDArray[np.bool_], sums: Floats) ->
     cos, sin, springs = abs(motion[:, 2]), abs(motion[:, 3]), sums[_STIFFNESS]
     # A pocket's volume follows the body only in whole cells. The spring also acts on the fraction
     # of a cell that the body has gone beyond those, or the body would never come to rest.
-    corners = motion[:, :2] - np.where(cos > sin, (width, height), (height, width)).T / 2
-    lags = (corners - np.ceil(corners - 0.5)) * (cos * sin < _SQUARE)[:, None]
+    halves = np.where(cos > sin, (width, height), (height, width)).T / 2
+    shown_corners = np.ceil(bodies.gather("shown")[chosen, :2] - halves - 0.5)
+    lags = (motion[:, :2] - halves - shown_corners) * (cos * sin < _SQUARE)[:, None]
     stiffest = mass * _FASTEST_BOUNCE**2
     softening = (stiffest / np.maximum(springs.sum(axis=1), stiffest))[:, None]
     forces: Floats = sums[_PRESSURE] * softening
