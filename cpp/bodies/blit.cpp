@@ -46,10 +46,10 @@ Stroke stroke_in_place(Body& body, std::uint32_t rows) {
   return {&body, place, place, place.box(), rows};
 }
 
-// Shows a pixel in place of loose matter, which goes to the wake.
-void take(const Cells& cells, const BodyArrays& arrays, const Claim& claim, Wake& wake) {
+// Shows a pixel in place of loose matter, which the displacer must then settle.
+void take(const Cells& cells, const BodyArrays& arrays, const Claim& claim, Displacer& displacer) {
   const auto [x, y] = claim.spot;
-  wake.displace(x, y);
+  displacer.displace(x, y);
   std::uint16_t& marks = cells.tiles.at(tile_of(x), tile_of(y));
   const int kept = marks | kReplaced | kContents;
   cells.put(x, y, cell_of(arrays.pixels[claim.pixel]));
@@ -70,7 +70,7 @@ class Blitter {
       : cells_(cells),
         arrays_(arrays),
         spill_(spill),
-        wake_(cells, tick, spill),
+        displacer_(cells, tick, spill),
         strays_(cells, spill),
         matter_(cells, arrays, {cells.rules.air_rank}),
         loose_(cells, arrays, {cells.rules.top_gas_rank}) {}
@@ -132,13 +132,13 @@ class Blitter {
       const Placement next =
           step == steps ? move.whole.to
                         : Placement(body, between(move.start, move.end, 1.0 * step / steps));
-      if (ploughs) wake_.pick_up_riders(arrays_, body, from, next);
+      if (ploughs) displacer_.pick_up_riders(arrays_, body, from, next);
       const Stroke stroke = steps == 1 ? move.whole : stroke_of(body, from, next);
       paint(cells_, arrays_, stroke, &*traces_, painted_);
       wake_matter_near(stroke.box);
-      wake_.vacate(painted_.vacated);
-      for (const Claim& claim : painted_.claims) take(cells_, arrays_, claim, wake_);
-      wake_.settle(body, body.bounds());
+      displacer_.vacate(painted_.vacated);
+      for (const Claim& claim : painted_.claims) take(cells_, arrays_, claim, displacer_);
+      displacer_.settle(body, body.bounds());
       strays_.push_along(arrays_, body, from, next);
       from = next;
     }
@@ -177,10 +177,10 @@ class Blitter {
       if (arrays_.owner.at(claim.spot.x, claim.spot.y)) {
         strokes[claim.stroke].body->hidden |= row_bit(claim.spot.y);
       } else {
-        take(cells_, arrays_, claim, wake_);
+        take(cells_, arrays_, claim, displacer_);
       }
       const bool is_last = &claim == &claims.back() || (&claim)[1].stroke != claim.stroke;
-      if (is_last) wake_.hold_all(were_there[claim.stroke]);
+      if (is_last) displacer_.hold_all(were_there[claim.stroke]);
     }
   }
 
@@ -198,7 +198,7 @@ class Blitter {
   const Cells& cells_;
   const BodyArrays& arrays_;
   Spill& spill_;
-  Wake wake_;
+  Displacer displacer_;
   Strays strays_;
   TileSurvey<IsMatter> matter_;
   TileSurvey<IsLoose> loose_;
@@ -220,11 +220,11 @@ void blit(const Cells& cells, const BodyArrays& arrays, std::int64_t tick, Spill
 
 void show_new(const Cells& cells, const BodyArrays& arrays, Rows rows, Spill& spill) {
   Painted painted;
-  Wake wake(cells, 0, spill);
+  Displacer displacer(cells, 0, spill);
   for (const int row : rows) {
     paint(cells, arrays, stroke_in_place(arrays.bodies[row], kEveryRow), nullptr, painted);
-    for (const Claim& claim : painted.claims) take(cells, arrays, claim, wake);
-    wake.hold_all(false);
+    for (const Claim& claim : painted.claims) take(cells, arrays, claim, displacer);
+    displacer.hold_all(false);
   }
 }
 

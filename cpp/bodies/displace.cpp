@@ -37,8 +37,8 @@ Cell unsettled(Cell cell) {
 
 }  // namespace
 
-void Wake::pick_up_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
-                          const Placement& to) {
+void Displacer::pick_up_riders(const BodyArrays& arrays, const Body& body, const Placement& from,
+                               const Placement& to) {
   const Box box = body.bounds().within(window(cells_));
   const auto pick_up_load = [&](int x, int y) {
     if (!body.owns(arrays.owner.at(x, y))) return;
@@ -63,7 +63,7 @@ void Wake::pick_up_riders(const BodyArrays& arrays, const Body& body, const Plac
   }
 }
 
-void Wake::set_down_riders() {
+void Displacer::set_down_riders() {
   const auto is_terrain = [&](int x, int y) { return cells_.rank[cells_.index(x, y)] == kTerrain; };
   const auto can_go = [&](const Rider& rider) {
     return !is_blocked(cells_, cells_.index(rider.to.x, rider.to.y)) &&
@@ -88,7 +88,7 @@ void Wake::set_down_riders() {
   riders_.clear();
 }
 
-void Wake::settle(const Body& body, Box box) {
+void Displacer::settle(const Body& body, Box box) {
   set_down_riders();
   if (!displaced_.empty()) {
     for (const Loose& loose : displaced_) {
@@ -102,7 +102,7 @@ void Wake::settle(const Body& body, Box box) {
   vacated_.clear();
 }
 
-void Wake::hold_all(bool seeped) {
+void Displacer::hold_all(bool seeped) {
   for (const Loose& loose : displaced_) {
     Spot spot = loose.spot;
     for (const Spot side : kSides) {
@@ -117,7 +117,7 @@ void Wake::hold_all(bool seeped) {
 }
 
 // Gas is settled separately from other matter, or water would climb through smoke.
-void Wake::settle_kind(const Body& body, bool gas) {
+void Displacer::settle_kind(const Body& body, bool gas) {
   const auto of_kind = [&](const Loose& loose) {
     return (loose.cell.rank <= cells_.rules.top_gas_rank) == gas;
   };
@@ -141,7 +141,7 @@ void Wake::settle_kind(const Body& body, bool gas) {
   }
 }
 
-void Wake::take_notes(bool gas) {
+void Displacer::take_notes(bool gas) {
   const int width = area_.width();
   const std::size_t size = static_cast<std::size_t>(pitch()) * (area_.height() + 2);
   if (notes_.size() < size + kRun) {
@@ -175,12 +175,12 @@ void Wake::take_notes(bool gas) {
   }
 }
 
-bool Wake::holds(Spot spot, bool gas) const {
+bool Displacer::holds(Spot spot, bool gas) const {
   const auto i = cells_.index(spot.x, spot.y);
   return !cells_.is_air(i) && !is_blocked(cells_, i) && cells_.is_gas(i) == gas;
 }
 
-void Wake::explore(int start, bool gas) {
+void Displacer::explore(int start, bool gas) {
   const int number = static_cast<int>(pools_.size());
   Pool& pool = pools_.emplace_back();
   pool.first = free_.size();
@@ -223,7 +223,7 @@ void Wake::explore(int start, bool gas) {
   std::copy_n(queue, pool.open, edge.data() + pool.vacated);
 }
 
-void Wake::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {
+void Displacer::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {
   const bool overflows = !gas && pool.displaced > pool.vacated + pool.open;
   if (overflows && pool.used >= pool.vacated && splashes(body, loose, pool)) return;
   while (pool.used < pool.vacated + pool.open) {
@@ -243,7 +243,7 @@ void Wake::place(const Body& body, const Loose& loose, Pool& pool, bool gas) {
 }
 
 // Throws half of what a fast body drives to the surface: upward, and away from the body.
-bool Wake::splashes(const Body& body, const Loose& loose, const Pool& pool) {
+bool Displacer::splashes(const Body& body, const Loose& loose, const Pool& pool) {
   const double vx = bounded(velocity_of(body).x, kFastestSplash);
   const double vy = bounded(velocity_of(body).y, kFastestSplash);
   const double speed = std::max(vy, std::abs(vx) / 2 + std::min(vy, 0.0));

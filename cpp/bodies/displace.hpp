@@ -7,9 +7,9 @@
 namespace pixelcore::bodies {
 
 // The loose matter that one step of one body disturbs.
-class Wake {
+class Displacer {
  public:
-  Wake(const Cells& cells, std::int64_t tick, Spill& spill)
+  Displacer(const Cells& cells, std::int64_t tick, Spill& spill)
       : cells_(cells), dice_(cells.dice(tick, Purpose::kDisplace)), spill_(spill) {}
 
   // Takes the powder that lies on the body off the grid, to be set down after the step.

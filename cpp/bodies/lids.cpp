@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "bodies/neighbours.hpp"
 #include "bodies/placement.hpp"
 #include "grid/units.hpp"
 
@@ -10,7 +11,6 @@ namespace pixelcore::bodies {
 namespace {
 
 constexpr int kLeastLookahead = 4, kLongestFall = 128;
-constexpr Spot kSides[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
 
 std::int64_t density_at(const Cells& cells, std::ptrdiff_t i) {
   return cells.rules[cells.material[i]].density;

@@ -52,11 +52,13 @@ class Split(NamedTuple):
 
 
 class Loosened(NamedTuple):
-    """A new body that was terrain, and the cell at the corner of its pixel grid."""
+    """A new body that was terrain. `left` and `top` are the corner of its pixel grid."""
 
     body: int
     left: int
     top: int
+    # The x and y of each cell that it was.
+    spots: NDArray[np.int32]
 
 
 class Loss(NamedTuple):
@@ -94,8 +96,6 @@ class Hooks:
         # Comes before terrain breaks loose. A listener gives the colours that its cells take along,
         # in an RGBA layer with its corner at x, y.
         self.terrain_colors: Hook[[NDArray[np.uint8], int, int]] = Hook()
-        # Gives the body that terrain has just become, and the x and y of each cell that it was.
-        self.broke_loose: Hook[[int, NDArray[np.int32]]] = Hook()
         # Gives the x, y and word of memory of cells that reactions have just changed, before
         # bodies take the change in.
         self.remember: Hook[[NDArray[np.int32]]] = Hook()

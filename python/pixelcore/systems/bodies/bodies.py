@@ -48,7 +48,7 @@ class Bodies(Part):
         context.hooks.cells_changed.add(cycle.after_change)
         context.hooks.traded.add(cycle.read_back)
         context.hooks.describe_bodies.add(self._describe)
-        context.hooks.blast.add(cycle.push)
+        context.hooks.blast.add(cycle.meet_blast)
         context.hooks.paint_colors.add(self._paint_colors, needed=lambda: self._table.ids)
 
     def add_column(self, column: Column) -> Mapping[int, Any]:

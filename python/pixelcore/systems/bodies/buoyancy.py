@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelcore.core.units import GRAVITY, TIME_STEP
+from pixelcore.systems.bodies.columns import LIFT_PER_KG
 from pixelcore.systems.bodies.drifts import Drifts
 from pixelcore.systems.bodies.seats import ballasted
 
@@ -68,7 +69,7 @@ def _liquid_forces(rows: NDArray[np.void], sums: NDArray[np.int64]) -> tuple[Flo
     weight, along_x, along_y, spread, viscosity, waterline, rise = sums.T.astype(np.float64)
     density = np.maximum(weight / 256, 1)
     waterline = np.maximum(waterline, 0)
-    displaced = (weight + np.clip(waterline * rise, -weight, weight)) / 256_000
+    displaced = (weight + np.clip(waterline * rise, -weight, weight)) / LIFT_PER_KG
     _, _, cos, sin, vx, vy, spin = rows["motion"].T
     (u, v), mass, inertia = rows["center"].T, rows["mass"], rows["inertia"]
     x, y = along_x / density / 256, along_y / density / 256

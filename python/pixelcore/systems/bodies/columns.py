@@ -12,6 +12,8 @@ from pixelcore.core.forms import FARTHEST, FINITE, FLAG, Form, Maybe, TupleOf, n
 from pixelcore.systems.physics.port import BodyKind
 
 LARGEST_BODY = 768
+# The unit of `lift`. Kernels sum densities, in kg/m³ for cells of a litre, in 256ths of a cell.
+LIFT_PER_KG = 256_000
 
 
 class Column(NamedTuple):

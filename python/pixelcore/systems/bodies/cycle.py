@@ -48,6 +48,7 @@ class Cycle:
         self.table = Table(context.grid)
         self.dynamics = Dynamics(context, self.table)
         self.impacts: tuple[Impact, ...] = ()  # Of the latest step.
+        # The bodies whose `wear` is above zero, which is how `restore` finds them again.
         self._worn: set[int] = set()
         self._in_tick = False
         self._began_active = False  # Then a body that has fallen asleep may have slack to take up.
@@ -153,10 +154,8 @@ class Cycle:
         grid, table = self._grid, self.table
         with table.removing(body):
             record = table.record(body)
-            point, speed = (
-                point_at(record, record["center"].tolist()),
-                math.hypot(*record["motion"][4:6]),
-            )
+            point = point_at(record, record["center"].tolist())
+            speed = math.hypot(*record["motion"][4:6])
             loss = Loss(body, point, speed, table.sparse_columns(body))
             grid.kernels.bodies.unblit(grid.cells, table.arrays, table.row_of(body))
             self.dynamics.remove(body)
@@ -199,7 +198,7 @@ class Cycle:
         vx, vy = vx + impulse[0] / mass, vy + impulse[1] / mass
         self.dynamics.set_motion(body, Motion(x, y, cos, sin, vx, vy, spin))
 
-    def push(self, tick: int, blast: Blast) -> None:
+    def meet_blast(self, tick: int, blast: Blast) -> None:
         """Shatters and throws the bodies that an explosion reaches."""
         table, (x, y, radius) = self.table, blast
         if radius <= 0 or not len(table.rows_near((x, y, x, y), int(BLAST_REACH * radius) + 1)):
@@ -357,13 +356,13 @@ class Cycle:
         for spots in pieces:
             piece, body = cut_terrain(grid, self._hooks, spots, tick), self._ids.take()
             self.add(body, piece.pixels, Motion(*piece.middle), {})
-            self._hooks.broke_loose(body, spots)
             loose.append(self.table.row_of(body))
-            self._hooks.terrain_loosened(Loosened(body, piece.left, piece.top))
+            self._hooks.terrain_loosened(Loosened(body, piece.left, piece.top, spots))
         if loose or hosts:
             self.blit(tick)
         for body in hosts:
-            self._worn.add(body)
+            if self.table.get(body, "wear"):
+                self._worn.add(body)
             self.dynamics.wake_around(body)
         if loose:
             # Terrain holds together at corners, and a body does not.

@@ -19,12 +19,14 @@ class Drifts(NamedTuple):
     def sleepers(self, rows: NDArray[np.void]) -> NDArray[np.intp]:
         """The rows of the sleeping bodies that the liquid could move."""
         free = (rows["awake"] == 0) & (rows["buried"] == 0) & (rows["kind"] == BodyKind.DYNAMIC)
-        return np.flatnonzero(free & (abs(self._round(rows)[:, :2]).max(axis=1) > _WAKING_SPEED))
+        return np.flatnonzero(
+            free & (abs(self._liquid_motions(rows)[:, :2]).max(axis=1) > _WAKING_SPEED)
+        )
 
     def subtract_from(self, rows: NDArray[np.void]) -> None:
         """For a copy of some rows."""
-        rows["motion"][:, 4:] -= self._round(rows)
+        rows["motion"][:, 4:] -= self._liquid_motions(rows)
 
-    def _round(self, rows: NDArray[np.void]) -> NDArray[np.float64]:
+    def _liquid_motions(self, rows: NDArray[np.void]) -> NDArray[np.float64]:
         places = self.bodies.searchsorted(rows["id"]).clip(max=len(self.bodies) - 1)
         return np.where((self.bodies[places] == rows["id"])[:, None], self.motions[places], 0)

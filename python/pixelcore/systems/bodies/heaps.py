@@ -9,6 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from pixelcore.systems.bodies.columns import LIFT_PER_KG
 from pixelcore.systems.bodies.table import Table
 from pixelcore.systems.physics.port import BodyKind
 
@@ -18,7 +19,6 @@ GRACE_TICKS = 60
 _GREAT_CHANGE = 0.75  # In weights of the body.
 _LEAST_CALM = 120  # Ticks, on average over the bodies of a heap that are in the liquid.
 _FASTEST = 20.0  # Cells a second.
-_LIFT_PER_KG = 256_000
 
 
 def lull_heaps(table: Table, joined: Iterable[tuple[int, int]]) -> bool:
@@ -45,7 +45,7 @@ def startled(rows: NDArray[np.void], sleepers: NDArray[np.int64]) -> NDArray[np.
     if not len(sleepers):
         return sleepers
     chosen = rows[sleepers]
-    change = abs(chosen["lift"] - chosen["lulled"]) / (chosen["mass"] * _LIFT_PER_KG)
+    change = abs(chosen["lift"] - chosen["lulled"]) / (chosen["mass"] * LIFT_PER_KG)
     woken: NDArray[np.int64] = sleepers[(chosen["lulled"] == 0) | (change > _GREAT_CHANGE)]
     return woken
 
@@ -65,6 +65,6 @@ def _is_settled(heap: NDArray[np.void]) -> bool:
     if len(heap) == 1 or not len(wet) or wet["calm"].mean() < _LEAST_CALM:
         return False
     # What rises or sinks slowly through a thick liquid is calm too, but its weight is not matched.
-    heavy, lift = heap["mass"] * _LIFT_PER_KG, heap["lift"]
+    heavy, lift = heap["mass"] * LIFT_PER_KG, heap["lift"]
     is_afloat = (lift < heavy).any() and (lift > heavy).any()
     return bool(is_afloat and abs(heap["motion"][:, 4:6]).max() < _FASTEST)

@@ -188,10 +188,8 @@ class Table:
     def rows_shown_near(self, box: Any, margin: int) -> NDArray[np.intp]:
         """Those with a cell near a box. Unlike `rows_near`, it costs the box and not the table."""
         left, top, right, bottom = box
-        rows, columns = (
-            slice(max(top - margin, 0), max(bottom + margin, 0)),
-            slice(max(left - margin, 0), max(right + margin, 0)),
-        )
+        rows = slice(max(top - margin, 0), max(bottom + margin, 0))
+        columns = slice(max(left - margin, 0), max(right + margin, 0))
         owners = self.owner[rows, columns]
         owners = owners[owners != 0]
         return np.unique(self.rows_showing(owners)) if len(owners) else owners.astype(np.intp)

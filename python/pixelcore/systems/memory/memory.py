@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from pixelcore.core.context import Context
 from pixelcore.core.grid.moves import Move, Parcel
+from pixelcore.core.hooks import Loosened
 from pixelcore.core.part import Part
 from pixelcore.core.state import State
 from pixelcore.systems.bodies.bodies import Bodies
@@ -23,7 +24,7 @@ class Memory(Part):
         hooks.remember.add(self._remember)
         hooks.recall_pixels.add(self._pixels.recall)
         hooks.body_split.add(self._pixels.share_out)
-        hooks.broke_loose.add(self._take_along)
+        hooks.terrain_loosened.add(self._take_along)
 
     def restore(self, state: State) -> None:
         self.terrain.take_stock()
@@ -40,8 +41,9 @@ class Memory(Part):
         if len(words):
             self.terrain.write(x, y, words)
 
-    def _take_along(self, body: int, spots: NDArray[np.int32]) -> None:
+    def _take_along(self, loosened: Loosened) -> None:
+        spots = loosened.spots
         words = self.terrain.read(*spots.T)
         if (held := words != 0).any():
-            x, y = (spots - spots.min(axis=0))[held].T
-            self._pixels.write(body, x, y, words[held])
+            x, y = (spots[held] - (loosened.left, loosened.top)).T
+            self._pixels.write(loosened.body, x, y, words[held])

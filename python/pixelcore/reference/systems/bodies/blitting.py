@@ -23,7 +23,7 @@ from pixelcore.reference.systems.bodies.body_arrays import (
 )
 from pixelcore.reference.systems.bodies.cargo import Cargo, Vessel
 from pixelcore.reference.systems.bodies.chambers import Chambers
-from pixelcore.reference.systems.bodies.displacement import Wake
+from pixelcore.reference.systems.bodies.displacement import Displacer
 from pixelcore.reference.systems.bodies.exits import let_out_covered_grains
 from pixelcore.reference.systems.bodies.pixels import unblit
 from pixelcore.reference.systems.bodies.placement import Placement, placement
@@ -91,12 +91,12 @@ def blit(
         else:
             _sweep(cells, arrays, tick, strays, move)
     for body in arrays.rows:
-        wake, was_there = (
-            Wake(cells, arrays, tick, strays.held, strays.thrown),
+        displacer, was_there = (
+            Displacer(cells, arrays, tick, strays.held, strays.thrown),
             not body["unplaced"],
         )
-        _paint(cells, arrays, body, placement(body), wake)
-        wake.hold_all(seeped=was_there)
+        _paint(cells, arrays, body, placement(body), displacer)
+        displacer.hold_all(seeped=was_there)
     cargo.set_down()
     let_out_covered_grains(cells, arrays, strays)
     return _if_changed(strays.held, reserve), _if_changed(strays.thrown, flying)
@@ -108,9 +108,9 @@ def show_new(
     """Shows new bodies, and leaves all others alone. Gives the reserve, if it has changed."""
     strays = Strays(list(map(Grain._make, reserve.tolist())), [])
     for row in rows:
-        body, wake = arrays.rows[row], Wake(cells, arrays, 0, strays.held, strays.thrown)
-        _paint(cells, arrays, body, placement(body), wake)
-        wake.hold_all(seeped=False)
+        body, displacer = arrays.rows[row], Displacer(cells, arrays, 0, strays.held, strays.thrown)
+        _paint(cells, arrays, body, placement(body), displacer)
+        displacer.hold_all(seeped=False)
     let_out_covered_grains(cells, arrays, strays)
     return _if_changed(strays.held, reserve)
 
@@ -146,11 +146,12 @@ def _sweep(cells: Cells, arrays: BodyArrays, tick: int, strays: Strays, move: Mo
     steps = max(math.ceil(move.distance), 1) if ploughs else 1
     for step in range(1, steps + 1):
         pose = move.end if step == steps else _between(move.start, move.end, step / steps)
-        after, wake = placement(body, pose), Wake(cells, arrays, tick, strays.held, strays.thrown)
+        after = placement(body, pose)
+        displacer = Displacer(cells, arrays, tick, strays.held, strays.thrown)
         if ploughs:
-            wake.pick_up_riders(body, before, after)
-        _paint(cells, arrays, body, after, wake)
-        wake.settle(body, after.box())
+            displacer.pick_up_riders(body, before, after)
+        _paint(cells, arrays, body, after, displacer)
+        displacer.settle(body, after.box())
         strays.push_along(cells, arrays, body, before, after)
         before = after
 
@@ -187,7 +188,9 @@ def _has_loose_matter(cells: Cells, arrays: BodyArrays, box: Box) -> bool:
     return bool(((rank > cells.top_gas_rank) & (rank < TERRAIN) & ~resting_powder).any())
 
 
-def _paint(cells: Cells, arrays: BodyArrays, body: Any, place: Placement, wake: Wake) -> None:
+def _paint(
+    cells: Cells, arrays: BodyArrays, body: Any, place: Placement, displacer: Displacer
+) -> None:
     """Gives up the cells that a body has left, and takes those it covers that are not blocked."""
     pixels, offset = arrays.pixels_of(body), int(body["offset"])
     solid = [*pixels["material"].tolist(), AIR]  # NOT_A_PIXEL indexes the last.
@@ -201,7 +204,7 @@ def _paint(cells: Cells, arrays: BodyArrays, body: Any, place: Placement, wake: 
     for x, y in owned.keys() - wanted.keys():
         cells.put(x, y, cells.air)
         arrays.owner[y, x] = NO_OWNER
-        wake.vacated.add((x, y))
+        displacer.vacated.add((x, y))
     for (x, y), pixel in wanted.items():
         if owned.get((x, y)) == pixel:
             continue
@@ -209,7 +212,7 @@ def _paint(cells: Cells, arrays: BodyArrays, body: Any, place: Placement, wake: 
             if is_blocked(cells, x, y):
                 continue
             if not is_air(cells, x, y):
-                wake.displace((x, y))
+                displacer.displace((x, y))
         cells.put(x, y, cell_of(pixels[pixel]))
         arrays.owner[y, x] = offset + pixel
     body["box"], body["unplaced"] = place.box(), False

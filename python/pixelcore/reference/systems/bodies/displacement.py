@@ -63,7 +63,7 @@ class Pool:
     outlet: Spot | None = None  # Its first cell that is not under the body.
 
 
-class Wake:
+class Displacer:
     """The loose matter that one step of one body disturbs."""
 
     def __init__(

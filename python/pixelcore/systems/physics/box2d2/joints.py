@@ -84,20 +84,14 @@ class Joint:
             if kind in (JointKind.SLIDER, JointKind.WHEEL):
                 made.localAxisA = row["axis"]
             if kind == JointKind.HINGE:
-                made.enableLimit, made.lowerAngle, made.upperAngle = (
-                    bool(row["limited"]),
-                    lower,
-                    upper,
-                )
+                made.enableLimit = bool(row["limited"])
+                made.lowerAngle, made.upperAngle = lower, upper
             elif kind == JointKind.SLIDER:
                 made.enableLimit = bool(row["limited"])
                 made.lowerTranslation, made.upperTranslation = lower * _METRES, upper * _METRES
             elif kind == JointKind.SPRING:
-                made.length, made.frequencyHz, made.dampingRatio = (
-                    length,
-                    row["hertz"],
-                    row["damping"],
-                )
+                made.length = length
+                made.frequencyHz, made.dampingRatio = row["hertz"], row["damping"]
             elif kind == JointKind.ROPE:
                 made.maxLength = length
             self.handle = world.CreateJoint(made)
