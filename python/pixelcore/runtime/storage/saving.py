@@ -106,10 +106,11 @@ class Saver:
                 self._write(file, state, stamp, self._archive.unsaved(), self._unsaved_corners())
                 if not self._materials_saved:
                     write_tree(file, "materials", self._settings.materials._document)
-        except DamagedFileError:
+        except DamagedFileError as error:
             if self._archive.file:
                 raise
-            return False
+            # A header that a newer pixelcore wrote is somebody's save, and no damage.
+            return isinstance(error, ForeignFileError) and self._superseded(path, insist=insist)
         finally:
             if file is not self._archive.file:
                 file.close()
