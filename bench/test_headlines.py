@@ -6,6 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import gymnasium
 import pytest
 from workloads import BLAZE_TICKS, BODY_TICKS, bare_step, forest_fire, heap, layout, sand_box
 
@@ -67,3 +68,14 @@ def test_heaped_bodies(table):
         "Box2D alone": "The same bodies, with no pixels",
     }
     table.time("A tick of 1,000 heaped bodies", sides, calls=BODY_TICKS, notes=notes)
+
+
+def test_a_vector_environment(table):
+    def stepper():
+        envs = gymnasium.make_vec("pixelcore/PushSand-v0", 1024, threads=1)
+        envs.reset(seed=0)
+        envs.action_space.seed(0)
+        return lambda: envs.step(envs.action_space.sample())
+
+    note = "Four ticks of 64×64 in each, with random actions, observations and resets"
+    table.time("A step of 1,024 `PushSand` environments", stepper, calls=130, notes=note)
