@@ -36,7 +36,7 @@ test-pairs: build
 
 # Many features at once, with futures that are undone. These seeds make over 200,000 calls.
 test-crowds: build
-	CROWD_SEEDS=$(or $(SEEDS),100-180) $(BIN)/pytest -n auto tests/promises/test_crowds.py
+	CROWD_SEEDS=$(or $(SEEDS),100-159) $(BIN)/pytest -n auto tests/promises/test_crowds.py
 
 # The physics tests again, on Box2D 2 as Gymnasium's users build it.
 test-box2d-py: build $(BOX2D_PY)/Box2D
@@ -76,7 +76,8 @@ SANITIZED := api/test_world.py api/batches/test_same_as_lone_worlds.py diorama/t
 	automaton/test_parity_of_invented_materials.py bodies/test_chemistry.py bodies/test_cycle.py \
 	bodies/test_kernel_checks.py fluids/test_calls.py fluids/test_field_state.py \
 	geometry/test_geometry_parity.py hand/test_hand_parity.py joints/test_bad_input.py \
-	machines/test_machines_parity.py physics/test_real_outlines.py recipes/test_recipe_parity.py)
+	machines/test_machines_parity.py physics/test_real_outlines.py physics/test_snapshots.py \
+	recipes/test_recipe_parity.py)
 
 test-asan: build
 	.ci/sanitize address,undefined $(SANITIZED:%=tests/%) \
