@@ -62,6 +62,7 @@ def furnish(world):
         world.stamp(picture(14, 10), at(x + 2, 114), material="brick", keep_colors=True)
         world.add_character(at(x + 24, 116), sprite=picture(8, 14), mass=60).walk(9)
         world.add_character(at(x + 10, 30), (4, 6), step_height=1)
+        world.spawn(block(4, 3), at(x + 24, 54), material="sponge")
         cart = world.spawn(block(20, 4), at(x + 56, 112), group="cart", upright=True)
         wheel = world.spawn(block(6, 6), at(x + 50, 119), group="cart", shatters_at=900)
         world.join(cart, wheel, pc.Wheel(at(x + 50, 119), motor=pc.Motor(2, 1e4)))
@@ -129,8 +130,7 @@ def values():
 
 
 def cell_facts(world):
-    """The picture shows kept colours and sprites."""
-    planes = world.read(), world.temperature(), world.flow(), world.charged(), world.render()
+    planes = world.read(), world.temperature(), world.flow(), world.charged()
     return {"tick": world.tick, "census": world.census(), "planes": list(map(digest, planes))}
 
 
@@ -153,7 +153,9 @@ def tour(world):
         arrivals = [[chunk.rect.x, chunk.rect.y, chunk.new] for chunk in world.focus(*stop)]
         joints = [joint_facts(joint) for joint in world.joints]
         heroes = [character_facts(hero) for hero in world.characters if hero.loaded]
-        seen.append([arrivals, cell_facts(world), joints, heroes])
+        # Only kept colours must look the same in a later release.
+        kept = world.render()[world.read() == world.materials["brick"].id]
+        seen.append([arrivals, cell_facts(world), digest(kept), joints, heroes])
     return json.loads(json.dumps(seen))
 
 

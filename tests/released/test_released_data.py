@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import pixelcore as pc
-from released import make_data
+from released import make_data, make_data_0_2
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
 GENERATORS = {"bounded": None, "endless": None, "plain": make_data.flat}
@@ -93,3 +93,54 @@ def test_a_pickled_environment_goes_on(release):
     observation, *_ = env.step(np.array([2, 1, 2]))
     assert observation in env.observation_space
     assert env.world.count("sand") == sand
+
+
+# What came with 0.2.
+since_0_2 = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+WORKSHOPS = "workshop", "endless_workshop"
+
+
+@since_0_2
+@pytest.mark.parametrize("name", WORKSHOPS)
+def test_a_workshop_comes_back_from_its_save_its_pickle_and_its_snapshot(release, name, tmp_path):
+    saved, pickled = (
+        pc.World.open_copy(release / f"{name}.pxw"),
+        unpickled(release, f"{name}-world"),
+    )
+    restored = saved.copy()
+    restored.step(5)
+    restored.restore(unpickled(release, f"{name}-snapshot"))
+    saved.save_copy(tmp_path / "again.pxw")
+    worlds = saved, pickled, restored, pc.World.open_copy(tmp_path / "again.pxw")
+    assert len({world.checksum() for world in worlds}) == 1
+    for world in worlds:
+        assert make_data_0_2.tour(world) == facts(release, name)
+        world.focus(0, 0)
+        world.step(5)
+    assert len({world.checksum() for world in worlds}) == 1
+
+
+@since_0_2
+def test_a_pickled_batch_and_its_states_go_on_alike(release):
+    old, new = unpickled(release, "batch"), pc.WorldBatch(2, 128, 64, **make_data_0_2.options())
+    new.restore(unpickled(release, "batch-states"))
+    for batch in (old, new):
+        assert [make_data_0_2.cell_facts(batch.world(n)) for n in (0, 1)] == facts(release, "batch")
+        batch.step(5)
+    assert old.world(1).checksum() == new.world(1).checksum()
+
+
+@since_0_2
+@pytest.mark.parametrize("task", make_data_0_2.TASKS)
+def test_a_pickled_state_of_a_task_goes_on(release, task):
+    env = make_data_0_2.environment(task)
+    env.reset(seed=6)
+    env.set_state(unpickled(release, f"{task}-state"))
+    assert make_data_0_2.cell_facts(env.world) == facts(release, task)
+    observation, *_ = env.step(env.action_space.sample())
+    assert observation in env.observation_space
+
+
+@since_0_2
+def test_pickled_joints_lights_and_arrivals_equal_new_ones(release):
+    assert unpickled(release, "more-values") == make_data_0_2.values()
