@@ -87,8 +87,9 @@ test-tsan: build
 	.ci/sanitize thread tests/systems/automaton/test_parity.py tests/runtime/test_processes.py \
 		tests/systems/automaton/test_parity_of_invented_materials.py tests/rendering/test_light.py \
 		tests/systems/fluids/test_fluid_parity.py tests/systems/air/test_air_state.py \
-		tests/api/batches/test_same_as_lone_worlds.py \
-		-k 'any_number_of_threads or sleeping or threads_share or threads_and or take_turns or invented or twin_lights'
+		tests/api/batches/test_same_as_lone_worlds.py tests/systems/bodies/test_world_parity.py \
+		tests/systems/physics/test_snapshots.py tests/runtime/history/test_keyframes.py \
+		-k 'thread_count_matches_the_reference or other_threads or between_threads or any_number_of_threads or sleeping or threads_share or threads_and or take_turns or invented or twin_lights'
 
 BENCHMARKS = $(or $(ONLY:%=bench/test_%.py),bench)
 
