@@ -159,7 +159,6 @@ void push(const Cells& cells, Spot at, grid::Mask mask, Pace by, std::vector<Gra
     flying.push_back(sped_up(grain_of(cells.get(x, y), x, y), {own.x + by.x, own.y + by.y}));
     cells.put(x, y, cells.air());
     cells.mark(x, y, kChanged);
-    if (cells.charge) cells.charge[cells.index(x, y)] = 0;
   }
 }
 

@@ -204,3 +204,21 @@ def test_a_payload_that_is_a_part_keeps_its_tile_marked_for_the_search(material)
     world.spawn(block(8, 4), (10, 30), material=material, payload={"parts": 1})
     world.step(2)
     assert world.charged().sum() == (32 if material == "cell" else 0)
+
+
+@pytest.mark.parametrize("backend", ["native", "reference"])
+@pytest.mark.parametrize("cut", ["push", "jet"])
+def test_a_link_that_flies_off_as_a_particle_takes_the_charge_beyond_it(cut, backend):
+    world, link = pc.World(32, 32, materials=MATERIALS, backend=backend), pc.Rect(10, 31, 1, 1)
+    world.fill(pc.Rect(0, 31, 20, 1), "wire")
+    put(world, 0, 31, "cell")
+    world.fill(link, "filings")
+    world.step()
+    assert is_charged(world, 19, 31)
+    if cut == "push":
+        world.push(link, (0, -300))
+    else:
+        world.erase(link)
+        world.emit(link, "sand", rate=60, velocity=(0, -300))
+    world.step()
+    assert not is_charged(world, 19, 31)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from pixelcore.core.grid.blocks import overlap
 from pixelcore.core.grid.grains import GRAIN, SUBCELLS, GrainArray
 from pixelcore.core.grid.grid import Grid
-from pixelcore.core.grid.planes import TILE, Mark, tiles_under
+from pixelcore.core.grid.planes import PLANES, TILE, Mark, tiles_under
 
 _UNCOUNTED = -1
 # So few tiles are counted as quickly as they are checked for changes.
@@ -58,7 +58,8 @@ def _as_particles(grid: Grid, x: int, y: int, mask: NDArray[np.bool_]) -> GrainA
     grains["x"], grains["y"] = (place * SUBCELLS + SUBCELLS // 2 for place in (columns, rows))
     for name in ("material", "look", "heat"):
         grains[name] = grid.planes.window(name)[at]
-    for plane in grid.planes.in_use:
+    # Charge stays behind, since that is how a circuit finds that it has lost a cell.
+    for plane in PLANES:
         grid.planes.window(plane.name)[at] = grid.of_air(plane)
     grid.planes.tiles[rows // TILE, columns // TILE] |= Mark.CHANGED
     return grains

@@ -61,8 +61,6 @@ def push(
     for spot in spots(loose, x, y):
         launched.append(grain_of(cells.get(*spot), *spot))
         cells.put(*spot, cells.air)
-    if hasattr(cells.planes, "charge"):
-        cells.planes.window("charge")[part][loose] = 0
     thrown.throw(sped_up(np.array(launched, GRAIN), own + by))
     return thrown.flying, tiles
 
