@@ -113,7 +113,8 @@ def test_a_flood_of_edits_among_moving_bodies_empties_history_until_the_next_che
     monkeypatch,
 ):
     monkeypatch.setattr("pixelcore.runtime.history.record.LOG_BYTES", 5000)
-    world = commotion(pc.World(192, 128, history=600))
+    # On Box2D 3 the next keyframe could fall on any tick.
+    world = commotion(pc.World(192, 128, history=600, physics="box2d2"))
     for _ in range(30):
         world.heat(pc.Circle(9, 9, 3), 50)
     assert world.history == range(16, 17)
