@@ -149,3 +149,12 @@ def test_steam_turns_the_engine_and_nothing_else_does():
 
     assert turns(lit=True) > 2
     assert turns(lit=False) < 0.5
+
+
+def test_in_the_gorge_the_mill_turns_and_the_cart_ends_in_the_lake():
+    world = scenes.load("gorge")
+    wheel, cart = world.joints[0].bodies[0], world.joints[1].bodies[1]
+    turned = sum((world.step(10), wheel.spin / 6)[1] for _ in range(24))
+    assert turned < -1
+    assert 109 < cart.position[0] < 228 and cart.position[1] > 120
+    assert world.count("fire") > 0
