@@ -52,7 +52,8 @@ def pack(corner: Corner, chunk: Chunk) -> Blob:
     rank = planes["rank"]
     planes["rank"] = (rank >= TERRAIN).view(np.uint8) + (rank == BODY).view(np.uint8)
     planes["motion"] &= _NOT_FLUID
-    added = {name: cells for name, cells in chunk.planes.items() if name not in planes}
+    # The checksum covers these bytes, so they must not depend on which plane a world used first.
+    added = {name: chunk.planes[name] for name in sorted(chunk.planes) if name not in planes}
     rest = {key: value for key, value in (("planes", added), ("parcels", chunk.parcels)) if value}
     tree = trees.encode({"version": VERSION} | rest) if rest else b""
     return blobs.pack(name_of(corner), b"".join((*(c.data for c in planes.values()), tree)))
