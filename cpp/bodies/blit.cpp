@@ -101,7 +101,7 @@ class Blitter {
     const double distance =
         length(end[0] - start[0], end[1] - start[1]) + turn * length(body.width, body.height) / 2;
     mark_under(cells_, body.bounds(), kForBuoyancy);
-    if (distance < kFloatingSlack && body.floats()) return;
+    if (distance < kFloatingSlack && body.floats() && !exact) return;
     if (distance < kSlack && body.awake && body.is_dynamic() && !exact) return;
     body.shown = pose;
     const Placement from(body, start), to(body, end);

@@ -40,6 +40,11 @@ class Travel:
         asleep = set(rows["id"][at_rest].tolist())
         prints = {body: footprint_of(table, body) for body in self._near_borders(move)}
         leaving = [body for body in prints if not fits(self._box_of(prints[body]), move.new)]
+        # It returns at its true pose, so its load must be where that puts it.
+        for body in leaving:
+            lags = table.get(body, "shown") != table.get(body, "motion")[:4]
+            if lags and hollow_of(prints[body]).mask.any():
+                cycle.blit(move.tick, exact=body)
         dropped = [body for body in leaving if not table.get(body, "persist")]
         parties = [[b, *self._passengers(b, prints)] for b in leaving if b not in dropped]
         boxes = {body: self._box_of(footprint) for body, footprint in prints.items()}

@@ -127,7 +127,7 @@ def _plan(arrays: BodyArrays, row: int, exact: bool) -> Move | None:
     distance = _length(end.x - start.x, end.y - start.y)
     distance += turn * _length(int(body["width"]), int(body["height"])) / 2
     floats = body["kind"] == DYNAMIC and body["lift"] > body["mass"] * LIFT_PER_KG / 2
-    if floats and distance < FLOATING_SLACK:
+    if floats and distance < FLOATING_SLACK and not exact:
         return None
     if distance < SLACK and body["awake"] and body["kind"] == DYNAMIC and not exact:
         return None
