@@ -1,17 +1,14 @@
 """Limits, Ctrl-C, threads and forks."""
 
-import os
-import signal
 import subprocess
 import sys
 import textwrap
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pytest
 
 import pixelcore as pc
+from signal_rig import stopped_by_ctrl_c
 
 
 def run_python(source, folder):
@@ -86,15 +83,8 @@ def test_ctrl_c_stops_a_long_step_between_two_ticks():
     world, twin = busy(), busy()
     world.emit(pc.Rect(0, 0, 9, 1), "smoke", rate=60)
     twin.emit(pc.Rect(0, 0, 9, 1), "smoke", rate=60)
-    timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            timer.start()
-            world.step(10**9)
-        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with stopped_by_ctrl_c():
+        world.step(10**9)
     world.step(5)
     twin.step(world.tick)
     assert world.checksum() == twin.checksum()

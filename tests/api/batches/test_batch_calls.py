@@ -10,6 +10,7 @@ import pytest
 
 import pixelcore as pc
 from batch_rig import COMMON, LIFE, MACHINES, Pair, checksum_of, lone
+from signal_rig import stopped_by_ctrl_c
 
 WHOLE = (0, 0, 40, 30)
 
@@ -201,9 +202,7 @@ def test_worlds_at_rest_are_not_visited(options):
 
 def test_ctrl_c_stops_all_worlds_at_one_tick():
     batch, unbroken = restless(32), restless(1)
-    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
-    with pytest.raises(KeyboardInterrupt):
-        timer.start()
+    with stopped_by_ctrl_c():
         batch.step(10**9)
     (reached,) = set(ticks(batch))
     unbroken.step(reached)
