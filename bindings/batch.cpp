@@ -174,11 +174,18 @@ py::dict unpack(const Saved& saved) {
   const batch::State& state = saved.state;
   py::dict grid("seed"_a = state.seed);
   for_each_plane([&]<class T>(const char* name, batch::Plane plane, T) {
-    if (const T* corner = saved.layout.corner<T>(state.planes, plane)) {
-      constexpr py::ssize_t kSize = sizeof(T);
-      grid[name] =
-          py::array_t<T>({saved.height, saved.width}, {saved.layout.stride * kSize, kSize}, corner);
+    const T* const corner = saved.layout.corner<T>(state.planes, plane);
+    if (!corner) return;
+    const py::ssize_t rows = saved.layout.keeps_band(plane)
+                                 ? state.planes[plane].size() / saved.layout.row_bytes(plane)
+                                 : saved.height;
+    Array<T> whole({saved.height, saved.width});
+    std::fill_n(whole.mutable_data(), whole.size(), T{});
+    for (py::ssize_t y = 0; y < rows; ++y) {
+      std::copy_n(corner + y * saved.layout.stride, saved.width,
+                  whole.mutable_data(state.band_tops[plane] + y));
     }
+    grid[name] = whole;
   });
   return py::dict("tick"_a = state.tick, "grid"_a = grid,
                   "grains"_a = py::dict("flying"_a = to_array(state.flying),

@@ -71,6 +71,8 @@ Bench::Bench(const Kit& kit)
 void Bench::open(World& world) {
   holds_copy_ = false;
   point_at(world.state.planes, kit_.layout);
+  if (kit_.layout.keeps_band(kMemory)) memory = nullptr;
+  if (kit_.layout.keeps_band(kCharge)) cells.charge = nullptr;
   cells.tiles = kit_.by_tile(world.marks);
   cells.seed = world.state.seed;
 }
@@ -95,10 +97,10 @@ void Bench::unload(World& world) {
 }
 
 void Bench::add_plane(World& world, Plane plane) {
-  kit_.layout.clear(world.state.planes, plane);
-  if (holds_copy_) layout_.clear(planes_, plane);
-  std::uint8_t* const corner =
-      holds_copy_ ? layout_.corner(planes_, plane) : kit_.layout.corner(world.state.planes, plane);
+  Planes& planes = holds_copy_ ? planes_ : world.state.planes;
+  layout_.clear(planes, plane);
+  if (holds_copy_) band_out(world.state, plane);
+  std::uint8_t* const corner = layout_.corner(planes, plane);
   if (plane == kCharge) cells.charge = corner;
   if (plane == kMemory) memory = reinterpret_cast<std::uint16_t*>(corner);
 }
@@ -121,10 +123,12 @@ void Bench::point_at(Planes& planes, Layout layout) {
 
 void Bench::copy_in(World& world) {
   Planes& stored = world.state.planes;
-  for (const Plane plane : {kMaterial, kLook, kRank, kMotion, kMemory, kCharge}) {
-    if (stored[plane].empty()) continue;
+  for (const Plane plane : {kMaterial, kLook, kRank, kMotion}) {
     copy_rows(rows_from(stored, kit_.layout, plane, {}), rows_from(planes_, layout_, plane, {}),
-              static_cast<int>(kit_.layout.stride) * kCellBytes[plane], cells.height);
+              static_cast<int>(kit_.layout.row_bytes(plane)), cells.height);
+  }
+  for (const Plane plane : {kMemory, kCharge}) {
+    if (!stored[plane].empty()) band_in(world.state, plane);
   }
   // Most tiles have no heat, and their marks say so.
   for (int tile = 0; tile < kit_.tiles(); ++tile) {
@@ -146,12 +150,44 @@ void Bench::copy_out(World& world) {
     if (!(world.marks[tile] & kUnsaved)) continue;
     is_warm_[tile] |= (world.marks[tile] & kWarm) != 0;
     const Spot at{tile % cells.tiles.width * kTile, tile / cells.tiles.width * kTile};
-    for (const Plane plane : {kMaterial, kLook, kRank, kMotion, kHeat, kMemory, kCharge}) {
-      if (stored[plane].empty() || (plane == kHeat && !is_warm_[tile])) continue;
+    for (const Plane plane : {kMaterial, kLook, kRank, kMotion, kHeat}) {
+      if (plane == kHeat && !is_warm_[tile]) continue;
       copy_rows(rows_from(planes_, layout_, plane, at), rows_from(stored, kit_.layout, plane, at),
                 kTile * kCellBytes[plane], std::min(kTile, cells.height - at.y));
     }
   }
+  for (const Plane plane : {kMemory, kCharge}) {
+    if (!stored[plane].empty()) band_out(world.state, plane);
+  }
+}
+
+void Bench::band_in(const State& state, Plane plane) {
+  const std::ptrdiff_t bytes = kit_.layout.row_bytes(plane);
+  const auto& band = state.planes[plane];
+  std::memset(planes_[plane].data(), 0, planes_[plane].size());
+  const Strip to = rows_from(planes_, layout_, plane, {0, state.band_tops[plane]});
+  for (std::ptrdiff_t y = 0; y * bytes < std::ssize(band); ++y) {
+    std::memcpy(to.first + y * to.pitch, band.data() + y * bytes, bytes);
+  }
+}
+
+// A band keeps at least one row, since an empty plane is one that the world has never needed.
+void Bench::band_out(State& state, Plane plane) {
+  const int bytes = static_cast<int>(kit_.layout.row_bytes(plane));
+  const auto is_blank = [&](int y) {
+    const std::uint8_t* const row = rows_from(planes_, layout_, plane, {0, y}).first;
+    std::uint8_t any = 0;
+    for (int n = 0; n < bytes; ++n) any |= row[n];
+    return !any;
+  };
+  int top = 0, end = cells.height;
+  while (end - top > 1 && is_blank(top)) ++top;
+  while (end - top > 1 && is_blank(end - 1)) --end;
+  auto& band = state.planes[plane];
+  band.resize(static_cast<std::size_t>(end - top) * bytes);
+  band.shrink_to_fit();
+  state.band_tops[plane] = top;
+  copy_rows(rows_from(planes_, layout_, plane, {0, top}), {band.data(), bytes}, bytes, end - top);
 }
 
 void Bench::load_wind(const World& world) {

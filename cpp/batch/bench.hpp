@@ -10,7 +10,8 @@ class Bench {
  public:
   explicit Bench(const Kit& kit);
 
-  // Points `cells` at a world where it lies, perhaps with no border. That serves plain edits.
+  // Points `cells` at a world where it lies, perhaps with no border, memory or charge. That serves
+  // plain edits.
   void open(World& world);
 
   // Readies a world for any rule. `unload` must follow.
@@ -34,6 +35,8 @@ class Bench {
   void point_at(Planes& planes, Layout layout);
   void copy_in(World& world);
   void copy_out(World& world);
+  void band_in(const State& state, Plane plane);
+  void band_out(State& state, Plane plane);
   void load_wind(const World& world);
   void unload_wind(World& world);
 

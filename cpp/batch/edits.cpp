@@ -8,8 +8,9 @@ namespace pixelcore::batch {
 template <class Edit>
 void Turn::edit(Edit change) {
   world_.quiet_ticks = 0;
-  // Only the air reads past the edge of the window in an edit.
-  kit_.is_dynamic() ? bench_.load(world_) : bench_.open(world_);
+  // Only the air reads past the edge of the window in an edit, and only memory needs a whole plane.
+  const bool plain = !kit_.is_dynamic() && state_.planes[kMemory].empty();
+  plain ? bench_.open(world_) : bench_.load(world_);
   change();
   if (world_.sealed) world_.sealed->follow(window(), true);
   drop_stale_memories();
@@ -60,11 +61,13 @@ void Turn::restore(const Saved& saved, std::uint64_t seed) {
   start_afresh(saved.state, seed, kChanged | kContents);
   world_.reserve_grew = true;
   if (world_.sealed) world_.sealed->load(window(), saved.sealed);
-  if (!bench_.memory) return;
+  if (state_.planes[kMemory].empty()) return;
+  bench_.load(world_);
   std::fill_n(world_.has_memories.get(), kit_.tiles(), true);
   const int columns = cells_.tiles.width;
   recipes::forget(cells_, bench_.memory,
                   {world_.has_memories.get(), columns, cells_.tiles.height, columns}, true);
+  bench_.unload(world_);
 }
 
 void Turn::start_afresh(const State& state, std::uint64_t seed, int marks) {
@@ -82,6 +85,7 @@ void Turn::start_afresh(const State& state, std::uint64_t seed, int marks) {
   world_.depths.assign(tiles, 0);
   world_.changes.assign(tiles, 0);
   state_.planes = state.planes;
+  state_.band_tops = state.band_tops;
   world_.full_pools.reset();
   if (kit_.is_dynamic()) world_.seen_by_wind.assign(tiles, 0);
   if (kit_.book) {

@@ -38,6 +38,10 @@ struct Layout {
 
   bool has_border() const { return origin != 0; }
 
+  // Memory and charge are zero almost everywhere, so a small world keeps only a band of their rows.
+  bool keeps_band(Plane plane) const { return !has_border() && plane >= kMemory; }
+  std::ptrdiff_t row_bytes(Plane plane) const { return stride * kCellBytes[plane]; }
+
   void clear(Planes& planes, Plane plane) const {
     planes[plane].assign(size * kCellBytes[plane], 0);
   }

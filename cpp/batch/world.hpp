@@ -46,6 +46,7 @@ struct State {
   std::int64_t tick = 0;
   std::uint64_t seed = 0;
   Planes planes;
+  std::array<int, kPlanes> band_tops{};  // the first row of each plane that is kept as a band
   std::vector<Grain> flying, reserve;
   fluids::Tiles field;
   std::vector<fluids::Fraction> fractions;
@@ -67,7 +68,7 @@ struct Machines {
 
 struct alignas(kCacheLine) World {
   explicit World(Slab& slab)
-      : state{0, 0, slab.planes(), {}, {}, {}, {}, {}},
+      : state{0, 0, slab.planes(), {}, {}, {}, {}, {}, {}},
         marks(slab.arena()),
         depths(slab.arena()),
         changes(slab.arena()) {}
