@@ -44,7 +44,15 @@ class Search {
       // The next tile of the row is likely to be searched next.
       prefetch(row + kTile, cells_.rank + cells_.index(corner.x + kTile, y));
       if (senses_.memory) prefetch(senses_.memory + cells_.index(corner.x + kTile, y));
-      for_each_lane(agents_in(row, table), corner.x, [&](int x) { search_around({x, y}, tile); });
+      // Few agents have a partner. Sifting them first, with no branch, spares many wrong guesses.
+      std::uint8_t sides[kTile];
+      std::uint32_t partnered = 0;
+      for_each_lane(agents_in(row, table), 0, [&](int lane) {
+        sides[lane] = partners_of(row + lane);
+        partnered |= std::uint32_t{sides[lane] != 0} << lane;
+      });
+      for_each_lane(partnered, 0,
+                    [&](int lane) { search_around({corner.x + lane, y}, sides[lane], tile); });
     }
     if (tile.waiting) found.waiting.push_back(corner);
   }
@@ -65,19 +73,20 @@ class Search {
     return agents;
   }
 
-  void search_around(Spot at, Tile& tile) const {
-    const std::uint8_t* cell = cells_.material + cells_.index(at.x, at.y);
+  // A bit for each side on which the agent has a material that it can react with.
+  std::uint8_t partners_of(const std::uint8_t* cell) const {
     const std::uint8_t* sides_of = &book_.sides[*cell * book_.count];
-    std::uint64_t around = 0;
     unsigned sides = 0;
-    for (int side = 0; side < 8; ++side) {
-      const std::uint8_t material = cell[steps_[side]];
-      around |= std::uint64_t{material} << 8 * side;
-      sides |= sides_of[material] & (1u << side);
-    }
-    if (!sides) return;
+    for (int side = 0; side < 8; ++side) sides |= sides_of[cell[steps_[side]]] & (1u << side);
+    return static_cast<std::uint8_t>(sides);
+  }
+
+  void search_around(Spot at, unsigned sides, Tile& tile) const {
     const Reactant agent = reactant(at);
     if (!book_.can_react[agent.material][agent.memory] || is_inert(at)) return;
+    const std::uint8_t* cell = cells_.material + cells_.index(at.x, at.y);
+    std::uint64_t around = 0;
+    for (int side = 0; side < 8; ++side) around |= std::uint64_t{cell[steps_[side]]} << 8 * side;
     const std::uint64_t bits = dice_.bits(agent.at.x, agent.at.y);
     while (sides) {
       const auto partner = static_cast<std::uint8_t>(around >> 8 * std::countr_zero(sides));
