@@ -49,8 +49,7 @@ bool Sealed::follow(const Window& window, bool edited) {
     state_ = std::move(*found);
     balanced_ = false;
   } else if (!state_.pockets.empty()) {
-    balanced_ &= std::ranges::none_of(
-        changed, [&](Spot tile) -> bool { return watched_[tile.y * counts.width + tile.x]; });
+    for (const Spot tile : changed) balanced_ &= !watched_[tile.y * counts.width + tile.x];
   }
   return true;
 }

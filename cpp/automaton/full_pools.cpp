@@ -47,7 +47,8 @@ bool FullPools::follow_changes(const Cells& cells, View2D<const std::uint32_t> c
   }
   const auto index = [&](Spot spot) { return cells.index(spot.x, spot.y); };
   std::ranges::sort(air_, {}, index);
-  air_.erase(std::ranges::unique(air_, {}, index).begin(), air_.end());
+  const auto same = [&](Spot a, Spot b) { return index(a) == index(b); };
+  air_.erase(std::unique(air_.begin(), air_.end(), same), air_.end());
   for (const Spot spot : air_) {
     if (Pool* pool = pool_at(spot)) ++pool->air;
   }

@@ -10,7 +10,7 @@ namespace {
 
 bool holds_matter(const Cells& cells, Spot spot) {
   const auto i = cells.index(spot.x, spot.y);
-  return !cells.is_air(i) & !cells.is_fixed(i);
+  return int{!cells.is_air(i)} & !cells.is_fixed(i);
 }
 
 }  // namespace

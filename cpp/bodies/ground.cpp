@@ -115,14 +115,16 @@ std::optional<Box> read_tile(const Cells& cells, Box tile, const std::uint8_t* s
       const Run<std::uint8_t> motions = run_at(cells.motion + first + left);
       const Run<std::uint8_t> materials = run_at(cells.material + first + left);
       // Most ground is like the last that was looked up.
-      const auto is_like = [&](int n) { return (materials[n] == material) & (ranks[n] == rank); };
+      const auto is_like = [&](int n) {
+        return int{materials[n] == material} & (ranks[n] == rank);
+      };
       Run<std::uint8_t> numbers;
       for (int n = 0; n < kRun; ++n) {
-        numbers[n] = is_ground(ranks[n], motions[n]) & is_like(n) ? number : 0;
+        numbers[n] = (is_ground(ranks[n], motions[n]) & is_like(n)) ? number : 0;
       }
       std::ranges::copy(numbers, &line[left]);
       const auto others =
-          lanes_where([&](int n) { return is_ground(ranks[n], motions[n]) & !is_like(n); });
+          lanes_where([&](int n) { return is_ground(ranks[n], motions[n]) & int{!is_like(n)}; });
       for_each_lane(others, 0, [&](int n) {
         material = materials[n], rank = ranks[n];
         line[left + n] = number = surface_of[(rank == kTerrain) * kMaxMaterials + material];

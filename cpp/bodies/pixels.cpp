@@ -91,7 +91,7 @@ geometry::Mask mask_of(const BodyArrays& arrays, const Body& body,
 void cover_notches(std::span<const Pixel> pixels, int width, std::span<std::uint8_t> mask) {
   const int area = static_cast<int>(pixels.size());
   const auto cover = [&](int n, int way) {
-    mask[n] |= (pixels[n - way].material != kAir) & (pixels[n + way].material != kAir);
+    mask[n] |= int{pixels[n - way].material != kAir} & (pixels[n + way].material != kAir);
   };
   for (int n = width; n < area - width; ++n) cover(n, width);
   for (int row = 0; row < area; row += width) {

@@ -142,7 +142,8 @@ void push(const Cells& cells, Spot at, grid::Mask mask, Pace by, std::vector<Gra
     const int x = grain.x / kSubcells - at.x, y = grain.y / kSubcells - at.y;
     return !mask.contains(x, y) || !mask.at(x, y);
   };
-  for (Grain& grain : std::ranges::stable_partition(flying, is_missed)) grain = sped_up(grain, by);
+  const auto pushed = std::stable_partition(flying.begin(), flying.end(), is_missed);
+  for (Grain& grain : std::span(pushed, flying.end())) grain = sped_up(grain, by);
 
   std::vector<Spot> loose;
   grid::for_each_masked(at, mask, [&](int x, int y) {

@@ -1,7 +1,6 @@
 // Shows the rules a wall in place of some cells, for a while.
 #pragma once
 
-#include <ranges>
 #include <span>
 #include <vector>
 
@@ -23,7 +22,7 @@ class Walls {
 
   // It goes backward, since a spot that came twice hid only the wall the second time.
   void remove(const Cells& cells) {
-    for (const Face& face : hidden_ | std::views::reverse) show(cells, face);
+    for (auto face = hidden_.rbegin(); face != hidden_.rend(); ++face) show(cells, *face);
     hidden_.clear();
   }
 

@@ -12,11 +12,10 @@ def main():
     for unit in builder.units:
         builder.compiled(ARM_COMPILER, unit.source, *unit.flags)
     print(f"GCC compiled all {len(builder.units)} sources")
-    # Macs build with Clang, which is stricter about the types of vectors.
-    vectorised = [unit for unit in builder.units if builder.has_vector_code(unit)]
-    for unit in vectorised:
+    # Macs build with Clang. It is stricter about the types of vectors, and lacks parts of C++20.
+    for unit in builder.units:
         run(*CLANG, *unit.flags, "-Werror", "-fsyntax-only", unit.source)
-    print(f"Clang accepted the {len(vectorised)} with vector code")
+    print("Clang accepted them too")
 
 
 if __name__ == "__main__":
