@@ -74,10 +74,18 @@ else()
 endif()
 
 if(PIXELCORE_SANITIZE)
-  # The bindings stay as they are, since instrumenting pybind11 would triple the build time.
-  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
-    "-O1;-g1;-fsanitize=${PIXELCORE_SANITIZE};-fno-sanitize-recover=all")
+  target_compile_options(_native PRIVATE
+    -O1 -g1 -fsanitize=${PIXELCORE_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(_native PRIVATE -fsanitize=${PIXELCORE_SANITIZE})
+  # Instrumenting pybind11 would triple the build time.
+  set_property(SOURCE ${bindings} APPEND PROPERTY COMPILE_OPTIONS -g0 -fno-sanitize=all)
+endif()
+
+# Each kernel would spend a second on these headers. ccache cannot keep what uses precompiled ones.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(_native PRIVATE
+    <algorithm> <array> <cmath> <map> <memory> <optional> <span> <tuple> <vector>)
+  set_source_files_properties(${bindings} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 install(TARGETS _native LIBRARY DESTINATION pixelcore)

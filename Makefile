@@ -69,7 +69,7 @@ test-installs: test-wheel
 	.ci/check-install sdist
 	.ci/check-install git
 
-# The parity scenes that are left out spend their time in the twins, and not in the kernels.
+# The parity scenes that are left out spend their time in the twins, or repeat a part of another.
 SANITIZED := api/test_world.py api/batches/test_same_as_lone_worlds.py diorama/test_parity.py diorama/test_bindings.py rendering \
 	runtime/streaming/test_landscape.py $(addprefix systems/, \
 	air/test_air_state.py automaton/test_chemistry.py automaton/test_deep_pools.py automaton/test_parity.py \
@@ -81,7 +81,7 @@ SANITIZED := api/test_world.py api/batches/test_same_as_lone_worlds.py diorama/t
 
 test-asan: build
 	.ci/sanitize address,undefined $(SANITIZED:%=tests/%) \
-		-k 'not (sleeping_changes or test_parity.py and (fluids or fires or everything or quiet))'
+		-k 'not (sleeping_changes or test_parity.py and (fluids or fires or everything or quiet or liquids or heat))'
 
 test-tsan: build
 	.ci/sanitize thread tests/systems/automaton/test_parity.py tests/runtime/test_processes.py \
@@ -147,5 +147,6 @@ $(VENV)/.built: $(CPP) CMakeLists.txt $(VENV)/.dependencies
 	touch $@
 
 # In a folder of its own, since its module has the same name as the wheel's.
+# Debugging symbols would only lengthen its build.
 $(BOX2D_PY)/Box2D: | $(VENV)/.group-swig
-	$(PIP) install --no-build-isolation --no-binary box2d-py --target $(BOX2D_PY) box2d-py==2.3.8
+	CPPFLAGS=-g0 $(PIP) install --no-build-isolation --no-binary box2d-py --target $(BOX2D_PY) box2d-py==2.3.8

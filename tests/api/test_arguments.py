@@ -112,9 +112,7 @@ def bound(things, owner, name):
     return function, {p.name: p.default is p.empty for p in parameters}
 
 
-def check(owner, name, odd_arguments):
-    things = populated()
-    function, required = bound(things, owner, name)
+def check(things, function, required, odd_arguments):
     arguments = {key: sensible(key, things) for key, needed in required.items() if needed}
     for key, value in odd_arguments.items():
         if key not in DURATIONS or not isinstance(value, int | float) or not 10 < value < np.inf:
@@ -141,9 +139,11 @@ def scratch_folder(tmp_path, monkeypatch):
 )
 @given(data=st.data())
 def test_a_call_works_or_is_refused_without_a_trace(owner, name, data):
-    keys = st.sampled_from(list(bound(populated(), owner, name)[1]))
+    function, required = bound(things := populated(), owner, name)
+    keys = st.sampled_from(list(required))
     values = st.sampled_from(ODD_VALUES) | st.floats() | st.tuples(st.floats(), st.floats())
-    check(owner, name, data.draw(st.dictionaries(keys, values, min_size=1, max_size=2)))
+    odd_arguments = data.draw(st.dictionaries(keys, values, min_size=1, max_size=2))
+    check(things, function, required, odd_arguments)
 
 
 @pytest.mark.parametrize(

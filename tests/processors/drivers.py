@@ -16,6 +16,8 @@ ARM_COMPILER = "aarch64-linux-gnu-g++"
 X86_BUILDS = "avx2", "ssse3"
 # What a source that has vector code includes, directly or not.
 VECTOR_HEADERS = re.compile(r"grid/widest\.hpp|grid/neon\.hpp|bodies/runs\.hpp")
+# Only the compiler that made them can read them.
+PRECOMPILED_HEADERS = re.compile(r"-Winvalid-pch .*cmake_pch\S*")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Builder:
         for entry in json.loads(run("ninja", "-t", "compdb", cwd=self._build).stdout):
             if entry["file"].endswith(".cpp") and entry["output"].endswith(".o"):
                 flags = re.search(r"\+\+\S* (.*?) -MD ", entry["command"])[1]
+                flags = PRECOMPILED_HEADERS.sub("", flags)
                 built = self._build / entry["output"]
                 self.units.append(
                     Unit(self._build / entry["file"], tuple(shlex.split(flags)), built)
