@@ -176,9 +176,8 @@ py::dict unpack(const Saved& saved) {
   for_each_plane([&]<class T>(const char* name, batch::Plane plane, T) {
     const T* const corner = saved.layout.corner<T>(state.planes, plane);
     if (!corner) return;
-    const py::ssize_t rows = saved.layout.keeps_band(plane)
-                                 ? state.planes[plane].size() / saved.layout.row_bytes(plane)
-                                 : saved.height;
+    const py::ssize_t rows =
+        saved.layout.keeps_band(plane) ? saved.layout.band_rows(state.planes, plane) : saved.height;
     Array<T> whole({saved.height, saved.width});
     std::fill_n(whole.mutable_data(), whole.size(), T{});
     for (py::ssize_t y = 0; y < rows; ++y) {

@@ -125,7 +125,7 @@ void Bench::copy_in(World& world) {
   Planes& stored = world.state.planes;
   for (const Plane plane : {kMaterial, kLook, kRank, kMotion}) {
     copy_rows(rows_from(stored, kit_.layout, plane, {}), rows_from(planes_, layout_, plane, {}),
-              static_cast<int>(kit_.layout.row_bytes(plane)), cells.height);
+              kit_.layout.row_bytes(plane), cells.height);
   }
   for (const Plane plane : {kMemory, kCharge}) {
     if (!stored[plane].empty()) band_in(world.state, plane);
@@ -161,19 +161,16 @@ void Bench::copy_out(World& world) {
   }
 }
 
-void Bench::band_in(const State& state, Plane plane) {
-  const std::ptrdiff_t bytes = kit_.layout.row_bytes(plane);
-  const auto& band = state.planes[plane];
+void Bench::band_in(State& state, Plane plane) {
   std::memset(planes_[plane].data(), 0, planes_[plane].size());
-  const Strip to = rows_from(planes_, layout_, plane, {0, state.band_tops[plane]});
-  for (std::ptrdiff_t y = 0; y * bytes < std::ssize(band); ++y) {
-    std::memcpy(to.first + y * to.pitch, band.data() + y * bytes, bytes);
-  }
+  copy_rows(rows_from(state.planes, kit_.layout, plane, {}),
+            rows_from(planes_, layout_, plane, {0, state.band_tops[plane]}),
+            kit_.layout.row_bytes(plane), kit_.layout.band_rows(state.planes, plane));
 }
 
 // A band keeps at least one row, since an empty plane is one that the world has never needed.
 void Bench::band_out(State& state, Plane plane) {
-  const int bytes = static_cast<int>(kit_.layout.row_bytes(plane));
+  const int bytes = kit_.layout.row_bytes(plane);
   const auto is_blank = [&](int y) {
     const std::uint8_t* const row = rows_from(planes_, layout_, plane, {0, y}).first;
     std::uint8_t any = 0;

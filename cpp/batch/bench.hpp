@@ -35,7 +35,7 @@ class Bench {
   void point_at(Planes& planes, Layout layout);
   void copy_in(World& world);
   void copy_out(World& world);
-  void band_in(const State& state, Plane plane);
+  void band_in(State& state, Plane plane);
   void band_out(State& state, Plane plane);
   void load_wind(const World& world);
   void unload_wind(World& world);

@@ -40,7 +40,10 @@ struct Layout {
 
   // Memory and charge are zero almost everywhere, so a small world keeps only a band of their rows.
   bool keeps_band(Plane plane) const { return !has_border() && plane >= kMemory; }
-  std::ptrdiff_t row_bytes(Plane plane) const { return stride * kCellBytes[plane]; }
+  int row_bytes(Plane plane) const { return static_cast<int>(stride) * kCellBytes[plane]; }
+  int band_rows(const Planes& planes, Plane plane) const {
+    return static_cast<int>(planes[plane].size()) / row_bytes(plane);
+  }
 
   void clear(Planes& planes, Plane plane) const {
     planes[plane].assign(size * kCellBytes[plane], 0);
