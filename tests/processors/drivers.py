@@ -64,7 +64,7 @@ class Builder:
             name = unit.source.stem
             if name in X86_BUILDS or not (name == "neon" or unit.built in self._linked_for_x86[1]):
                 continue
-            if all_optimised or (self.has_vector_code(unit) and name != "portable"):
+            if all_optimised or (self._has_vector_code(unit) and name != "portable"):
                 optimised.append(self.compiled(ARM_COMPILER, unit.source, *unit.flags))
             else:
                 quick.append(self.compiled(ARM_COMPILER, unit.source, *unit.flags, "-O0"))
@@ -74,7 +74,7 @@ class Builder:
         run(ARM_COMPILER, "-static", "-pthread", *objects, "-o", program)
         return program
 
-    def has_vector_code(self, unit):
+    def _has_vector_code(self, unit):
         target = unit.built.relative_to(self._build)
         headers = run("ninja", "-t", "deps", target, cwd=self._build).stdout.decode()
         return bool(VECTOR_HEADERS.search(headers))
