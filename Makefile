@@ -69,7 +69,7 @@ test-installs: test-wheel
 	.ci/check-install sdist
 	.ci/check-install git
 
-# The parity scenes that are left out spend their time in the twins, or repeat a part of another.
+# The parity scenes that are left out spend their time in the twins, and not in the kernels.
 SANITIZED := api/test_world.py api/batches/test_same_as_lone_worlds.py diorama/test_parity.py diorama/test_bindings.py rendering \
 	runtime/streaming/test_landscape.py $(addprefix systems/, \
 	air/test_air_state.py automaton/test_chemistry.py automaton/test_deep_pools.py automaton/test_parity.py \
@@ -81,7 +81,7 @@ SANITIZED := api/test_world.py api/batches/test_same_as_lone_worlds.py diorama/t
 
 test-asan: build
 	.ci/sanitize address,undefined $(SANITIZED:%=tests/%) \
-		-k 'not (sleeping_changes or test_parity.py and (fluids or fires or everything or quiet or liquids or heat))'
+		-k 'not (sleeping_changes or test_parity.py and (fluids or fires or everything or quiet))'
 
 test-tsan: build
 	.ci/sanitize thread tests/systems/automaton/test_parity.py tests/runtime/test_processes.py \
